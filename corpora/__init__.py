@@ -1,0 +1,1 @@
+"""Readers of the public corpora, and the project's own texts."""

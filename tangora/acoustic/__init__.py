@@ -1,0 +1,1 @@
+"""P(A|W): word HMMs and their output tables."""

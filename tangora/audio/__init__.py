@@ -1,0 +1,1 @@
+"""Recordings: reading them, and pairing them with their texts."""

@@ -1,0 +1,1 @@
+"""Spoken words -> a finished letter."""

@@ -1,0 +1,1 @@
+"""P(W): counting, smoothing and looking up n-grams."""

@@ -1,0 +1,1 @@
+"""The argmax over word strings."""

@@ -1,0 +1,1 @@
+"""Learning acoustic models from recordings."""

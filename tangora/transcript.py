@@ -1,0 +1,36 @@
+"""What was heard, before any formatting."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Something else that may have been said in a word's place."""
+
+    spoken: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Word:
+    """One entry of the vocabulary, found in a recording.
+
+    Attributes
+    ----------
+    spoken
+        What was said, in lower case. A command or a user's phrase may be several words.
+    token
+        Its name in the language model: "period" for the word, "<period>" for the command.
+    confidence
+        The probability that `spoken` is right.
+    written
+        The spelling that the user gave to a word of their own, such as "McKinsey" or "Q3".
+    """
+
+    spoken: str
+    token: str
+    start_seconds: float
+    end_seconds: float
+    confidence: float = 1.0
+    alternatives: tuple[Alternative, ...] = ()
+    written: str | None = None

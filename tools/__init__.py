@@ -1,0 +1,1 @@
+"""Recipes and benchmarks. Run each as `python -m tools.NAME`."""

@@ -1,0 +1,22 @@
+"""The public speech corpora that the starter model is trained on."""
+
+from pathlib import Path
+
+from tangora.audio.recordings import Recording, read_manifest
+from tangora.storage import read_text
+
+
+def librispeech(folder: Path) -> list[Recording]:
+    """Every utterance below a folder in LibriSpeech's layout, its audio in FLAC or Opus."""
+    recordings = []
+    for transcript in sorted(folder.rglob("*.trans.txt")):
+        audio = {path.stem: path for path in transcript.parent.iterdir()}
+        for line in read_text(transcript).splitlines():
+            name, text = line.split(maxsplit=1)
+            recordings.append(Recording(audio[name], text=text.lower(), speaker=name.split("-")[0]))
+    return recordings
+
+
+def starter_corpus(data: Path) -> list[Recording]:
+    """Read sentences from LibriSpeech, and isolated words from Project LISTEN."""
+    return librispeech(data / "librispeech") + read_manifest(data / "words-listen" / "manifest.tsv")

@@ -1,0 +1,152 @@
+"""The ARPA text format, which other n-gram toolkits read and write."""
+
+import gzip
+import lzma
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tangora.arrays import Doubles, Floats, Ints
+from tangora.errors import TangoraError
+from tangora.language.ngram import BEGIN, END, UNKNOWN, NgramModel, lookup
+from tangora.language.trie import Trie
+from tangora.storage import read_text, write_atomically
+
+_LN_10 = math.log(10)
+_IMPOSSIBLE = -99.0
+# A closed vocabulary has no "<unk>", yet words added later need a probability.
+_MISSING_MARKERS = {BEGIN: _IMPOSSIBLE, END: -1.0, UNKNOWN: -7.0}
+_HEADING = re.compile(r"^[ \t]*\\(?:(\d+)-grams:|end\\)[ \t]*$", re.MULTILINE)
+_DECLARED_COUNT = re.compile(r"ngram\s+(\d+)\s*=\s*(\d+)")
+
+
+@dataclass(frozen=True)
+class _Section:
+    """The n-grams of one length: (n, length) word ids, and (n,) natural logs."""
+
+    ngrams: Ints
+    log_probs: Doubles
+    backoffs: Doubles
+
+
+def write_arpa(model: NgramModel, path: Path) -> None:
+    """Write `model` as ARPA text, compressed if `path` ends in .gz or .xz."""
+    table, levels = model.table, model.levels[1:]
+    parents = Trie.of_table(table).parents
+    lines = ["\\data\\"]
+    lines += [f"ngram {n}={level.stop - level.start}" for n, level in enumerate(levels, 1)]
+    prefixes = [""]
+    for length, level in enumerate(levels, 1):
+        pairs = zip(parents[level].tolist(), table.words[level].tolist(), strict=True)
+        ngrams = [prefixes[parent] + model.words[word] for parent, word in pairs]
+        columns = [_format_logs(table.log_probs[level]), ngrams]
+        if length < len(levels):
+            columns.append(_format_logs(table.backoffs[level]))
+            prefixes += [ngram + " " for ngram in ngrams]
+        lines += ["", f"\\{length}-grams:", *map("\t".join, zip(*columns, strict=True))]
+    content = "\n".join([*lines, "", "\\end\\", ""]).encode()
+    if path.suffix.lower() == ".gz":
+        content = gzip.compress(content, compresslevel=3)
+    elif path.suffix.lower() == ".xz":
+        content = lzma.compress(content, preset=1)
+    write_atomically(path, content)
+
+
+def _format_logs(logs: Floats) -> list[str]:
+    return [f"{value:.7g}" for value in np.maximum(logs / _LN_10, _IMPOSSIBLE).tolist()]
+
+
+def read_arpa(path: Path) -> NgramModel:
+    """Read an ARPA file, plain or compressed."""
+    text = read_text(path)
+    header, *parts = _HEADING.split(text)
+    declared = [int(count) for _, count in _DECLARED_COUNT.findall(header)]
+    if "\\data\\" not in header or not declared:
+        raise TangoraError(f"{path}: not a language model: it has no ARPA \\data\\ header")
+    if parts[::2] != [*map(str, range(1, len(declared) + 1)), None]:
+        raise TangoraError(f"{path}: the ARPA file is cut off, or lacks one of its sections")
+
+    ids: dict[str, int] = {}
+    sections = []
+    line_number = header.count("\n") + 1
+    for length, (count, body) in enumerate(zip(declared, parts[1::2], strict=False), 1):
+        lines = body.split("\n")
+        if (found := sum(1 for line in lines if line.strip())) != count:
+            raise TangoraError(f"{path}: declares {count} {length}-grams but holds {found}")
+        sections.append(_read_section(lines, length, ids, path, line_number))
+        line_number += len(lines) - 1
+    return _assemble(list(ids), sections)
+
+
+def _read_section(
+    lines: list[str], length: int, ids: dict[str, int], path: Path, first_line: int
+) -> _Section:
+    """Parse one section. The unigrams also fill `ids`."""
+    words: list[int] = []
+    logs: list[float] = []
+    for number, line in enumerate(lines, first_line):
+        if not (fields := line.split()):
+            continue
+        try:
+            if not length < len(fields) <= length + 2:
+                raise ValueError
+            logs += float(fields[0]), float(fields[-1]) if len(fields) > length + 1 else 0.0
+            if length == 1:
+                ids.setdefault(fields[1], len(ids))
+            words += [ids[word] for word in fields[1 : length + 1]]
+        except ValueError:
+            raise TangoraError(f"{path}, line {number}: not an ARPA {length}-gram") from None
+        except KeyError as word:
+            raise TangoraError(f"{path}, line {number}: {word} is not among the 1-grams") from None
+    for marker, log_prob in _MISSING_MARKERS.items():
+        if marker not in ids:
+            words.append(ids.setdefault(marker, len(ids)))
+            logs += log_prob, 0.0
+    pairs = np.array(logs).reshape(-1, 2)
+    pairs = np.where(pairs <= _IMPOSSIBLE, -np.inf, pairs * _LN_10)
+    return _Section(np.array(words, np.int32).reshape(-1, length), pairs[:, 0], pairs[:, 1])
+
+
+def _assemble(words: list[str], sections: list[_Section]) -> NgramModel:
+    trie = Trie.of_words(len(words))
+    nodes = [1 + section.ngrams[:, 0] for section in sections]
+    for done in range(1, len(sections)):
+        # Longer n-grams take part as well, for pruning may have removed their prefixes.
+        last_words = np.concatenate([section.ngrams[:, done] for section in sections[done:]])
+        trie, found = trie.extended(np.concatenate(nodes[done:]), last_words)
+        nodes[done:] = np.split(found, np.cumsum([len(part) for part in nodes[done:-1]], dtype=int))
+
+    log_probs, backoffs = np.full(len(trie.words), np.nan), np.zeros(len(trie.words))
+    log_probs[0] = 0
+    for section, section_nodes in zip(sections, nodes, strict=True):
+        log_probs[section_nodes] = section.log_probs
+        backoffs[section_nodes] = section.backoffs
+    table = trie.table(log_probs, backoffs[: trie.n_contexts])
+    for node in np.flatnonzero(np.isnan(log_probs)):
+        parent = trie.parents[node]
+        below, _ = lookup(table, table.suffixes[parent], table.words[node])
+        table.log_probs[node] = table.backoffs[parent] + below
+    return NgramModel(words, table, _word_frequencies(trie, table.log_probs, table.backoffs, words))
+
+
+def _word_frequencies(trie: Trie, log_probs: Floats, backoffs: Floats, words: list[str]) -> Floats:
+    """ARPA does not record how common words are: take the bigram chain's stationary state."""
+    unigrams = np.exp(log_probs[trie.levels[1]], dtype=np.float64)
+    begin, end = words.index(BEGIN), words.index(END)
+    unigrams[begin] = 0
+    frequencies = unigrams
+    if len(trie.levels) > 2:
+        level = trie.levels[2]
+        before, after = trie.parents[level] - 1, trie.words[level]
+        weights = np.exp(backoffs[trie.levels[1]])
+        excess = (np.exp(log_probs[level]) - weights[before] * unigrams[after]) * (after != begin)
+        for _ in range(10):
+            histories = frequencies / frequencies.sum()
+            histories[[begin, end]] = histories[end], 0
+            frequencies = np.bincount(after, excess * histories[before], len(words))
+            frequencies = (frequencies + unigrams * (histories @ weights)).clip(0)
+    with np.errstate(divide="ignore"):
+        return np.log(frequencies, dtype=np.float32)

@@ -1,0 +1,208 @@
+"""A back-off n-gram model of any order, as a trie in flat arrays.
+
+Every n-gram is a node. Node 0 is the empty n-gram, node ``1 + w`` is the word ``w``, and the
+rest follow by length, then parent, then last word; so a node's children are a sorted run.
+
+A state is the node of the longest end of the history that can still change a probability.
+Histories that differ only before that point share a state, and the search merges them.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from tangora.arrays import Floats, Ints
+from tangora.compiled import kernel
+from tangora.errors import TangoraError
+from tangora.storage import Arrays, load_arrays, save_arrays
+
+BEGIN, END, UNKNOWN = "<s>", "</s>", "<unk>"
+MARKERS = (BEGIN, END, UNKNOWN)
+ROOT = 0
+
+_KIND, _VERSION = "language model", 1
+
+
+class NgramTable(NamedTuple):
+    """The trie. Its contexts are the nodes shorter than the model's order; they come first.
+
+    Attributes
+    ----------
+    words : (n_nodes,)
+        Each n-gram's last word.
+    log_probs : (n_nodes,)
+        Log probability of that word after the others.
+    first_children : (n_contexts + 1,)
+        The children of ``c`` are ``first_children[c]:first_children[c + 1]``.
+    backoffs : (n_contexts,)
+        Log weight paid for a word that is not among the children.
+    suffixes : (n_contexts,)
+        The context to try next: the longest node that this one ends with.
+    """
+
+    words: Ints
+    log_probs: Floats
+    first_children: Ints
+    backoffs: Floats
+    suffixes: Ints
+
+
+@kernel
+def find_child(words: Ints, first_children: Ints, context: int, word: int) -> int:
+    """The node for `context` followed by `word`, or -1."""
+    if context == ROOT:
+        return 1 + word
+    node = np.int64(first_children[context])
+    size = first_children[context + 1] - node
+    if size == 0:
+        return -1
+    while size > 1:  # a bisection with no branch to mispredict
+        half = size >> 1
+        node += half * (words[node + half] <= word)
+        size -= half
+    return int(node) if words[node] == word else -1
+
+
+@kernel
+def lookup(table: NgramTable, state: int, word: int) -> tuple[np.float32, np.int32]:
+    """Natural log of P(word | state), and the state that follows."""
+    words, log_probs, first_children, backoffs, suffixes = table
+    log_prob = np.float32(0)
+    scored = False
+    while True:
+        node = find_child(words, first_children, state, word)
+        if node >= 0:
+            if not scored:
+                log_prob += log_probs[node]
+                scored = True
+            if node < len(backoffs) and (
+                backoffs[node] != 0 or first_children[node] < first_children[node + 1]
+            ):
+                return log_prob, np.int32(node)
+            if state == ROOT:
+                return log_prob, np.int32(ROOT)
+        elif not scored:
+            log_prob += backoffs[state]
+        state = suffixes[state]
+
+
+@dataclass(frozen=True, eq=False)
+class NgramModel:
+    """P(W), a word at a time.
+
+    Attributes
+    ----------
+    words
+        The token of each id, "<s>", "</s>" and "<unk>" among them.
+    unigram_log_probs : (n_words,)
+        How common each word is. The table's own unigrams do not say: they serve only
+        where longer n-grams are missing.
+    """
+
+    words: Sequence[str]
+    table: NgramTable
+    unigram_log_probs: Floats
+
+    @classmethod
+    def uniform(cls, words: Iterable[str]) -> Self:
+        """All `words`, and "<unk>", equally likely; a sentence may end anywhere for free."""
+        tokens = with_markers(words)
+        log_probs = np.full(1 + len(tokens), -np.log(len(tokens) - 2), np.float32)
+        log_probs[1 + tokens.index(BEGIN)] = -np.inf
+        log_probs[1 + tokens.index(END)] = 0
+        table = NgramTable(
+            words=np.arange(-1, len(tokens), dtype=np.int32).clip(0),
+            log_probs=log_probs,
+            first_children=np.array([1, len(log_probs)], np.int32),
+            backoffs=np.zeros(1, np.float32),
+            suffixes=np.zeros(1, np.int32),
+        )
+        return cls(tokens, table, log_probs[1:])
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        """The nodes of each length, from the root's 0 to `order`."""
+        return trie_levels(self.table.first_children)
+
+    @property
+    def order(self) -> int:
+        return len(self.levels) - 1
+
+    @cached_property
+    def start(self) -> int:
+        """The state at the beginning of a sentence."""
+        return self.score(ROOT, self.ids[BEGIN])[1]
+
+    def score(self, state: int, word_id: int) -> tuple[float, int]:
+        """Natural log of P(word | state), and the state that follows."""
+        if not (0 <= word_id < len(self.words) and 0 <= state < len(self.table.backoffs)):
+            raise IndexError(f"no state {state} or no word {word_id} in this model")
+        log_prob, following = lookup(self.table, int(state), int(word_id))
+        return float(log_prob), int(following)
+
+    def finish(self, state: int) -> float:
+        """Natural log of the probability that the sentence ends here."""
+        return self.score(state, self.ids[END])[0]
+
+    def commonest(self, n: int) -> list[str]:
+        """The `n` most frequent words. Markers and commands, such as "<comma>", are not words."""
+        ranked = (self.words[i] for i in np.argsort(-self.unigram_log_probs, kind="stable"))
+        return [word for word in ranked if not word.startswith("<")][:n]
+
+    def save(self, path: Path) -> None:
+        """Write the model, in half precision: four bytes to most n-grams."""
+        table = self.table
+        id_type = np.min_scalar_type(len(self.words))
+        arrays: Arrays = {
+            "vocabulary": np.frombuffer("\n".join(self.words).encode(), np.uint8),
+            "unigram_log_probs": self.unigram_log_probs,
+            "words": table.words.astype(id_type),
+            "log_probs": table.log_probs.astype(np.float16),
+            "n_children": np.diff(table.first_children).astype(id_type),
+            "backoffs": table.backoffs.astype(np.float16),
+            # Those of shorter contexts follow from their words.
+            "long_suffixes": table.suffixes[self.levels[min(2, self.order)].stop :],
+        }
+        save_arrays(path, _KIND, _VERSION, arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Read what `save` wrote."""
+        arrays, _ = load_arrays(path, _KIND, _VERSION)
+        tokens = arrays["vocabulary"].tobytes().decode(errors="replace").split("\n")
+        words = arrays["words"].astype(np.int32)
+        first_children = np.ones(len(arrays["n_children"]) + 1, np.int32)
+        first_children[1:] = arrays["n_children"]
+        np.cumsum(first_children, dtype=np.int32, out=first_children)
+        # The kernels check no bounds.
+        if first_children[-1] != len(words) or first_children[1] != 1 + len(tokens):
+            raise TangoraError(f"{path}: damaged, or not a tangora {_KIND}")
+        suffixes = 1 + words[: len(first_children) - 1]
+        suffixes[: 1 + len(tokens)] = ROOT
+        suffixes[len(suffixes) - len(arrays["long_suffixes"]) :] = arrays["long_suffixes"]
+        log_probs, backoffs = (
+            arrays[name].astype(np.float32) for name in ("log_probs", "backoffs")
+        )
+        table = NgramTable(words, log_probs, first_children, backoffs, suffixes)
+        return cls(tokens, table, arrays["unigram_log_probs"])
+
+
+def with_markers(words: Iterable[str]) -> list[str]:
+    """A model's vocabulary: the markers, then `words` without repeats."""
+    return list(dict.fromkeys((*MARKERS, *words)))
+
+
+def trie_levels(first_children: Ints) -> list[slice]:
+    """The nodes of each length, beginning with the root."""
+    levels = [slice(0, 1)]
+    while levels[-1].stop < len(first_children) and levels[-1].start < levels[-1].stop:
+        levels.append(slice(levels[-1].stop, int(first_children[levels[-1].stop])))
+    return [level for level in levels if level.start < level.stop]

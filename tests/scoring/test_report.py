@@ -1,0 +1,71 @@
+import pytest
+
+from tangora.errors import TangoraError
+from tangora.scoring import ErrorCounts, score, score_texts
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+        return path
+
+    return write
+
+
+def test_two_files_are_compared_as_spoken_whatever_their_names(write):
+    reference = write("letter.txt", "\ufeffDear Zoë,\r\nI can’t pay $25.\r\n")
+    hypothesis = write("out.txt", "dear zoe i can't pay twenty five dollars\n")
+    assert score(reference, hypothesis).counts == ErrorCounts(n_correct=8)
+
+
+def test_folders_pair_by_stem_and_name_what_has_no_partner(write, tmp_path):
+    write("ref/a.txt", "one two three")
+    write("ref/a.times", "0.1 0.4 one")
+    write("ref/a.opus", "OggS")
+    write("ref/b.txt", "four five")
+    write("hyp/a.txt", "one too three")
+    write("hyp/c.txt", "six")
+    report = score(tmp_path / "ref", tmp_path / "hyp")
+    assert report.counts == ErrorCounts(n_correct=2, n_substituted=1, n_deleted=2)
+    assert (report.missing, report.unscored) == (("b",), ("c",))
+
+
+def test_manifest_rows_pair_with_the_files_that_transcribe_writes(write, tmp_path):
+    rows = [
+        "audio\tstart\tend\ttext",
+        "x.wav\t0\t1\tYes.",
+        "x.wav\t1\t2\tNo, sir.",
+        "y.wav\t0\t1\t",
+    ]
+    manifest = write("test.tsv", "\n".join(rows))
+    write("hyp/x-0001.txt", "yes")
+    write("hyp/x-0002.txt", "no sir")
+    write("hyp/y.txt", "um")
+    assert score(manifest, tmp_path / "hyp").counts == ErrorCounts(n_correct=3, n_inserted=1)
+    assert score(manifest, manifest).counts == ErrorCounts(n_correct=3)
+
+
+@pytest.mark.parametrize(
+    ("files", "hypothesis", "cause"),
+    [
+        ({}, "absent.txt", "No such file"),
+        ({"hyp/a.json": "{}"}, "hyp", "no .txt files"),
+        ({"a.json": "{}"}, "a.json", "only plain text"),
+        ({"hyp/b.txt": "yes"}, "hyp", "no transcript has the name"),
+        ({"hyp/1/a.txt": "yes", "hyp/2/a.txt": "no"}, "hyp", "two transcripts are named 'a'"),
+        ({"hyp.tsv": "audio\na.wav"}, "hyp.tsv", "no column is named 'text'"),
+    ],
+)
+def test_bad_input_is_refused_by_name(write, tmp_path, files, hypothesis, cause):
+    for name, text in files.items():
+        write(name, text)
+    with pytest.raises(TangoraError, match=f"{hypothesis}: .*{cause}"):
+        score(write("a.txt", "yes"), tmp_path / hypothesis)
+
+
+def test_a_text_too_long_to_align_is_refused():
+    with pytest.raises(TangoraError, match="book: more than 20,000 words"):
+        score_texts({"book": "word " * 20_001}, {"book": "word"})

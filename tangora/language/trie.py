@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tangora.arrays import Doubles, Floats, Ints
+from tangora.arrays import Doubles, Flags, Floats, Ints, Longs
 from tangora.compiled import kernel
 from tangora.language.ngram import ROOT, NgramTable, find_child, lookup, trie_levels
 
@@ -65,7 +65,17 @@ class Trie:
         deeper = Trie(np.append(self.words, new_words), np.append(self.first_children, ends))
         return deeper, nodes
 
-    def sum_children(self, values: Doubles | Floats | Ints) -> Doubles:
+    def subset(self, keep: Flags) -> "Trie":
+        """Only the nodes marked, which include every unigram and every kept node's parent."""
+        n_before = np.concatenate([[0], np.cumsum(keep)]).astype(np.int32)
+        starts = self.first_children[np.append(keep[: self.n_contexts], True)]
+        return Trie(self.words[keep], n_before[starts])
+
+    def locate(self, other: "Trie") -> Ints:
+        """(other's n_nodes,) Where each of `other`'s n-grams is in this trie, or `ABSENT`."""
+        return _locate(self.words, self.first_children, other.words, other.parents)
+
+    def sum_children(self, values: Doubles | Longs) -> Doubles:
         """(n_nodes,) -> (n_contexts,)"""
         return np.bincount(self.parents[1:], values[1:], self.n_contexts).astype(np.float64)
 
@@ -136,6 +146,17 @@ def _link_suffixes(words: Ints, first_children: Ints) -> Ints:
                 suffix = find_child(words, first_children, context, words[node])
             suffixes[node] = suffix
     return suffixes
+
+
+@kernel
+def _locate(words: Ints, first_children: Ints, other_words: Ints, other_parents: Ints) -> Ints:
+    nodes = np.full(len(other_words), ABSENT, np.int32)
+    nodes[ROOT] = ROOT
+    for node in range(1, len(nodes)):
+        context = nodes[other_parents[node]]
+        if context != ABSENT and context < len(first_children) - 1:
+            nodes[node] = find_child(words, first_children, context, other_words[node])
+    return nodes
 
 
 @kernel

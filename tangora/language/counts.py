@@ -1,0 +1,84 @@
+"""Sentences to word ids, and word ids to n-gram counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, repeat
+
+import numpy as np
+
+from tangora.arrays import Flags, Ints, Longs
+from tangora.language.ngram import BEGIN, END, UNKNOWN
+from tangora.language.trie import ABSENT, Trie
+from tangora.text.commands import is_command
+
+Sentences = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """How often each n-gram of a text occurs.
+
+    Attributes
+    ----------
+    words
+        The token of each id.
+    counts : (n_nodes,)
+        For each node of `trie`. "<s>" is never predicted, so by itself it counts 0.
+    """
+
+    words: Sequence[str]
+    trie: Trie
+    counts: Longs
+
+    @cached_property
+    def is_longest(self) -> Flags:
+        """(n_nodes,) The n-grams that cannot grow leftwards: each word of the text ends one."""
+        longest = np.zeros(len(self.counts), np.bool_)
+        longest[1 + self.words.index(BEGIN)] = True
+        for level in self.trie.levels[2:]:
+            longest[level] = longest[self.trie.parents[level]]
+        longest[self.trie.n_contexts :] = True
+        return longest & (self.counts > 0)
+
+
+def encode(sentences: Sentences, ids: dict[str, int]) -> Ints:
+    """One stream of ids, with "<s>" and "</s>" round each sentence and "<unk>" for strangers."""
+    lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
+    ends = np.cumsum(lengths + 2)
+    is_word = np.ones(lengths.sum() + 2 * len(lengths), np.bool_)
+    is_word[ends - 1] = is_word[ends - lengths - 2] = False
+    stream = np.full(len(is_word), ids[BEGIN], np.int32)
+    stream[ends - 1] = ids[END]
+    found = map(ids.get, chain.from_iterable(sentences), repeat(ids[UNKNOWN]))
+    stream[is_word] = np.fromiter(found, np.int32, lengths.sum())
+    return stream
+
+
+def count_ngrams(sentences: Sentences, words: Sequence[str], order: int) -> Counts:
+    """Count every n-gram up to `order` over the vocabulary `words`, which has the markers.
+
+    A speaker may say the punctuation or leave it out. So each sentence is counted without its
+    commands, and then those of its n-grams that hold a command are added. Counting both forms
+    whole would double every singleton, and smoothing depends on those.
+    """
+    ids = {word: number for number, word in enumerate(words)}
+    stream = encode(sentences, ids)
+    commands = np.array([is_command(word) for word in words])[stream]
+    plain = stream[~commands]
+    if len(plain) < len(stream):
+        stream = np.concatenate([plain, stream])
+    # Whether to count the n-gram that ends at each position.
+    counted = np.concatenate([np.ones(len(plain), np.bool_), commands])[: len(stream)]
+    predicted = stream != ids[BEGIN]
+
+    trie = Trie.of_words(len(words))
+    nodes = 1 + stream
+    counts = [np.bincount(nodes[counted & predicted], minlength=len(trie.words))]
+    for _ in range(1, order):
+        first_new = len(trie.words)
+        trie, nodes = trie.extended(np.where(predicted, np.roll(nodes, 1), ABSENT), stream)
+        counted |= np.roll(counted, 1)  # a longer n-gram reaches back to an earlier command
+        found = nodes[counted & (nodes != ABSENT)]
+        counts.append(np.bincount(found, minlength=len(trie.words))[first_new:])
+    return Counts(words, trie, np.concatenate(counts))

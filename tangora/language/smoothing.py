@@ -1,0 +1,142 @@
+"""Counts to probabilities, by Jelinek and Mercer's method or by Kneser and Ney's.
+
+Both have the form P(w | h) = kept(h, w) + left(h) P(w | h without its first word), and differ
+only in how much of each count they keep. See Chen and Goodman, "An empirical study of smoothing
+techniques for language modeling" (1998).
+"""
+
+import numpy as np
+
+from tangora.arrays import Doubles, Longs
+from tangora.language.counts import Counts
+from tangora.language.ngram import BEGIN, NgramModel
+from tangora.language.trie import ABSENT
+
+# For texts too small to estimate the discounts of counts 1, 2 and more.
+_FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
+_N_BUCKETS = 48
+_EM_ITERATIONS = 40
+
+
+def kneser_ney(counts: Counts, prior: Doubles | None = None) -> NgramModel:
+    """Interpolated modified Kneser-Ney.
+
+    Parameters
+    ----------
+    prior : (n_words,)
+        The distribution beneath the unigrams; uniform by default.
+    """
+    trie = counts.trie
+    # A short n-gram matters only where longer ones fail, so it counts its distinct contexts.
+    n_contexts = np.bincount(trie.suffixes[trie.levels[1].stop :], minlength=len(trie.words))
+    adjusted = np.where(counts.is_longest, counts.counts, n_contexts)
+    discounted = np.zeros(len(adjusted))
+    for level in trie.levels[1:]:
+        discounted[level] = (
+            adjusted[level] - _discounts(adjusted[level])[adjusted[level].clip(0, 3)]
+        )
+    totals = trie.sum_children(adjusted).clip(1)
+    return _interpolate(counts, discounted / totals[trie.parents], prior)
+
+
+def _discounts(counts: Longs) -> Doubles:
+    """(4,) What to take from a count of 0, 1, 2, or more."""
+    n = np.bincount(counts.clip(0, 5), minlength=6)[1:5]
+    if n.all():
+        r = np.arange(1, 4)
+        discounts = r - (r + 1) * n[0] / (n[0] + 2 * n[1]) * n[1:] / n[:-1]
+        if (discounts > 0).all():
+            return np.array([0, *discounts])
+    return np.array([0, *_FALLBACK_DISCOUNTS])
+
+
+def jelinek_mercer(counts: Counts, weights: Doubles, prior: Doubles | None = None) -> NgramModel:
+    """Deleted interpolation, with `weights` from `fit_interpolation`."""
+    trie = counts.trie
+    totals = trie.sum_children(counts.counts)
+    trust = np.zeros(trie.n_contexts)
+    for length, level in enumerate(trie.levels[:-1]):
+        trust[level] = weights[length, _bucket(totals[level])] / totals[level].clip(1)
+    return _interpolate(counts, counts.counts * trust[trie.parents], prior)
+
+
+def fit_interpolation(counts: Counts, held_out: Counts, prior: Doubles | None = None) -> Doubles:
+    """Find by EM how far to trust a relative frequency, given how often its history was seen.
+
+    Returns
+    -------
+    (order, n_buckets) The weight for each length of history and range of counts.
+    """
+    order = len(counts.trie.levels) - 1
+    events = np.flatnonzero(held_out.is_longest)
+    times = held_out.counts[events]
+    frequencies, buckets = _relative_frequencies(counts, held_out, events)
+    floor = _prior_or_uniform(counts, prior)[held_out.trie.words[events]]
+
+    weights = np.full((order, _N_BUCKETS), 0.5)
+    weights[:, 0] = 0  # an unseen history has no relative frequencies
+    for _ in range(_EM_ITERATIONS):
+        trust = np.take_along_axis(weights, buckets, axis=1)
+        probs = [floor]
+        for length in range(order):
+            probs.append(trust[length] * frequencies[length] + (1 - trust[length]) * probs[-1])
+        # Each event falls from the longest history until one of them emits it.
+        arriving = times.astype(np.float64)
+        for length in reversed(range(order)):
+            emitted = arriving * trust[length] * frequencies[length] / probs[length + 1]
+            # One imagined event each way keeps sparse buckets off 0 and 1.
+            n_emitted = np.bincount(buckets[length], emitted, _N_BUCKETS) + 1
+            n_arriving = np.bincount(buckets[length], arriving, _N_BUCKETS) + 2
+            weights[length, 1:] = (n_emitted / n_arriving)[1:]
+            arriving -= emitted
+    # The whole text may have commoner histories than the part that was counted here.
+    for length in range(order):
+        top = buckets[length].max(initial=1)
+        weights[length, top:] = weights[length, top]
+    return weights
+
+
+def _relative_frequencies(counts: Counts, held_out: Counts, events: Longs) -> tuple[Doubles, Longs]:
+    """(order, n_events) each: an event's frequency after each history, and that one's bucket."""
+    totals = counts.trie.sum_children(counts.counts)
+    located = counts.trie.locate(held_out.trie)
+    shape = len(counts.trie.levels) - 1, len(events)
+    frequencies, buckets = np.zeros(shape), np.zeros(shape, np.int64)
+    ngrams = events.copy()
+    for length, level in reversed(list(enumerate(held_out.trie.levels[1:]))):
+        here = np.flatnonzero(ngrams >= level.start)
+        if length < len(frequencies):
+            nodes, contexts = located[ngrams[here]], located[held_out.trie.parents[ngrams[here]]]
+            total = np.where(contexts == ABSENT, 0, totals[contexts])
+            frequencies[length, here] = (nodes != ABSENT) * counts.counts[nodes] / total.clip(1)
+            buckets[length, here] = _bucket(total)
+        ngrams[here] = held_out.trie.suffixes[ngrams[here]]
+    return frequencies, buckets
+
+
+def _bucket(history_counts: Doubles) -> Longs:
+    """Two buckets to each doubling; bucket 0 holds the count 0 alone."""
+    return (2 * np.log2(1 + history_counts)).astype(np.int64).clip(0, _N_BUCKETS - 1)
+
+
+def _prior_or_uniform(counts: Counts, prior: Doubles | None) -> Doubles:
+    weights = np.ones(len(counts.words)) if prior is None else prior.astype(np.float64)
+    weights[counts.words.index(BEGIN)] = 0
+    return weights / float(weights.sum())
+
+
+def _interpolate(counts: Counts, kept: Doubles, prior: Doubles | None) -> NgramModel:
+    """Give what each context does not keep to the next shorter one."""
+    trie, prior = counts.trie, _prior_or_uniform(counts, prior)
+    left = 1 - trie.sum_children(kept)
+    probs = np.ones(len(kept))
+    for length, level in enumerate(trie.levels[1:], 1):
+        below = prior if length == 1 else probs[trie.suffixes[level]]
+        probs[level] = kept[level] + left[trie.parents[level]] * below
+
+    # Witten and Bell's estimate: new words come as often as they have so far.
+    seen = counts.counts[trie.levels[1]]
+    frequencies = seen + max(np.count_nonzero(seen), 1) * prior
+    with np.errstate(divide="ignore"):
+        unigram_log_probs = np.log(frequencies / frequencies.sum()).astype(np.float32)
+        return NgramModel(counts.words, trie.table(np.log(probs), np.log(left)), unigram_log_probs)

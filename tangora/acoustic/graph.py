@@ -1,0 +1,113 @@
+"""The HMM of a known text: its words in order, in any of their pronunciations, and pauses."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tangora.acoustic.hmm import PAUSE, STATES_PER_PHONE, UNKNOWN, PhoneHmms, contexts_of
+from tangora.arrays import Doubles, Ints
+from tangora.lexicon.phones import Baseform
+
+# For each word of a text, its baseforms. A word with none matches any sound.
+Pronunciations = Sequence[Sequence[Baseform]]
+
+START = -1  # the source of the arcs by which a path may begin
+NO_WORD = -1
+
+_HALF = math.log(0.5)
+_UNKNOWN_STAY = 0.9
+_MOST_SKIPPED = 24  # words in a row: a line of a script
+
+
+class Graph(NamedTuple):
+    """Nodes emit one frame each time they are entered. No arc leads to an earlier node.
+
+    The arcs into node j, its own loop included, are `first_arc[j]` up to `first_arc[j + 1]`.
+    """
+
+    contexts: Ints
+    states: Ints
+    words: Ints  # each node's place in the text, or NO_WORD
+    first_arc: Ints
+    sources: Ints
+    log_probs: Doubles
+    final_log_probs: Doubles
+
+
+@dataclass(frozen=True)
+class Slips:
+    """The log probabilities that a reader leaves out a word, or says something not in the text."""
+
+    skip: float = -math.inf
+    stray: float = -math.inf
+
+
+FAULTLESS = Slips()
+
+_Exits = list[tuple[int, float]]  # nodes that a path may come from, and the cost of doing so
+
+
+def text_graph(text: Pronunciations, hmms: PhoneHmms, slips: Slips = FAULTLESS) -> Graph:
+    builder = _Builder(hmms)
+    pause = np.full(STATES_PER_PHONE, PAUSE, np.int32)
+    unknown = np.full(2 * STATES_PER_PHONE, UNKNOWN, np.int32)
+
+    def between_words(exits: _Exits) -> _Exits:
+        exits = _weighted(exits, _HALF) + builder.chain(pause, NO_WORD, _weighted(exits, _HALF))
+        if slips.stray == -math.inf:
+            return exits
+        stray = builder.chain(unknown, NO_WORD, _weighted(exits, slips.stray))
+        return exits + stray + builder.chain(pause, NO_WORD, stray)
+
+    exits = between_words([(START, 0.0)])
+    for place, baseforms in enumerate(text):
+        chains = [contexts_of(baseform) for baseform in baseforms] or [unknown]
+        entries = _weighted(exits, -math.log(len(chains)))
+        said = between_words([e for chain in chains for e in builder.chain(chain, place, entries)])
+        skipped = [e for e in _weighted(exits, slips.skip) if e[1] > _MOST_SKIPPED * slips.skip]
+        exits = said + skipped
+    return builder.finish(exits)
+
+
+def _weighted(exits: _Exits, log_prob: float) -> _Exits:
+    return [(node, cost + log_prob) for node, cost in exits]
+
+
+class _Builder:
+    def __init__(self, hmms: PhoneHmms) -> None:
+        self._hmms = hmms
+        self._stay_probs = np.append(hmms.stay_probs, _UNKNOWN_STAY)  # UNKNOWN indexes the last
+        self._contexts: list[int] = []
+        self._words: list[int] = []
+        self._first_arc = [0]
+        self._arcs: _Exits = []
+
+    def chain(self, contexts: Ints, word: int, entries: _Exits) -> _Exits:
+        for stay in self._stay_probs[self._hmms.states(contexts)].tolist():
+            node = len(self._words)
+            self._words.append(word)
+            self._arcs += [(node, math.log(stay)), *entries]
+            self._first_arc.append(len(self._arcs))
+            entries = [(node, math.log1p(-stay))]
+        self._contexts += contexts.tolist()
+        return entries
+
+    def finish(self, exits: _Exits) -> Graph:
+        final_log_probs = np.full(len(self._words), -np.inf)
+        for node, log_prob in exits:
+            if node != START:
+                final_log_probs[node] = log_prob
+        contexts = np.array(self._contexts, np.int32)
+        sources, log_probs = zip(*self._arcs, strict=True)
+        return Graph(
+            contexts,
+            self._hmms.states(contexts),
+            np.array(self._words, np.int32),
+            np.array(self._first_arc, np.int32),
+            np.array(sources, np.int32),
+            np.array(log_probs),
+            final_log_probs,
+        )

@@ -1,0 +1,65 @@
+"""Word HMMs: a baseform becomes a left-to-right chain of states, three to a phone.
+
+A *context* names one third of a phone between two neighbours. There are too many to train each
+one, so contexts that sound alike are tied to one *state*, which has an output table and a
+probability of staying. Words are spoken apart, so a word's outer neighbours are silence.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tangora.arrays import Floats, Ints
+from tangora.compiled import kernel
+from tangora.lexicon.phones import PHONES, SILENCE, Baseform, base_phone
+
+STATES_PER_PHONE = 3
+N_PHONES = len(PHONES)
+CONTEXT_SHAPE = (N_PHONES, N_PHONES, N_PHONES, STATES_PER_PHONE)  # left, phone, right, position
+
+PAUSE = 0  # both the context and the state of silence
+UNKNOWN = -1  # the context and the state of a sound that belongs to no known word
+
+
+@dataclass(frozen=True)
+class PhoneHmms:
+    """`tying` maps each context, a flat index into CONTEXT_SHAPE, to its state."""
+
+    tying: NDArray[np.int16]
+    stay_probs: Floats
+
+    @classmethod
+    def monophones(cls) -> "PhoneHmms":
+        """Tie everything but the phone and the position in it, stress included."""
+        names = list(dict.fromkeys(map(base_phone, range(N_PHONES))))
+        tying = np.full(CONTEXT_SHAPE, PAUSE, np.int16)
+        for phone in range(1, N_PHONES):
+            first = 1 + (names.index(base_phone(phone)) - 1) * STATES_PER_PHONE
+            tying[:, phone] = first + np.arange(STATES_PER_PHONE)
+        return cls(tying.ravel(), np.full(int(tying.max()) + 1, 0.7, np.float32))
+
+    @property
+    def n_states(self) -> int:
+        return len(self.stay_probs)
+
+    def states(self, contexts: Ints) -> Ints:
+        return np.where(contexts == UNKNOWN, UNKNOWN, self.tying[contexts]).astype(np.int32)
+
+
+def contexts_of(baseform: Baseform) -> Ints:
+    """The chain of contexts of one word, or of several with silence between them."""
+    return _contexts(np.frombuffer(baseform, np.uint8))
+
+
+@kernel
+def _contexts(phones: NDArray[np.uint8]) -> Ints:
+    contexts = np.full(len(phones) * STATES_PER_PHONE, PAUSE, np.int32)
+    for i in range(len(phones)):
+        if phones[i] != SILENCE:
+            left = phones[i - 1] if i > 0 else SILENCE
+            right = phones[i + 1] if i + 1 < len(phones) else SILENCE
+            triphone = (np.int64(left) * N_PHONES + phones[i]) * N_PHONES + np.int64(right)
+            for position in range(STATES_PER_PHONE):
+                contexts[i * STATES_PER_PHONE + position] = triphone * STATES_PER_PHONE + position
+    return contexts

@@ -1,0 +1,60 @@
+"""Samples -> the power in each frequency band, every 10 ms."""
+
+import librosa
+import numpy as np
+import scipy.fft
+
+from tangora.arrays import Floats
+from tangora.audio.reading import SAMPLE_RATE
+from tangora.compiled import vector_kernel
+
+FRAMES_PER_SECOND = 100
+HOP = SAMPLE_RATE // FRAMES_PER_SECOND
+_FFT_SIZE = 512
+_WINDOW = np.hanning(402)[1:-1].astype(np.float32)  # 25 ms
+_FRAMES_IN_CACHE = 128
+
+
+def mel_filterbank(n_bands: int) -> Floats:
+    """Weights of shape (FFT bins, bands). Models store them, as librosa is slow to load."""
+    weights = librosa.filters.mel(
+        sr=SAMPLE_RATE, n_fft=_FFT_SIZE, n_mels=n_bands, fmin=60, fmax=7600, htk=True, norm=None
+    )
+    return np.ascontiguousarray(weights.T, np.float32)
+
+
+def band_power(samples: Floats, filterbank: Floats) -> Floats:
+    """Power of shape (frames, bands). Frame t is centred on samples [t * HOP, (t + 1) * HOP)."""
+    samples = np.ascontiguousarray(samples, np.float32)
+    power = np.empty((len(samples) // HOP, filterbank.shape[1]), np.float32)
+    frames = np.zeros((_FRAMES_IN_CACHE, _FFT_SIZE), np.float32)
+    for first in range(0, len(power), _FRAMES_IN_CACHE):
+        block = power[first : first + _FRAMES_IN_CACHE]
+        _cut_frames(samples, first, _WINDOW, frames[: len(block)])
+        np.matmul(_squared(scipy.fft.rfft(frames[: len(block)])), filterbank, out=block)
+    return power
+
+
+@vector_kernel
+def _cut_frames(samples: Floats, first: int, window: Floats, frames: Floats) -> None:
+    for row in range(len(frames)):
+        start = (first + row) * HOP - (len(window) - HOP) // 2
+        piece = samples[max(start, 0) : start + len(window)]
+        n_missing = max(-start, 0)
+        frame, taper = frames[row, n_missing:], window[n_missing:]
+        offset = np.float32(0)  # a DC offset would leak into the low bands
+        for i in range(len(piece)):
+            offset += piece[i]
+        offset /= np.float32(len(piece))
+        frames[row, : len(window)] = 0
+        for i in range(len(piece)):
+            frame[i] = (piece[i] - offset) * taper[i]
+
+
+@vector_kernel
+def _squared(spectra: np.typing.NDArray[np.complex64]) -> Floats:
+    power = np.empty(spectra.shape, np.float32)
+    for row in range(spectra.shape[0]):
+        for i in range(spectra.shape[1]):
+            power[row, i] = spectra[row, i].real ** 2 + spectra[row, i].imag ** 2
+    return power

@@ -1,0 +1,82 @@
+"""The training loop that the starter model and enrolment share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from tangora.acoustic.hmm import PhoneHmms
+from tangora.arrays import Floats
+from tangora.frontend.network import Weights
+from tangora.parallel import ordered_map
+from tangora.training.examples import Examples
+from tangora.training.gradients import cross_entropy
+from tangora.training.optimiser import Optimiser
+
+_EXAMPLES_PER_SHARD = 8  # a thread's piece of a batch, small enough to stay in the cache
+_PRIOR_EXAMPLES = 3000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The learning rate rises for `n_warm_up` steps, holds, and falls to 0 over `cooling_share`.
+
+    `decay` pulls the weights toward their anchor, or toward zero where there is none.
+    """
+
+    n_steps: int
+    n_shards: int
+    rate: float
+    decay: float
+    n_warm_up: int
+    cooling_share: float
+    seed: int = 0
+
+    def rate_at(self, step: int) -> float:
+        cooling = (1 - step / self.n_steps) / self.cooling_share
+        return self.rate * min((step + 1) / self.n_warm_up, 1.0, cooling)
+
+
+def state_log_prior(
+    examples: Examples, hmms: PhoneHmms, n_examples: int = _PRIOR_EXAMPLES
+) -> Floats:
+    """The states' shares of the examples, which stretching and spacing change."""
+    states = hmms.states(examples.batch(n_examples, np.random.default_rng(0))[1])
+    counts = np.bincount(states[states >= 0], minlength=hmms.n_states) + 1.0
+    log_prior: Floats = np.log(counts / counts.sum()).astype(np.float32)
+    return log_prior
+
+
+def descend(
+    weights: Weights,
+    optimiser: Optimiser,
+    examples: Examples,
+    hmms: PhoneHmms,
+    log_prior: Floats,
+    schedule: Schedule,
+    steps: range,
+    *,
+    anchor: Weights | None = None,
+    jobs: int | None = None,
+) -> Iterator[float]:
+    """Change `weights` in place, a step at a time, and yield each step's loss.
+
+    A step's examples depend on the seed and its number alone, so neither resuming nor the number
+    of jobs changes the result.
+    """
+
+    def shard(step: int, number: int) -> tuple[float, Weights]:
+        rng = np.random.default_rng([schedule.seed, step, number])
+        features, contexts = examples.batch(_EXAMPLES_PER_SHARD, rng)
+        return cross_entropy(weights, features, hmms.states(contexts), log_prior)
+
+    for step in steps:
+        shards = ordered_map(partial(shard, step), range(schedule.n_shards), jobs)
+        losses, parts = zip(*shards, strict=True)
+        gradients = {name: np.add.reduce([part[name] for part in parts]) for name in weights}
+        rate = schedule.rate_at(step)
+        for name, direction in optimiser.directions(gradients, step).items():
+            pull = weights[name] - anchor[name] if anchor else weights[name]
+            weights[name] -= rate * (direction + schedule.decay * pull)
+        yield float(np.mean(losses))

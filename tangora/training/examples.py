@@ -1,0 +1,138 @@
+"""An endless supply of training examples: stretches of aligned speech, each time changed anew."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tangora.acoustic.hmm import PAUSE
+from tangora.arrays import Doubles, Flags, Floats, Ints
+from tangora.frontend.adaptation import DECIBEL, Adaptation
+from tangora.training.corpus import Labels, Utterance, speaker_means
+from tangora.training.distortion import Surroundings, random_channel, smooth_curve
+
+EXAMPLE_FRAMES = 300
+_LONE_WORD_WEIGHT = 4.0  # words said alone are what dictation sounds like, and are scarce
+
+
+@dataclass(frozen=True)
+class Variety:
+    """How far examples stray from the recordings.
+
+    Attributes
+    ----------
+    stretch, warp
+        The ranges of the factors on duration and on frequency.
+    spaced_share
+        The share of examples slowed down and given a pause before each word, like dictation.
+    harshness
+        Scales the chance of noise, reverberation and a poor channel.
+    stranger_share
+        The share whose adaptation starts from the corpus's mean instead of the speaker's.
+    masked_bands
+        The widest run of bands that is blanked.
+    """
+
+    stretch: tuple[float, float] = (0.85, 1.45)
+    warp: tuple[float, float] = (0.87, 1.13)
+    spaced_share: float = 0.3
+    harshness: float = 1.0
+    stranger_share: float = 0.25
+    masked_bands: int = 7
+
+
+class Examples:
+    def __init__(
+        self,
+        utterances: Sequence[Utterance],
+        labels: Sequence[Labels],
+        filterbank: Floats,
+        variety: Variety,
+    ) -> None:
+        self._variety = variety
+        means = speaker_means(utterances)
+        levels = np.array([_speech_power(each.power) for each in utterances])
+        speakers = np.array([each.speaker for each in utterances])
+        for speaker in means:  # one level a speaker, so that a silent recording stays silent
+            levels[speakers == speaker] = np.median(levels[speakers == speaker])
+        self._power = np.concatenate(
+            [u.power / np.float32(v) for u, v in zip(utterances, levels, strict=True)]
+        )
+        self._means = [means[s] - np.log(level) for s, level in zip(speakers, levels, strict=True)]
+        self._corpus_mean = np.mean(self._means, axis=0)
+        self._contexts = np.concatenate([each.contexts for each in labels])
+        self._word_starts = np.concatenate([each.word_starts for each in labels])
+        lengths = np.array([len(each.power) for each in utterances])
+        self._offsets = np.concatenate([[0], np.cumsum(lengths)])
+        self._lone_words = np.array([len(each.text) == 1 for each in utterances])
+        self._chances = np.cumsum(lengths * np.where(self._lone_words, _LONE_WORD_WEIGHT, 1))
+        self._centres = np.arange(len(filterbank)) @ filterbank / filterbank.sum(axis=0)
+        self._surroundings = Surroundings(filterbank, self._power, np.random.default_rng(0))
+
+    def batch(self, n_examples: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        """Features of shape (examples, frames, bands) and contexts of shape (examples, frames)."""
+        features, contexts = zip(*(self._example(rng) for _ in range(n_examples)), strict=True)
+        return np.stack(features), np.stack(contexts)
+
+    def _example(self, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        variety = self._variety
+        index = int(np.searchsorted(self._chances, rng.uniform(0, self._chances[-1])))
+        log_power, contexts, audible = self._retimed(index, rng)
+        bands = np.arange(len(self._centres))
+        places = np.interp(self._centres * rng.uniform(*variety.warp), self._centres, bands)
+        warp = np.maximum(1 - np.abs(bands[:, None] - places), 0).astype(np.float32)
+        drift = smooth_curve(EXAMPLE_FRAMES, 6, rng) * 2 * DECIBEL
+        power = np.exp(log_power @ warp + drift[:, None]) * audible[:, None]
+        power, noise = self._surroundings.added_to(power, contexts == PAUSE, variety.harshness, rng)
+        channel = random_channel(len(bands), variety.harshness, rng)
+
+        stranger = rng.random() < variety.stranger_share
+        mean = self._corpus_mean if stranger else self._means[index] @ warp
+        familiarity = min(1.0, rng.uniform(0, 2))  # with this channel and this noise
+        mean = mean + familiarity * (np.logaddexp(mean, np.log(noise + 1e-12)) - mean + channel)
+        surprise = rng.normal(0, 18 if rng.random() < 0.15 else 3) * DECIBEL
+        features = Adaptation(mean + surprise).push(power * np.exp(channel))
+        lowest = rng.integers(len(bands))
+        features[:, lowest : lowest + max(0, rng.integers(-3, variety.masked_bands + 1))] = 0
+        return features, contexts
+
+    def _retimed(self, index: int, rng: np.random.Generator) -> tuple[Floats, Ints, Doubles]:
+        """Log power, contexts and a gain for each frame, from a random start in an utterance."""
+        start = rng.integers(self._offsets[index], self._offsets[index + 1])
+        source = (start + np.arange(4 * EXAMPLE_FRAMES)) % len(self._power)
+        contexts = self._contexts[source]
+        durations, gaps = self._timing(contexts, self._word_starts[source], index, rng)
+        ends = np.cumsum(gaps + durations)
+        times = (np.arange(EXAMPLE_FRAMES) + 0.5) % ends[-1]
+        nearest = np.searchsorted(ends, times)
+        progress = 1 + (times - ends[nearest]) / durations[nearest]  # negative in a gap
+        in_gap = progress < 0
+        # Blending two frames smooths them, so half of the examples repeat or drop frames instead.
+        blend = (np.maximum(progress, 0) - 0.5).astype(np.float32) * (rng.random() < 0.5)
+        neighbour = np.clip(nearest + np.sign(blend).astype(int), 0, len(source) - 1)
+        here, there = (np.log(self._power[source[i]] + 1e-10) for i in (nearest, neighbour))
+        log_power = here + np.abs(blend)[:, None] * (there - here)
+        audible = np.convolve(np.pad(~in_gap, 1, "edge"), [0.25, 0.5, 0.25], "valid") ** 4
+        return log_power, np.where(in_gap, PAUSE, contexts[nearest]), audible * ~in_gap
+
+    def _timing(
+        self, contexts: Ints, word_starts: Flags, index: int, rng: np.random.Generator
+    ) -> tuple[Doubles, Doubles]:
+        """How many frames each source frame lasts, and how many of silence come before it."""
+        stretch = np.exp(rng.uniform(*np.log(self._variety.stretch)))
+        spaced = rng.random() < self._variety.spaced_share
+        if self._lone_words[index]:
+            stretch, spaced = stretch / np.mean(self._variety.stretch), rng.random() < 0.85
+        elif spaced:
+            stretch *= 1.3
+        runs = np.cumsum(np.diff(contexts, prepend=contexts[0]) != 0)
+        durations = stretch * np.exp(rng.normal(0, 0.15, runs[-1] + 1))[runs]
+        if rng.random() < 0.5:
+            durations[contexts == PAUSE] = np.exp(rng.uniform(-2.2, 0))
+        return durations, spaced * word_starts * rng.uniform(0, 30, len(contexts))
+
+
+def _speech_power(power: Floats) -> float:
+    """The mean total power of the louder half of the frames."""
+    totals = np.sort(power.sum(axis=1))
+    return float(totals[len(totals) // 2 :].mean()) + 1e-12

@@ -1,0 +1,139 @@
+"""The derivative of the network and its state layer, so that enrolment needs only numpy."""
+
+import numpy as np
+
+from tangora.arrays import Floats, Ints
+from tangora.compiled import vector_kernel
+from tangora.frontend.network import Network, Tape, Weights, identity_taps
+
+
+def cross_entropy(
+    weights: Weights, features: Floats, states: Ints, log_prior: Floats
+) -> tuple[float, Weights]:
+    """The mean loss of guessing each frame's state, and its gradient.
+
+    The posterior is modelled as likelihood times `log_prior`, the states' shares of the training
+    data. So the weights learn likelihoods, and a state is not marked down for being rare there.
+
+    Parameters
+    ----------
+    weights
+        The network's, with the state layer's "states" (outputs, states) and "states.bias".
+    features
+        Shape (sequences, frames, bands), a whole number of steps.
+    states
+        Shape (sequences, frames). Negative where the state is unknown.
+    """
+    network, tape = Network(weights), Tape()
+    vectors = network.forward(features, tape).reshape(states.size, -1)
+    scores = vectors @ weights["states"]
+    _shift_to_zero(scores, weights["states.bias"] + log_prior)
+    loss = _to_softmax_gradient(np.exp(scores, out=scores), states.ravel())
+    gradients = _backward(network, tape, scores @ weights["states"].T, len(features))
+    gradients["states"] = vectors.T @ scores
+    gradients["states.bias"] = scores.sum(axis=0)
+    return loss, gradients
+
+
+def _backward(network: Network, tape: Tape, d_vectors: Floats, n_sequences: int) -> Weights:
+    weights = network.weights
+    trunk, normalised, factors = tape.filterings[-1]
+    n_steps = len(trunk) // n_sequences
+    d_output = d_vectors.reshape(len(trunk), -1)
+    gradients = {"output": normalised.T @ d_output}
+    d_trunk = np.zeros_like(trunk)
+    d_normalised = d_output @ weights["output"].T
+    _unfilter(d_normalised, trunk, normalised, factors, identity_taps(trunk), 0, n_steps, d_trunk)
+    for block in reversed(range(network.n_blocks)):
+        activation = tape.activations[block]
+        trunk, normalised, factors = tape.filterings[block]
+        gradients[f"{block}.reduce"] = activation.T @ d_trunk
+        d_activation = d_trunk @ weights[f"{block}.reduce"].T
+        gradients[f"{block}.bias"] = _unrectify(d_activation, activation)
+        gradients[f"{block}.expand"] = normalised.T @ d_activation
+        d_normalised = d_activation @ weights[f"{block}.expand"].T
+        taps, delay = weights[f"{block}.taps"], network.delay(block)
+        gradients[f"{block}.taps"] = _unfilter(
+            d_normalised, trunk, normalised, factors, taps, delay, n_steps, d_trunk
+        )
+    gradients["input"] = tape.windows.T @ d_trunk
+    gradients["input.bias"] = d_trunk.sum(axis=0)
+    return gradients
+
+
+@vector_kernel
+def _shift_to_zero(scores: Floats, bias: Floats) -> None:
+    """Add the bias and make each row's maximum 0. The floor keeps denormals, which crawl, away."""
+    for row in range(len(scores)):
+        peak = np.float32(-1e30)
+        for i in range(len(bias)):
+            scores[row, i] += bias[i]
+            peak = max(peak, scores[row, i])
+        for i in range(len(bias)):
+            scores[row, i] = max(scores[row, i] - peak, np.float32(-40))
+
+
+@vector_kernel
+def _to_softmax_gradient(exponentials: Floats, states: Ints) -> float:
+    """Overwrite exp(scores) with the gradient of the mean loss, and return that loss."""
+    loss = 0.0
+    for row in range(len(states)):
+        values = exponentials[row]
+        if states[row] < 0:
+            values[:] = 0
+            continue
+        total = np.float32(0)
+        for i in range(len(values)):
+            total += values[i]
+        loss -= np.log(values[states[row]] / total)
+        values[states[row]] -= total
+        scale = np.float32(1 / (total * len(states)))
+        for i in range(len(values)):
+            values[i] *= scale
+    return loss / len(states)
+
+
+@vector_kernel
+def _unrectify(gradient: Floats, activation: Floats) -> Floats:
+    """Carry a gradient back through the rectifier, in place, and return the bias's."""
+    d_bias = np.zeros(gradient.shape[1], np.float32)
+    for row in range(len(gradient)):
+        for i in range(len(d_bias)):
+            passed = gradient[row, i] * np.float32(activation[row, i] > 0)
+            gradient[row, i] = passed
+            d_bias[i] += passed
+    return d_bias
+
+
+@vector_kernel
+def _unfilter(
+    gradient: Floats,
+    trunk: Floats,
+    normalised: Floats,
+    factors: Floats,
+    taps: Floats,
+    delay: int,
+    n_steps: int,
+    d_trunk: Floats,
+) -> Floats:
+    """Carry a gradient back through norm and filter, add it to `d_trunk`, and return the taps'."""
+    n_rows, width = trunk.shape
+    d_taps = np.zeros(taps.shape, np.float32)
+    d_filtered = np.empty(width, np.float32)
+    for row in range(n_rows):
+        along = np.float32(0)
+        for i in range(width):
+            along += gradient[row, i] * normalised[row, i]
+        along /= np.float32(width)
+        factor = factors[row]
+        for i in range(width):
+            d_filtered[i] = (gradient[row, i] - along * normalised[row, i]) * factor
+        for tap in range(len(taps)):
+            if 0 <= row % n_steps + tap - delay < n_steps:
+                source, d_source = trunk[row + tap - delay], d_trunk[row + tap - delay]
+                weight, d_weight = taps[tap], d_taps[tap]
+                for i in range(width):
+                    d_weight[i] += d_filtered[i] * source[i]
+                for i in range(width):
+                    d_source[i] += d_filtered[i] * weight[i]
+    return d_taps

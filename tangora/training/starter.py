@@ -1,0 +1,242 @@
+"""Training a speaker-independent model from recordings and their texts alone.
+
+Gaussians find the first alignments. The network then trains in rounds, each on alignments made by
+the one before; after the first it also ties the states anew, by its own idea of what sounds alike.
+"""
+
+import hashlib
+import itertools
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from tangora.acoustic.graph import text_graph
+from tangora.acoustic.hmm import PhoneHmms
+from tangora.acoustic.trellis import viterbi
+from tangora.arrays import Floats, Ints
+from tangora.errors import AlignmentError, TangoraError
+from tangora.frontend.adaptation import Adaptation
+from tangora.frontend.network import Network, NetworkShape, Weights
+from tangora.model import AcousticModel
+from tangora.parallel import ordered_map
+from tangora.progress import Progress, silent
+from tangora.storage import load_arrays, save_arrays
+from tangora.training.codebooks import principal_axes, quantized_model, sample_vectors
+from tangora.training.corpus import Labels, Utterance, speaker_means, with_durations
+from tangora.training.descent import Schedule, descend, state_log_prior
+from tangora.training.examples import Examples, Variety
+from tangora.training.gaussians import Moments, cepstra, fit_gaussians, flat_start
+from tangora.training.optimiser import Optimiser
+from tangora.training.tying import grow_trees
+
+_log = logging.getLogger(__name__)
+
+_KIND, _VERSION = "training checkpoint", 1
+_STEPS_BETWEEN_CHECKPOINTS = 200
+_MONOPHONE_PASSES = 10
+_MONOPHONE_FRAMES = 500_000
+_LEAST_FRAMES_A_STATE = 300
+
+
+@dataclass(frozen=True)
+class StarterRecipe:
+    """`rounds` holds the number of steps between one alignment and the next."""
+
+    rounds: tuple[int, ...] = (700, 2300, 6000)
+    n_states: int = 1024
+    shape: NetworkShape = field(default_factory=NetworkShape)
+    seed: int = 0
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(
+            n_steps=sum(self.rounds),
+            n_shards=4,
+            rate=4e-3,
+            decay=0.08,
+            n_warm_up=50,
+            cooling_share=0.55,
+            seed=self.seed,
+        )
+
+
+@dataclass
+class _State:
+    """All that training needs in order to go on."""
+
+    step: int
+    weights: Weights
+    optimiser: Optimiser
+    hmms: PhoneHmms
+    labels: list[Labels]
+
+
+class StarterTraining:
+    """Trains from `checkpoint` if it exists, and keeps that file up to date."""
+
+    def __init__(
+        self,
+        utterances: Sequence[Utterance],
+        filterbank: Floats,
+        recipe: StarterRecipe,
+        checkpoint: Path,
+        *,
+        jobs: int | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self._utterances, self._filterbank, self._recipe = utterances, filterbank, recipe
+        self._checkpoint, self._jobs, self._progress = checkpoint, jobs, progress
+        self._means = speaker_means(utterances)
+        self._lengths = [len(utterance.power) for utterance in utterances]
+        identity = (self._lengths, recipe.n_states, recipe.shape, recipe.seed)
+        self._fingerprint = hashlib.sha256(repr(identity).encode()).hexdigest()
+
+    def run(self) -> AcousticModel:
+        state = self._load() if self._checkpoint.exists() else self._bootstrap()
+        ends = list(itertools.accumulate(self._recipe.rounds))
+        for end in ends[:-1]:
+            if state.step < end:
+                self._train(state, end, self._examples(state))
+                self._realign(state, retie=end == ends[0])
+                self._save(state)
+        examples = self._examples(state)
+        self._train(state, ends[-1], examples)
+        self._save(state)
+        mean = np.mean(list(self._means.values()), axis=0)
+        return quantized_model(state.weights, state.hmms, self._filterbank, mean, examples)
+
+    def _bootstrap(self) -> _State:
+        stride = 1 + sum(self._lengths) // _MONOPHONE_FRAMES
+        some = self._utterances[::stride]
+        hmms, labels = PhoneHmms.monophones(), [flat_start(utterance) for utterance in some]
+        for number in range(1, _MONOPHONE_PASSES + 1):
+            score = fit_gaussians(self._moments(some, labels, cepstra), hmms)
+            some = some if number < _MONOPHONE_PASSES else self._utterances
+            labels = self._align(some, hmms, cepstra, score)
+        moments = self._moments(some, labels, cepstra)
+        hmms = grow_trees(moments, self._recipe.n_states, _LEAST_FRAMES_A_STATE)
+        labels = self._align(some, hmms, cepstra, fit_gaussians(moments, hmms))
+        shape, rng = self._recipe.shape, np.random.default_rng(self._recipe.seed)
+        weights = Network.random(shape, rng).weights
+        weights["states"] = rng.normal(0, 0.03, (shape.n_outputs, hmms.n_states)).astype(np.float32)
+        weights["states.bias"] = np.zeros(hmms.n_states, np.float32)
+        state = _State(0, weights, Optimiser(), with_durations(hmms, labels), labels)
+        self._save(state)
+        return state
+
+    def _examples(self, state: _State) -> Examples:
+        return Examples(self._utterances, state.labels, self._filterbank, Variety())
+
+    def _train(self, state: _State, end: int, examples: Examples) -> None:
+        steps = range(state.step, end)
+        descent = descend(
+            state.weights,
+            state.optimiser,
+            examples,
+            state.hmms,
+            state_log_prior(examples, state.hmms),
+            self._recipe.schedule,
+            steps,
+            jobs=self._jobs,
+        )
+        losses = []
+        for loss in self._progress(descent, "Training", len(steps)):
+            state.step += 1
+            losses.append(loss)
+            if state.step % _STEPS_BETWEEN_CHECKPOINTS == 0 and state.step < end:
+                _log.info("step %d: loss %.3f", state.step, np.mean(losses))
+                losses.clear()
+                self._save(state)
+
+    def _realign(self, state: _State, *, retie: bool) -> None:
+        weights, network = state.weights, Network(state.weights)
+        state.labels = self._align(
+            self._utterances,
+            state.hmms,
+            network,
+            lambda vectors: vectors @ weights["states"] + weights["states.bias"],
+        )
+        if retie:
+            axes = principal_axes(sample_vectors(weights, self._examples(state)), weights["states"])
+            moments = self._moments(self._utterances, state.labels, lambda x: network(x) @ axes)
+            hmms = grow_trees(moments, self._recipe.n_states, _LEAST_FRAMES_A_STATE)
+            # A new state starts as the old state of its commonest context.
+            by_count = moments.contexts[np.argsort(moments.rows[:, 0])]
+            parents = np.zeros(hmms.n_states, np.int64)
+            parents[hmms.states(by_count)] = state.hmms.states(by_count)
+            for arrays in weights, state.optimiser.memory:
+                arrays |= {
+                    name: a[..., parents].copy() for name, a in arrays.items() if "states" in name
+                }
+            state.hmms = hmms
+        state.hmms = with_durations(state.hmms, state.labels)
+
+    def _features(self, utterance: Utterance) -> Floats:
+        return Adaptation(self._means[utterance.speaker]).push(utterance.power)
+
+    def _moments(
+        self,
+        utterances: Sequence[Utterance],
+        labels: Sequence[Labels],
+        encode: Callable[[Floats], Floats],
+    ) -> Moments:
+        def labelled() -> Iterator[tuple[Floats, Ints]]:
+            vectors = ordered_map(lambda each: encode(self._features(each)), utterances, self._jobs)
+            yield from zip(vectors, (each.contexts for each in labels), strict=True)
+
+        return Moments.gather(labelled())
+
+    def _align(
+        self,
+        utterances: Sequence[Utterance],
+        hmms: PhoneHmms,
+        encode: Callable[[Floats], Floats],
+        score: Callable[[Floats], Floats],
+    ) -> list[Labels]:
+        def align(utterance: Utterance) -> Labels:
+            scores = score(encode(self._features(utterance)))
+            try:
+                return Labels.of(viterbi(text_graph(utterance.text, hmms), [scores]))
+            except AlignmentError:
+                return Labels.unknown(len(scores))
+
+        aligned = ordered_map(align, utterances, self._jobs)
+        labels = list(self._progress(aligned, "Aligning", len(utterances)))
+        known = np.concatenate([each.contexts >= 0 for each in labels])
+        if not known.any():
+            raise TangoraError("no recording could be aligned with its text")
+        _log.info("aligned %.1f%% of the frames", 100 * known.mean())
+        return labels
+
+    def _save(self, state: _State) -> None:
+        arrays = {
+            "tying": state.hmms.tying,
+            "stay_probs": state.hmms.stay_probs,
+            "contexts": np.concatenate([each.contexts for each in state.labels]),
+            "word_starts": np.concatenate([each.word_starts for each in state.labels]),
+            **state.weights,
+            **state.optimiser.memory,
+        }
+        save_arrays(
+            self._checkpoint,
+            _KIND,
+            _VERSION,
+            arrays,
+            step=state.step,
+            fingerprint=self._fingerprint,
+            weights=list(state.weights),
+        )
+
+    def _load(self) -> _State:
+        arrays, settings = load_arrays(self._checkpoint, _KIND, _VERSION)
+        if settings["fingerprint"] != self._fingerprint:
+            raise TangoraError(f"{self._checkpoint}: made from another corpus or recipe")
+        cuts = np.cumsum(self._lengths)[:-1]
+        columns = (np.split(arrays.pop(name), cuts) for name in ("contexts", "word_starts"))
+        labels = list(map(Labels, *columns))
+        hmms = PhoneHmms(arrays.pop("tying"), arrays.pop("stay_probs"))
+        weights = {name: arrays.pop(name) for name in settings["weights"]}
+        return _State(settings["step"], weights, Optimiser(arrays), hmms, labels)

@@ -32,8 +32,9 @@ class _Section:
     backoffs: Doubles
 
 
-def write_arpa(model: NgramModel, path: Path) -> None:
+def write_arpa(model: NgramModel, path: Path | str) -> None:
     """Write `model` as ARPA text, compressed if `path` ends in .gz or .xz."""
+    path = Path(path)
     table, levels = model.table, model.levels[1:]
     parents = Trie.of_table(table).parents
     lines = ["\\data\\"]

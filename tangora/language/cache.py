@@ -36,8 +36,12 @@ class CacheConfig:
     """
 
     window_words: int = 2000
-    weights: tuple[float, float, float] = (0.06, 0.1, 0.1)
-    half_counts: tuple[float, float, float] = (100.0, 3.0, 1.0)
+    weights: tuple[float, float, float] = (0.07, 0.13, 0.18)
+    half_counts: tuple[float, float, float] = (100.0, 2.4, 0.6)
+
+    def __post_init__(self) -> None:
+        if self.window_words < 1 or sum(self.weights) >= 1 or min(self.half_counts) <= 0:
+            raise ValueError(f"{self} gives no probability distribution")
 
 
 class CacheTable(NamedTuple):

@@ -42,6 +42,11 @@ class Counts:
         return longest & (self.counts > 0)
 
 
+def without_commands(sentences: Sentences) -> list[list[str]]:
+    """The sentences as said by someone who leaves out the punctuation."""
+    return [[token for token in sentence if not is_command(token)] for sentence in sentences]
+
+
 def encode(sentences: Sentences, ids: dict[str, int]) -> Ints:
     """One stream of ids, with "<s>" and "</s>" round each sentence and "<unk>" for strangers."""
     lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))

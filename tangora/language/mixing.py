@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from tangora.arrays import Doubles, Floats, Ints
+from tangora.arrays import Floats, Ints
 from tangora.compiled import kernel
 from tangora.language.counts import Sentences, count_ngrams
 from tangora.language.ngram import BEGIN, ROOT, UNKNOWN, NgramModel, NgramTable, lookup

@@ -8,8 +8,9 @@ import numpy as np
 from tangora.arrays import Floats, Ints
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
-from tangora.language.counts import Sentences, encode
+from tangora.language.counts import Sentences, encode, without_commands
 from tangora.language.ngram import BEGIN, MARKERS, ROOT, UNKNOWN, NgramModel, NgramTable, lookup
+from tangora.text.commands import COMMANDS
 
 
 @dataclass(frozen=True)
@@ -39,20 +40,28 @@ class Perplexity:
 
 
 def perplexity(
-    model: NgramModel, sentences: Sentences, *, vocabulary: Collection[str] | None = None
+    model: NgramModel,
+    sentences: Sentences,
+    *,
+    vocabulary: Collection[str] | None = None,
+    punctuation: bool = True,
 ) -> Perplexity:
     """Measure `model` on sentences of tokens.
 
     Parameters
     ----------
     vocabulary
-        Score only these words, to compare models that know different ones.
+        Score only these words and the commands, to compare models that know different words.
+    punctuation
+        False drops the commands, like a speaker who says none.
     """
     if not sentences:
         raise TangoraError("there is no text to measure perplexity on")
+    if not punctuation:
+        sentences = without_commands(sentences)
     known = np.ones(len(model.words), np.bool_)
     if vocabulary is not None:
-        wanted = {*vocabulary, *MARKERS}
+        wanted = {*vocabulary, *MARKERS, *COMMANDS}
         known[:] = [word in wanted for word in model.words]
     vocabulary_size = int(known.sum()) - len(MARKERS)
     known[model.ids[UNKNOWN]] = False

@@ -9,7 +9,7 @@ import numpy as np
 
 from tangora.arrays import Doubles, Longs
 from tangora.language.counts import Counts
-from tangora.language.ngram import BEGIN, NgramModel
+from tangora.language.ngram import BEGIN, ROOT, NgramModel
 from tangora.language.trie import ABSENT
 
 # For texts too small to estimate the discounts of counts 1, 2 and more.
@@ -56,7 +56,9 @@ def jelinek_mercer(counts: Counts, weights: Doubles, prior: Doubles | None = Non
     totals = trie.sum_children(counts.counts)
     trust = np.zeros(trie.n_contexts)
     for length, level in enumerate(trie.levels[:-1]):
-        trust[level] = weights[length, _bucket(totals[level])] / totals[level].clip(1)
+        # A tiny text may have longer histories than the part that fitted the weights.
+        by_bucket = weights[min(length, len(weights) - 1)]
+        trust[level] = by_bucket[_bucket(totals[level])] / totals[level].clip(1)
     return _interpolate(counts, counts.counts * trust[trie.parents], prior)
 
 
@@ -134,9 +136,11 @@ def _interpolate(counts: Counts, kept: Doubles, prior: Doubles | None) -> NgramM
         below = prior if length == 1 else probs[trie.suffixes[level]]
         probs[level] = kept[level] + left[trie.parents[level]] * below
 
+    left[ROOT] = 1  # every word is a unigram, so nothing backs off from there
+
     # Witten and Bell's estimate: new words come as often as they have so far.
     seen = counts.counts[trie.levels[1]]
-    frequencies = seen + max(np.count_nonzero(seen), 1) * prior
+    frequencies = seen + max(int(np.count_nonzero(seen)), 1) * prior
     with np.errstate(divide="ignore"):
         unigram_log_probs = np.log(frequencies / frequencies.sum()).astype(np.float32)
         return NgramModel(counts.words, trie.table(np.log(probs), np.log(left)), unigram_log_probs)

@@ -32,7 +32,7 @@ _PIECE = re.compile(
     rf"""
       (?P<compound>(?i:{abbreviations.CLOSED_COMPOUNDS})\b)
     | (?P<plain>(?:(?!viet[ ])[a-z]+[ ])+)  # most of any text, taken in one step
-    | (?P<command><[a-z-]+>)
+    | (?P<command><[a-z][a-z-]*>)
     | (?P<address>(?:https?://|(?=www\.)|[\w.+-]{{1,64}}@)[\w-]+(?:\.[\w-]+)+(?:/[\w/-]*)?
         | [\w-]{{1,64}}\.(?:com|org|net|gov|edu)\b)
     | (?P<figure>{FIGURE_START})
@@ -56,6 +56,8 @@ _MARKS = {
     ";": "<semicolon>",
     "(": "<open-parenthesis>",
     ")": "<close-parenthesis>",
+    "[": "<open-bracket>",
+    "]": "<close-bracket>",
     "/": "<slash>",
     "&": "and",
     "@": "at",
@@ -65,11 +67,13 @@ _MARKS = {
     "¢": "cents",
     "§": "section",
 }
-_ADDRESS_MARKS = {".": "dot", "@": "<at-sign>", "-": "<hyphen>", "_": "underscore"}
+_ADDRESS_MARKS = {".": "dot", "@": "<at-sign>", "-": "<hyphen>", "_": "<underscore>"}
+# No address can be read out without these.
+_ALWAYS_SAID = {"<at-sign>": "at", "<underscore>": "underscore"}
 _NEXT_WORD = re.compile(r"[\")]*\s*[\"(]?(\w*)")
 _SENTENCE_ENDS = {"<period>", "<question-mark>", "<exclamation-point>"}
 _BREAKS = {"<new-line>", "<new-paragraph>"}
-_CLOSERS = {"<close-quote>", "<close-parenthesis>"} | _BREAKS
+_CLOSERS = {"<close-quote>", "<close-parenthesis>", "<close-bracket>"} | _BREAKS
 
 
 def sentences(text: str) -> Iterator[list[str]]:
@@ -86,14 +90,8 @@ def sentences(text: str) -> Iterator[list[str]]:
 
 def spoken_words(text: str) -> list[str]:
     """The words of `text` as read aloud by someone who says no punctuation."""
-    words = []
-    for sentence in sentences(text):
-        for token in sentence:
-            if token == "<at-sign>":  # no address can be read out without it
-                words.append("at")
-            elif not is_command(token):
-                words.append(token)
-    return words
+    tokens = (_ALWAYS_SAID.get(token, token) for sentence in sentences(text) for token in sentence)
+    return [token for token in tokens if not is_command(token)]
 
 
 def cased_sentences(text: str) -> Iterator[list[str]]:
@@ -178,7 +176,7 @@ class _LineReader:
             case "compound":
                 return [written[0] + re.sub("[- ]", "", written[1:]).lower()]
             case "command":
-                return [written if is_command(written) else written.strip("<>")]
+                return [written] if is_command(written) else re.findall("[a-z]+", written)
             case "range":
                 return ["to"]
             case "possessive":
@@ -236,11 +234,12 @@ class _LineReader:
         if written.endswith("'s"):
             words[-1] += "'s"
         # In lower case it may be a token already, whose stop is part of its spelling.
-        return words + (self._shared_stop() if written[-1] == "." and written != said else [])
+        is_token = written == (said or "").lower()
+        return words + (self._shared_stop() if written[-1] == "." and not is_token else [])
 
     def _shared_stop(self) -> list[str]:
         """The period, if an abbreviation's full stop also ends the sentence."""
-        at_end = not self.line[self.position :][:4].strip('")')
+        at_end = not self.line[self.position : self.position + 4].strip('")')
         opener = self._next_word() in abbreviations.SENTENCE_OPENERS
         return ["<period>"] if at_end or opener else []
 

@@ -1,0 +1,157 @@
+"""Train the shipped trigram, and write the pronunciations of its words that CMUdict lacks.
+
+    python -m tools.train_language_model DATA [--models FOLDER]
+
+It needs the extra `tools`. The result depends only on the data and the packages' versions.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+import click
+import numpy as np
+import wordfreq
+
+from corpora import dictation_habits
+from corpora.text import SOURCES, TARGETS, read_documents
+from tangora.arrays import Doubles
+from tangora.language.counts import Sentences, count_ngrams
+from tangora.language.mixing import Mixture, fit_mixture, mix
+from tangora.language.ngram import BEGIN, END, UNKNOWN, NgramModel, with_markers
+from tangora.language.pruning import prune
+from tangora.language.smoothing import kneser_ney
+from tangora.language.trie import Trie
+from tangora.lexicon.dictionary import Lexicon
+from tangora.lexicon.phones import format_baseform
+from tangora.shipped import MODELS
+from tangora.storage import write_atomically
+from tangora.text.commands import COMMANDS
+from tangora.text.normalise import cased_sentences
+from tools.language_vocabulary import rank_words
+
+_RAREST_FREQUENCY = 1e-8
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The shipped model's settings.
+
+    Attributes
+    ----------
+    n_ngrams
+        More predict a little better, and take longer to load.
+    habits_weight, wordfreq_weight
+        The held-out text is decades old and was never dictated, so it cannot fit these.
+    """
+
+    order: int = 3
+    n_words: int = 50_000
+    n_ngrams: int = 2_600_000
+    sharpness: float = 0.7
+    habits_weight: float = 0.03
+    wordfreq_weight: float = 0.25
+    n_habits: int = 5000
+    seed: int = 1987
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Sentences by source. `cased` is `train` with its capitals."""
+
+    cased: Mapping[str, Sentences]
+    train: Mapping[str, Sentences]
+    held_out: Sentences
+
+    @classmethod
+    def read(cls, data: Path, recipe: Recipe, without_authors: Collection[str] = ()) -> Self:
+        def read_part(source: str, part: str) -> list[list[str]]:
+            return [
+                sentence
+                for document in read_documents(data, source, part)
+                if not any(author in document.author for author in without_authors)
+                for sentence in cased_sentences(document.text)
+            ]
+
+        cased = {source: read_part(source, "train") for source in SOURCES}
+        real = [s for source in TARGETS for s in cased[source][: recipe.n_habits]]
+        cased["habits"] = [
+            *dictation_habits.letter_furniture(recipe.n_habits, recipe.seed),
+            *dictation_habits.with_commands(real, recipe.seed),
+        ]
+        held_out = [sentence for source in TARGETS for sentence in read_part(source, "dev")]
+        return cls(cased, {name: _lower(text) for name, text in cased.items()}, _lower(held_out))
+
+
+def _lower(text: Sentences) -> Sentences:
+    return [" ".join(sentence).lower().split() for sentence in text]
+
+
+def word_frequencies(words: list[str]) -> Doubles:
+    """(n_words,) How common each word is in today's English; markers and commands are not."""
+    known = wordfreq.get_frequency_dict("en")
+    frequencies: Doubles = np.array([known.get(word, _RAREST_FREQUENCY) for word in words])
+    return frequencies / float(frequencies.sum())
+
+
+def train_components(texts: Texts, words: list[str], order: int) -> dict[str, NgramModel]:
+    """All real text pooled, which shares its counts best; and each kind that users dictate."""
+    parts = {"pooled": [sentence for source in SOURCES for sentence in texts.train[source]]}
+    prior = word_frequencies(words)
+    return {
+        name: kneser_ney(count_ngrams(text, words, order), prior)
+        for name, text in (
+            parts | {name: texts.train[name] for name in (*TARGETS, "habits")}
+        ).items()
+    }
+
+
+def combine(components: Mapping[str, NgramModel], texts: Texts, recipe: Recipe) -> NgramModel:
+    """Mix the components into one model, not yet pruned."""
+    real = {name: model for name, model in components.items() if name != "habits"}
+    fitted = fit_mixture(list(real.values()), texts.held_out, recipe.sharpness).weights
+    weights = (*((1 - recipe.habits_weight) * w for w in fitted), recipe.habits_weight)
+    click.echo(
+        f"weights: {dict(zip(components, np.round(weights, 3).tolist(), strict=True))}", err=True
+    )
+    mixed = mix([*real.values(), components["habits"]], Mixture(weights, recipe.sharpness))
+    return _modernise(mixed, recipe.wordfreq_weight)
+
+
+def _modernise(model: NgramModel, weight: float) -> NgramModel:
+    """Mix today's frequencies into the unigrams alone: they score what no text has shown."""
+    today = weight * word_frequencies(list(model.words))
+    today[[model.ids[marker] for marker in (BEGIN, END, UNKNOWN)]] = 0
+    log_probs, unigrams = model.table.log_probs.copy(), model.levels[1]
+    with np.errstate(divide="ignore"):
+        log_probs[unigrams] = np.log((1 - weight) * np.exp(log_probs[unigrams]) + today)
+        frequencies = np.log((1 - weight) * np.exp(model.unigram_log_probs) + today)
+    table = Trie.of_table(model.table).normalised_table(log_probs)
+    return replace(model, table=table, unigram_log_probs=frequencies.astype(np.float32))
+
+
+def train(texts: Texts, recipe: Recipe) -> tuple[NgramModel, Lexicon]:
+    """The whole recipe. Gives the model, and each word's baseforms if CMUdict has none."""
+    vocabulary = dict(islice(rank_words(texts.cased), recipe.n_words))
+    components = train_components(texts, with_markers([*COMMANDS, *vocabulary]), recipe.order)
+    return prune(combine(components, texts, recipe), recipe.n_ngrams), vocabulary
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--models", type=click.Path(path_type=Path), default=MODELS, help="Where to write.")
+def main(data: Path, models: Path) -> None:
+    model, vocabulary = train(Texts.read(data, Recipe()), Recipe())
+    entries = [
+        f"{word}{f'({number})' if number > 1 else ''} {format_baseform(baseform)}\n"
+        for word in sorted(vocabulary)
+        for number, baseform in enumerate(vocabulary[word], 1)
+    ]
+    write_atomically(models / "lexicon" / "generated.dict", "".join(entries).encode())
+    model.save(models / "language" / "trigram.safetensors")
+
+
+if __name__ == "__main__":
+    main()

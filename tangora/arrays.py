@@ -1,5 +1,7 @@
 """Names for the array types that pass between the stages."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,3 +11,7 @@ Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Symbols = NDArray[np.uint8]
+
+# A structured array, and one of its elements. Kernels reach the fields as attributes.
+Records = NDArray[Any]
+Record = Any

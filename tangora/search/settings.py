@@ -1,0 +1,35 @@
+"""What the search maximises, and how hard it looks."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    """A path scores its language log probability, plus the terms below, in nats.
+
+    Attributes
+    ----------
+    acoustic_scale
+        The weight of log P(A|W). Neighbouring frames are far from independent, so it is small.
+    word_log_prob
+        Added for each word. Lower gives fewer insertions.
+    no_pause_log_prob
+        Added where two words have less than `pause_frames` of silence between them.
+    beam
+        Paths this far below the best are dropped. Wider is slower and makes fewer search errors.
+    word_beam
+        The same, for paths that have just ended a word.
+    lattice_beam
+        Word strings this far below the best are left out of the lattice.
+    most_tokens
+        Above this many live paths the beam narrows, which bounds the time spent on noise.
+    """
+
+    acoustic_scale: float = 0.1
+    word_log_prob: float = 0.0
+    no_pause_log_prob: float = -3.0
+    pause_frames: int = 6
+    beam: float = 15.0
+    word_beam: float = 12.0
+    lattice_beam: float = 8.0
+    most_tokens: int = 4000

@@ -1,0 +1,140 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tangora.acoustic.hmm import PAUSE, PhoneHmms, contexts_of
+from tangora.language.cache import Cache
+from tangora.language.counts import count_ngrams
+from tangora.language.ngram import NgramModel, with_markers
+from tangora.language.smoothing import kneser_ney
+from tangora.lexicon.dictionary import cmudict
+from tangora.search.decoder import Decoder, SearchSpace
+from tangora.search.exact import exact_search
+from tangora.search.settings import SearchSettings
+from tangora.search.vocabulary import Entry, phrase_baseforms, word_entries
+
+WORDS = ["a", "an", "and", "ant", "to", "two", "tea"]
+HMMS = PhoneHmms.monophones()
+UNPRUNED = SearchSettings(
+    acoustic_scale=0.5,
+    word_log_prob=-0.3,
+    pause_frames=3,
+    beam=1e4,
+    word_beam=1e4,
+    lattice_beam=12.0,
+    most_tokens=10**9,
+)
+
+
+def language_model(order, rng):
+    if order == 0:
+        return NgramModel.uniform(WORDS)
+    sentences = [list(rng.choice(WORDS, rng.integers(1, 6))) for _ in range(40)]
+    return kneser_ney(count_ngrams(sentences, with_markers(WORDS), order))
+
+
+def spoken(words, rng, clarity, pause=5):
+    """Noisy scores that favour these words, with or without a pause after each."""
+    states = []
+    for word in words:
+        chain = HMMS.states(contexts_of(cmudict()[word][0]))
+        states += [*np.repeat(chain, rng.integers(1, 3, len(chain))), *[PAUSE] * pause]
+    scores = rng.normal(0, 2, (len(states), HMMS.n_states)).astype(np.float32)
+    scores[np.arange(len(states)), states] += clarity
+    return scores
+
+
+def decode(space, scores, chunk=None, **options):
+    decoder = Decoder(space, **options)
+    for first in range(0, len(scores), chunk or len(scores)):
+        decoder.advance(scores[first : first + (chunk or len(scores))])
+    return decoder.finish()
+
+
+def best(space, lattice):
+    return [space.entries[entry].spoken for entry in lattice.arcs["entry"][lattice.best_words]]
+
+
+def make_space(order=3, settings=UNPRUNED, extra=()):
+    entries = [*word_entries(WORDS, cmudict()), *extra]
+    return SearchSpace(entries, HMMS, language_model(order, np.random.default_rng(1)), settings)
+
+
+@pytest.mark.parametrize("order", [0, 1, 2, 3, 4])
+@pytest.mark.parametrize("pause", [0, 5])
+def test_an_unpruned_beam_equals_the_exact_search(order, pause):
+    rng = np.random.default_rng([order, pause])
+    phrase = phrase_baseforms([cmudict()["a"], cmudict()["tea"]])
+    space = make_space(order, extra=[Entry("a tea", "a tea", phrase, log_prob=-1.0)])
+    scores = spoken(rng.choice(WORDS, 4), rng, clarity=2, pause=pause)
+    found, exact = decode(space, scores).n_best(1)[0], exact_search(space, scores)
+    assert found.log_prob == pytest.approx(exact.log_prob, abs=1e-3)
+    if order:  # with none, homophones tie
+        assert found.entries == exact.entries
+
+
+def test_chunks_change_nothing():
+    rng = np.random.default_rng(2)
+    space = make_space(settings=SearchSettings(acoustic_scale=0.5))
+    scores = spoken(rng.choice(WORDS, 200), rng, clarity=3, pause=8)
+    whole = decode(space, scores, follow=True)
+    for chunk in (1, 37):
+        assert decode(space, scores, chunk, follow=True).arcs.tolist() == whole.arcs.tolist()
+
+
+def test_words_are_timed_to_the_frame():
+    rng = np.random.default_rng(3)
+    parts = [spoken([word], rng, clarity=20) for word in ("tea", "ant", "tea")]
+    space = make_space()
+    lattice = decode(space, np.concatenate(parts))
+    words, ends = lattice.arcs[lattice.best_words], np.cumsum([len(part) for part in parts])
+    assert best(space, lattice) == ["tea", "ant", "tea"]
+    assert words["start"].tolist() == [0, *ends[:-1]]
+    assert words["end"].tolist() == (ends - 5).tolist()
+
+
+def test_n_best_ranks_lone_words_as_searches_of_each_alone_do():
+    scores = spoken(["and"], np.random.default_rng(4), clarity=1.5)
+    space = make_space(0, replace(UNPRUNED, word_log_prob=-3.0, lattice_beam=40.0))
+    hypotheses = decode(space, scores).n_best(300)
+    assert len({each.entries for each in hypotheses}) == len(hypotheses)
+    assert [each.log_prob for each in hypotheses] == sorted(
+        (each.log_prob for each in hypotheses), reverse=True
+    )
+    n_compared = 0
+    for number, entry in enumerate(space.entries):
+        alone = exact_search(replace(space, entries=[entry]), scores)
+        if len(alone.entries) == 1:
+            assert dict(hypotheses)[(number,)] == pytest.approx(alone.log_prob, abs=1e-3)
+            n_compared += 1
+    assert n_compared >= 3
+
+
+def test_the_language_model_chooses_between_two_tokens_with_one_sound():
+    sentences = [["a", "period", "ends", "<period>"]] * 9
+    language = kneser_ney(count_ngrams(sentences, with_markers(sentences[0]), 3))
+    entries = [
+        *word_entries(["a", "period", "ends"], cmudict()),
+        Entry("period", "<period>", cmudict()["period"]),
+    ]
+    scores = spoken(["a", "period", "ends", "period"], np.random.default_rng(5), clarity=20)
+    found = decode(SearchSpace(entries, HMMS, language, UNPRUNED), scores).n_best(1)[0]
+    assert [entries[number].token for number in found.entries] == sentences[0]
+
+
+@pytest.mark.parametrize("word", ["to", "two"])
+def test_the_cache_decides_between_homophones(word):
+    space, cache = make_space(0), Cache(len(WORDS))
+    cache.add([WORDS.index(word)] * 50)
+    scores = spoken(["two"], np.random.default_rng(6), clarity=20)
+    assert best(space, decode(space, scores, cache=cache)) == [word]
+
+
+def test_partial_results_grow_and_no_frames_give_no_words():
+    space, rng = make_space(), np.random.default_rng(7)
+    decoder = Decoder(space)
+    assert best(space, decoder.finish()) == []
+    for n_words, word in enumerate(["tea", "ant"], 1):
+        decoder.advance(spoken([word], rng, clarity=20))
+        assert [WORDS[entry] for entry in decoder.partial()["entry"]] == ["tea", "ant"][:n_words]

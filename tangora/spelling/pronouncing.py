@@ -1,0 +1,25 @@
+"""A pronunciation for any word: the dictionary's if it has one, or else a guess."""
+
+import math
+
+from tangora.errors import TangoraError
+from tangora.lexicon.dictionary import cmudict
+from tangora.lexicon.phones import Baseform
+from tangora.spelling.letter_to_sound import default_letter_to_sound
+
+_MOST_GUESSES = 4
+_LEAST_LOG_PROB = math.log(0.03)
+
+
+def guesses(word: str) -> tuple[Baseform, ...]:
+    """The likely readings of a spelling; none if it has letters that cannot be read."""
+    try:
+        ranked = default_letter_to_sound().pronounce(word, _MOST_GUESSES)
+    except TangoraError:
+        return ()
+    return (ranked[0][0], *(form for form, log_prob in ranked[1:] if log_prob > _LEAST_LOG_PROB))
+
+
+def pronounce(word: str) -> tuple[Baseform, ...]:
+    """The baseforms of one lower-case spoken word."""
+    return cmudict().get(word) or guesses(word)

@@ -9,9 +9,11 @@ Item = TypeVar("Item")
 class Progress(Protocol):
     """Wraps the items of a long loop. `tqdm.tqdm` is one."""
 
-    def __call__(self, items: Iterable[Item], desc: str, total: int, /) -> Iterable[Item]: ...
+    def __call__(
+        self, items: Iterable[Item], desc: str, total: int | None, /
+    ) -> Iterable[Item]: ...
 
 
-def silent(items: Iterable[Item], desc: str, total: int, /) -> Iterable[Item]:
+def silent(items: Iterable[Item], desc: str, total: int | None, /) -> Iterable[Item]:
     """Show nothing."""
     return items

@@ -1,1 +1,41 @@
-"""The command line."""
+"""The command line. Commands call only the public API, which loads when it is first used."""
+
+from typing import Any
+
+import click
+
+from tangora.cli import enrolling, lm, score, transcribing, vocabulary
+from tangora.errors import TangoraError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TangoraError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}") from None
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        transcribing.transcribe,
+        transcribing.align,
+        enrolling.script,
+        enrolling.enroll,
+        enrolling.speakers,
+        enrolling.train,
+        vocabulary.words,
+        vocabulary.learn,
+        score.score,
+        lm.lm,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="tangora")
+def main() -> None:
+    """An offline, personal dictation recognizer."""

@@ -8,7 +8,7 @@ import hashlib
 import itertools
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -49,6 +49,11 @@ class StarterRecipe:
     n_states: int = 1024
     shape: NetworkShape = field(default_factory=NetworkShape)
     seed: int = 0
+
+    def lasting(self, n_steps: int) -> "StarterRecipe":
+        """The same recipe with each round made longer or shorter in proportion."""
+        rounds = (max(1, steps * n_steps // sum(self.rounds)) for steps in self.rounds)
+        return replace(self, rounds=tuple(rounds))
 
     @property
     def schedule(self) -> Schedule:

@@ -1,0 +1,119 @@
+"""`tangora script`, `enroll`, `speakers` and `train`."""
+
+from pathlib import Path
+
+import click
+
+import tangora
+from tangora.cli.terminal import PATH, bar, jobs_option, note
+
+
+@click.command()
+def script() -> None:
+    """Print the sentences to read for enrolment, one a line."""
+    click.echo("\n".join(tangora.enrolment_script()))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.option(
+    "--recipe",
+    type=click.Choice(["learned", "classic"]),
+    default="learned",
+    show_default=True,
+    help="Adapt the starter model, or train as in 1987 on this voice alone.",
+)
+@click.option("--speaker", help="Whose rows to take from a manifest.  [default: NAME's]")
+@click.option("--model", type=PATH, help="A starter model from `tangora train`.")
+@jobs_option
+def enroll(
+    name: str,
+    paths: tuple[Path, ...],
+    recipe: str,
+    speaker: str | None,
+    model: Path | None,
+    jobs: int | None,
+) -> None:
+    """Learn NAME's voice, adding to any recordings enrolled before.
+
+    Each PATH is a folder of recordings with same-name .txt files, or a .tsv manifest.
+    """
+    note(
+        tangora.enroll(
+            name, paths, recipe=recipe, speaker=speaker, starter=model, jobs=jobs, progress=bar
+        )
+    )
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def speakers(context: click.Context) -> None:
+    """List, show or remove those who have enrolled."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_speakers)
+
+
+@speakers.command("list")
+def list_speakers() -> None:
+    """Print their names, one a line."""
+    names = tangora.speakers()
+    if names:
+        click.echo("\n".join(names))
+    else:
+        note("Nobody has enrolled yet.")
+
+
+@speakers.command()
+@click.argument("name")
+def show(name: str) -> None:
+    """Say what is stored about NAME."""
+    who = tangora.describe_speaker(name)
+    click.echo(
+        f"Speaker:    {who.name}\n"
+        f"Folder:     {who.folder}\n"
+        f"Recipe:     {who.recipe}\n"
+        f"Recordings: {who.n_recordings}, {who.seconds / 60:.1f} minutes\n"
+        f"Held back:  {who.held_back_words} words; {who.errors_before} errors before enrolment, "
+        f"{who.errors_after} after\n"
+        f"Own words:  {who.n_own_words}\n"
+        f"Learned:    {who.n_lessons} sets of documents"
+    )
+
+
+@speakers.command()
+@click.argument("name")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+def remove(name: str, yes: bool) -> None:
+    """Delete NAME's model, recordings, words and learned writing."""
+    if not yes and click.get_text_stream("stdin").isatty():
+        click.confirm(f"Delete all that is stored about {name}?", abort=True, err=True)
+    tangora.remove_speaker(name)
+    note(f"Removed {name}.")
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
+@click.option("--work", type=PATH, help="A folder to resume from.  [default: OUTPUT.work]")
+@click.option("--steps", type=click.IntRange(min=20), help="96 s of speech each.  [default: 9000]")
+@click.option("--states", type=click.IntRange(118, 30_000), default=1024, show_default=True)
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@jobs_option
+def train(
+    paths: tuple[Path, ...],
+    output: Path,
+    work: Path | None,
+    steps: int | None,
+    states: int,
+    seed: int,
+    jobs: int | None,
+) -> None:
+    """Train an acoustic model on your own corpus: folders or manifests, as for `enroll`."""
+    recordings = tangora.find_recordings(paths, with_texts=True)
+    tangora.check_outputs([output], recordings, paths)
+    recipe = tangora.StarterRecipe(n_states=states, seed=seed)
+    work = work or output.with_name(f"{output.name}.work")
+    recipe = recipe.lasting(steps) if steps else recipe
+    tangora.train(recordings, work, recipe, jobs=jobs, progress=bar).save(output)
+    note(f"Wrote {output}. Use it with --model; {work} is no longer needed.")

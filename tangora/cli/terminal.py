@@ -1,0 +1,27 @@
+"""What all commands share: progress bars and common options."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+from tqdm import tqdm
+
+Item = TypeVar("Item")
+
+PATH = click.Path(path_type=Path)
+
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), help="Cores to use.  [default: all]"
+)
+speaker_option = click.option("--speaker", metavar="NAME", help="Someone who has enrolled.")
+
+
+def bar(items: Iterable[Item], desc: str, total: int | None, /) -> Iterable[Item]:
+    """A progress bar on standard error, if that is a terminal and the work takes a while."""
+    return tqdm(items, desc, total, leave=False, delay=0.5, disable=None)
+
+
+def note(message: object) -> None:
+    """Say something that is not the command's result."""
+    click.echo(message, err=True)

@@ -1,0 +1,128 @@
+"""`tangora transcribe` and `tangora align`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+import tangora
+from tangora.cli.terminal import PATH, bar, jobs_option, note, speaker_option
+from tangora.document.writers import FORMATS
+
+# Several recordings' results may follow one another in these.
+_JOINABLE = ("text", "words", "json", "ctm")
+
+_format = click.option(
+    "--format", "format", type=click.Choice(list(FORMATS), False), help="Overrules -o's extension."
+)
+_output = click.option("-o", "--output", type=PATH, help="A file, in its extension's format.")
+_model = click.option("--model", type=PATH, help="An acoustic model from `tangora train`.")
+
+
+@click.command()
+@click.argument("audio", nargs=-1, required=True, type=PATH)
+@speaker_option
+@_format
+@_output
+@click.option("--output-dir", type=PATH, help="A folder, to get one file for each recording.")
+@click.option(
+    "--style",
+    type=click.Choice(["clean", "verbatim"]),
+    default="clean",
+    show_default=True,
+    help='Clean drops fillers and obeys "scratch that".',
+)
+@click.option("--hint", "hints", metavar="WORD", multiple=True, help="A name to expect.")
+@click.option("--context", type=PATH, help="The letter being answered.")
+@click.option("--lm", metavar="uniform|PATH", help="Another language model, ours or ARPA.")
+@click.option("--vocabulary", metavar="FILE|N", help="A word list, or the N commonest words.")
+@_model
+@jobs_option
+def transcribe(
+    audio: tuple[Path, ...],
+    speaker: str | None,
+    format: str | None,
+    output: Path | None,
+    output_dir: Path | None,
+    style: str,
+    hints: tuple[str, ...],
+    context: Path | None,
+    lm: str | None,
+    vocabulary: str | None,
+    model: Path | None,
+    jobs: int | None,
+) -> None:
+    """Write down AUDIO: recordings, folders of them, or .tsv manifests."""
+    recordings = tangora.find_recordings(audio)
+    format = format or (tangora.format_for(output) if output else "text")
+    outputs: list[Path] = []
+    if output and (output_dir or len(recordings) > 1):
+        raise click.UsageError("-o takes one recording; give several --output-dir alone")
+    if output_dir:
+        outputs = tangora.output_paths(recordings, output_dir, format)
+    elif output:
+        outputs = [output]
+    elif len(recordings) > 1 and format not in _JOINABLE:
+        raise click.UsageError(f"{format} holds one recording; give --output-dir")
+    inputs = [Path(each) for each in (*audio, context, lm, vocabulary, model) if each]
+    tangora.check_outputs(outputs, recordings, inputs)
+
+    size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
+    outcomes = tangora.transcribe_all(
+        tangora.Recognizer(speaker, language_model=lm, vocabulary=size, model=model),
+        recordings,
+        style=style,
+        hints=hints,
+        context="\n\n".join(tangora.read_documents([context])) if context else "",
+        jobs=jobs,
+        progress=bar,
+    )
+    failed = False
+    for number, outcome in enumerate(outcomes):
+        if isinstance(outcome.result, tangora.TangoraError):
+            note(f"Error: {outcome.result}")
+            failed = True
+        else:
+            _write(outcome.result, format, outcome.recording, outputs[number] if outputs else None)
+    sys.exit(failed)
+
+
+@click.command()
+@click.argument("audio", type=PATH)
+@click.argument("text", type=PATH)
+@speaker_option
+@_format
+@_output
+@_model
+def align(
+    audio: Path,
+    text: Path,
+    speaker: str | None,
+    format: str | None,
+    output: Path | None,
+    model: Path | None,
+) -> None:
+    """Find when each word of the file TEXT is said in AUDIO. The default format is JSON."""
+    recording = tangora.Recording(audio)
+    format = format or (tangora.format_for(output) if output else "json")
+    tangora.check_outputs([output] if output else [], [recording], [text])
+    written = "\n\n".join(tangora.read_documents([text]))
+    try:
+        letter = tangora.Recognizer(speaker, model=model).align(recording, written)
+    except tangora.AlignmentError as error:
+        raise click.ClickException(f"{audio}: {error}") from None
+    if missed := [word.spoken for word in letter.words if not word.confidence]:
+        note(f"Warning: {len(missed)} words of {text} were not heard: {' '.join(missed[:20])}")
+    _write(letter, format, recording, output)
+
+
+def _write(
+    letter: "tangora.Letter", format: str, recording: "tangora.Recording", path: Path | None
+) -> None:
+    if path:
+        tangora.save_letter(letter, path, format, recording.name)
+    elif FORMATS[format].is_binary and sys.stdout.isatty():
+        raise click.UsageError(f"{format} is not for a terminal; give -o FILE")
+    else:
+        # A silent recording keeps its line, so that lines and recordings stay in step.
+        click.echo(tangora.render(letter, format, recording.name) or b"\n", nl=False)

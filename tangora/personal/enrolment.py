@@ -1,0 +1,223 @@
+"""Enrolment: from a speaker's recordings to their profile.
+
+A trial model is trained without a tenth of the speech, and judged on that tenth. It then aligns
+everything again, and the model that is kept is trained on all of it.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tangora.audio.reading import SAMPLE_RATE, encode_flac
+from tangora.audio.recordings import Recording, find_recordings
+from tangora.errors import TangoraError
+from tangora.frontend.spectrum import mel_filterbank
+from tangora.model import AcousticModel, starter_model
+from tangora.parallel import ordered_map
+from tangora.personal.takes import Passage, Take, check_take, realigned
+from tangora.profile.store import Profile
+from tangora.progress import Progress, silent
+from tangora.recognition.recognizer import Recognizer
+from tangora.scoring.counts import ErrorCounts, count_errors
+from tangora.shipped import ENROLMENT_SCRIPT
+from tangora.storage import read_text, write_atomically
+from tangora.training.classic import N_BANDS, ClassicRecipe, train_classic
+from tangora.training.personal import AdaptationRecipe, adapt
+
+RECIPES = ("learned", "classic")
+
+_HOLD_BACK_ONE_IN = 10
+_LEAST_SECONDS = 15
+_TRIAL_EFFORT = 0.4
+
+
+@dataclass(frozen=True)
+class EnrolmentReport:
+    """`before` and `after` are the starter's and the trial model's errors on held-back speech."""
+
+    speaker: str
+    recipe: str
+    n_recordings: int
+    seconds: float
+    rejected: tuple[str, ...]
+    before: ErrorCounts
+    after: ErrorCounts
+    kept_starter: bool
+
+    def __str__(self) -> str:
+        lines = [f"Not used: {reason}" for reason in self.rejected]
+        lines.append(
+            f"Enrolled {self.speaker} ({self.recipe}) on {self.n_recordings} recordings, "
+            f"{self.seconds / 60:.1f} minutes."
+        )
+        if self.before.n_words:
+            lines.append(
+                f"Word error on {self.before.n_words} held-back words: "
+                f"{self.before.rate:.1%} before, {self.after.rate:.1%} after."
+            )
+        if self.kept_starter:
+            lines.append("Adapting made that clearly worse, so the starter model is kept.")
+        return "\n".join(lines)
+
+
+def enrolment_script() -> list[str]:
+    """The sentences to read aloud, punctuation words and all."""
+    return read_text(ENROLMENT_SCRIPT).splitlines()
+
+
+def enroll(
+    name: str,
+    paths: Iterable[str | os.PathLike[str]],
+    *,
+    recipe: str = "learned",
+    speaker: str | None = None,
+    starter: Path | str | None = None,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> EnrolmentReport:
+    """Train a model of one voice, on these recordings and any that the profile has already.
+
+    Parameters
+    ----------
+    paths
+        Folders of recordings with same-name .txt files, single recordings, or .tsv manifests.
+    recipe
+        "learned" adapts the starter model. "classic" trains on this speaker alone.
+    speaker
+        Whose rows to take from a manifest of several speakers; by default, those of `name`.
+    starter
+        A model to adapt in place of the shipped one. It also checks recordings against texts.
+    """
+    if recipe not in RECIPES:
+        raise TangoraError(f"no recipe is called {recipe!r}; there are {' and '.join(RECIPES)}")
+    profile = Profile.at(name)
+    offered = _of_one_speaker(find_recordings(map(Path, paths), with_texts=True), name, speaker)
+    with profile.locked():
+        listener = Recognizer(name if profile.exists else None, model=starter or starter_model())
+        if recipe == "learned" and listener.model.recipe != "learned":
+            raise TangoraError(f"{starter}: a classic model cannot be adapted")
+        stored = _stored_recordings(profile)
+        takes, rejected = _check(stored, offered, listener, jobs, progress)
+        passages = [passage for take in takes for passage in take.passages]
+        seconds = sum(len(take.samples) for take in takes) / SAMPLE_RATE
+        if seconds < _LEAST_SECONDS:
+            shortage = f"enrolment needs at least {_LEAST_SECONDS} s of speech, not {seconds:.0f}"
+            raise TangoraError("\n".join([*rejected, shortage]))
+
+        trainer = _Trainer(listener.model, recipe, jobs, progress)
+        held_back = passages[1::_HOLD_BACK_ONE_IN]
+        rest = [each for n, each in enumerate(passages) if n % _HOLD_BACK_ONE_IN != 1]
+        trial = trainer.train(rest, _TRIAL_EFFORT)
+        before = _errors(listener, held_back)
+        after = _errors(listener.with_model(trial), held_back)
+        kept_starter = recipe == "learned" and _clearly_worse(after, before)
+        if recipe == "learned":
+            passages = list(ordered_map(lambda each: realigned(each, trial), passages, jobs))
+        model = listener.model if kept_starter else trainer.train(passages, 1.0)
+
+        report = EnrolmentReport(
+            name, recipe, len(takes), seconds, tuple(rejected), before, after, kept_starter
+        )
+        _store(profile, takes, model, report)
+    return report
+
+
+def _of_one_speaker(recordings: list[Recording], name: str, chosen: str | None) -> list[Recording]:
+    speakers = sorted({each.speaker for each in recordings if each.speaker})
+    if chosen is None and len(speakers) <= 1:
+        return recordings
+    wanted = (chosen or name).casefold()
+    if wanted not in map(str.casefold, speakers):
+        listed = ", ".join(speakers[:10]) + (", ..." if len(speakers) > 10 else "")
+        problem = f"no recording is by {chosen}" if chosen else "there are several speakers"
+        raise TangoraError(f"{problem}; name one with --speaker ({listed or 'none is listed'})")
+    return [each for each in recordings if (each.speaker or wanted).casefold() == wanted]
+
+
+def _stored_recordings(profile: Profile) -> list[Recording]:
+    files = (profile.recordings / f"{stem}.flac" for stem in profile.summary().get("takes", []))
+    return find_recordings(files, with_texts=True)
+
+
+def _check(
+    stored: Sequence[Recording],
+    offered: Sequence[Recording],
+    listener: Recognizer,
+    jobs: int | None,
+    progress: Progress,
+) -> tuple[list[Take], list[str]]:
+    """The usable takes, each once, and what is wrong with the others."""
+
+    def attempt(recording: Recording) -> Take | str:
+        try:
+            return check_take(recording, listener)
+        except TangoraError as error:
+            return str(error)
+
+    recordings = [*stored, *offered]
+    results = list(progress(ordered_map(attempt, recordings, jobs), "Checking", len(recordings)))
+    rejected = [result for result in results if isinstance(result, str)]
+    if offered and not any(isinstance(result, Take) for result in results[len(stored) :]):
+        raise TangoraError("\n".join(rejected))
+    # Storing rounds the samples, so a stored take goes by its file's name.
+    takes = {
+        result.recording.path.stem if number < len(stored) else result.name: result
+        for number, result in enumerate(results)
+        if isinstance(result, Take)
+    }
+    return [replace(take, name=name) for name, take in takes.items()], rejected
+
+
+@dataclass(frozen=True)
+class _Trainer:
+    starter: AcousticModel
+    recipe: str
+    jobs: int | None
+    progress: Progress
+
+    def train(self, passages: Sequence[Passage], effort: float) -> AcousticModel:
+        classic = self.recipe == "classic"
+        filterbank = mel_filterbank(N_BANDS) if classic else self.starter.labeler.filterbank
+        utterances = [passage.utterance(filterbank) for passage in passages]
+        if classic:
+            return train_classic(utterances, filterbank, ClassicRecipe(), progress=self.progress)
+        recipe = AdaptationRecipe.for_frames(sum(len(each.power) for each in utterances), effort)
+        labels = [passage.labels for passage in passages]
+        return adapt(
+            self.starter, utterances, labels, recipe, jobs=self.jobs, progress=self.progress
+        )
+
+
+def _errors(recognizer: Recognizer, passages: Sequence[Passage]) -> ErrorCounts:
+    counts = ErrorCounts()
+    for passage in passages:
+        heard = " ".join(word.spoken for word in recognizer.recognize(passage.samples))
+        counts += count_errors(passage.words, heard.split(), homophones=True)
+    return counts
+
+
+def _clearly_worse(after: ErrorCounts, before: ErrorCounts) -> bool:
+    """By more than the standard deviation of a difference of two such counts."""
+    return bool(after.n_errors - before.n_errors > (after.n_errors + before.n_errors) ** 0.5)
+
+
+def _store(
+    profile: Profile, takes: Sequence[Take], model: AcousticModel, report: EnrolmentReport
+) -> None:
+    """The summary goes last: until it names them, the new recordings are no part of the profile."""
+    for take in takes:
+        audio = profile.recordings / f"{take.name}.flac"
+        if take.recording.path != audio:
+            write_atomically(audio, encode_flac(take.samples))
+            write_atomically(audio.with_suffix(".txt"), f"{take.recording.text}".encode())
+    model.save(profile.acoustic_model)
+    names = [*profile.summary().get("takes", []), *(take.name for take in takes)]
+    profile.update_summary(
+        recipe=report.recipe,
+        seconds=round(report.seconds, 1),
+        held_back_words=report.before.n_words,
+        errors_before=report.before.n_errors,
+        errors_after=report.after.n_errors,
+        takes=list(dict.fromkeys(names)),
+    )

@@ -1,0 +1,67 @@
+"""Learning from a user's own letters. With no speaker, what is learned serves everyone."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from tangora.document.casing import default_casing
+from tangora.errors import TangoraError
+from tangora.language.files import default_language_model
+from tangora.language.personal import PersonalModel, personalise
+from tangora.profile.lessons import Lesson, lessons
+from tangora.profile.store import Profile
+from tangora.profile.words import OwnWord, write_words
+from tangora.progress import Progress, silent
+from tangora.spelling.pronouncing import pronounce
+from tangora.storage import write_atomically
+from tangora.text.documents import read_documents
+
+
+def learn(
+    paths: Iterable[str | os.PathLike[str]],
+    *,
+    speaker: str | None = None,
+    progress: Progress = silent,
+) -> PersonalModel:
+    """Mix these documents, and those learned before, into the shipped language model."""
+    profile, offered = Profile.open(speaker), read_documents([Path(path) for path in paths])
+    with profile.locked():
+        earlier = lessons(profile)
+        known = dict.fromkeys(text for lesson in earlier for text in lesson.read_documents())
+        new = [text for text in dict.fromkeys(offered) if text not in known]
+        if not new:
+            raise TangoraError("nothing new: these documents are empty or were learned before")
+        documents = [*known, *new]
+        result = personalise(default_language_model(), documents)
+        new_words = progress(result.new_words, "Pronouncing", len(result.new_words))
+        words = [OwnWord(word, pronounce(word)) for word in new_words]
+        spellings = default_casing().learn_spellings(documents)
+
+        profile.update_summary()
+        with tempfile.TemporaryDirectory(dir=profile.folder, prefix=".learning-") as scratch:
+            lesson = Lesson(Path(scratch) / "lesson")
+            write_atomically(
+                lesson.documents, json.dumps(new, ensure_ascii=False, indent=0).encode()
+            )
+            result.model.save(lesson.language_model)
+            write_words(lesson.words, words)
+            write_atomically(lesson.spellings, "\n".join(spellings).encode())
+            number = int(earlier[-1].folder.name) + 1 if earlier else 1
+            profile.lessons.mkdir(exist_ok=True)
+            lesson.folder.rename(profile.lessons / f"{number:04d}")
+    return result
+
+
+def unlearn(*, speaker: str | None = None) -> int:
+    """Undo the last `learn`, and return how many earlier ones remain."""
+    profile = Profile.open(speaker)
+    with profile.locked():
+        learned = lessons(profile)
+        if not learned:
+            raise TangoraError(f"nothing has been learned for {speaker or 'everyone'}")
+        with tempfile.TemporaryDirectory(dir=profile.folder, prefix=".forgetting-") as scratch:
+            shutil.move(learned[-1].folder, scratch)
+    return len(learned) - 1

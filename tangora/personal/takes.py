@@ -1,0 +1,122 @@
+"""Checking enrolment recordings against their texts, and cutting them into passages."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tangora.acoustic.graph import NO_WORD, Pronunciations
+from tangora.acoustic.hmm import PAUSE, UNKNOWN
+from tangora.acoustic.trellis import Alignment
+from tangora.arrays import Floats
+from tangora.audio.reading import SAMPLE_RATE, read_samples
+from tangora.audio.recordings import Recording
+from tangora.errors import AlignmentError, TangoraError
+from tangora.frontend.adaptation import speech_mean
+from tangora.frontend.spectrum import FRAMES_PER_SECOND, HOP, band_power
+from tangora.model import AcousticModel
+from tangora.recognition.alignment import align_reading
+from tangora.recognition.recognizer import Recognizer
+from tangora.text.normalise import spoken_words
+from tangora.training.corpus import Labels, Utterance
+
+_PASSAGE_FRAMES = 10 * FRAMES_PER_SECOND
+_LEAST_SAMPLES = SAMPLE_RATE // 10
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Some seconds of speech, short enough to hold back or to train on by itself.
+
+    `text` pronounces the words that should be there, and `heard` those that were, with an empty
+    place for each stray sound.
+    """
+
+    samples: Floats
+    words: list[str]
+    text: Pronunciations
+    heard: Pronunciations
+    labels: Labels
+
+    def utterance(self, filterbank: Floats) -> Utterance:
+        return Utterance(band_power(self.samples, filterbank), self.heard)
+
+
+@dataclass(frozen=True)
+class Take:
+    """A recording that says its text. `name` is a hash of the samples as first given."""
+
+    name: str
+    recording: Recording
+    samples: Floats
+    passages: list[Passage]
+
+
+def check_take(recording: Recording, listener: Recognizer) -> Take:
+    """Raises a `TangoraError` that names the recording and says why it is of no use."""
+    if recording.text is None:
+        beside = recording.path.with_suffix(".txt").name
+        cause = (
+            f"no text; put what it says in {beside}" if recording.path.exists() else "no such file"
+        )
+        raise TangoraError(f"{recording}: {cause}")
+    samples = read_samples(recording)
+    if len(samples) < _LEAST_SAMPLES or not samples.any():
+        raise TangoraError(f"{recording}: the recording is empty or silent")
+    words = spoken_words(recording.text)
+    text = [listener.pronounce(word) for word in words]
+    try:
+        alignment = _align(listener.model, samples, text)
+    except AlignmentError as error:
+        raise TangoraError(f"{recording}: {error}") from None
+    name = hashlib.sha256(samples.tobytes()).hexdigest()[:16]
+    return Take(name, recording, samples, list(_passages(samples, words, text, alignment)))
+
+
+def realigned(passage: Passage, model: AcousticModel) -> Passage:
+    """A model that knows the voice finds the phones better, and words that the starter missed."""
+    try:
+        alignment = _align(model, passage.samples, passage.text)
+    except AlignmentError:
+        return passage
+    return replace(passage, heard=_heard(passage.text, alignment), labels=Labels.of(alignment))
+
+
+def _align(model: AcousticModel, samples: Floats, text: Pronunciations) -> Alignment:
+    power = band_power(samples, model.labeler.filterbank)
+    labeler = model.labeler
+    if len(power) > _PASSAGE_FRAMES // 2:  # enough to know this microphone by
+        labeler = replace(labeler, mean=speech_mean(power))
+    return align_reading(model, labeler(power), text)
+
+
+def _heard(text: Pronunciations, alignment: Alignment) -> Pronunciations:
+    stray = NO_WORD - 1
+    places = np.where(alignment.contexts == UNKNOWN, stray, alignment.words)
+    runs = places[np.diff(places, prepend=NO_WORD) != 0]
+    return [text[place] if place >= 0 else () for place in runs.tolist() if place != NO_WORD]
+
+
+def _passages(
+    samples: Floats, words: list[str], text: Pronunciations, alignment: Alignment
+) -> Iterator[Passage]:
+    cuts = _cuts(alignment)
+    reached = np.maximum.accumulate(alignment.words) + 1
+    places = [0, *(int(reached[cut - 1]) for cut in cuts[1:-1]), len(words)]
+    for start, end, first, last in zip(cuts, cuts[1:], places, places[1:], strict=False):
+        span = slice(start, end)
+        part = Alignment(0, alignment.nodes[span], alignment.contexts[span], alignment.words[span])
+        own = samples[start * HOP : end * HOP]
+        yield Passage(own, words[first:last], text[first:last], _heard(text, part), Labels.of(part))
+
+
+def _cuts(alignment: Alignment) -> Sequence[int]:
+    """The first frame, the last, and the middle of a pause every ten seconds or so."""
+    paused = (alignment.contexts == PAUSE) & (alignment.words == NO_WORD)
+    edges = np.flatnonzero(np.diff(paused, prepend=False, append=False))
+    cuts = [0]
+    for middle in ((edges[::2] + edges[1::2]) // 2).tolist():
+        if cuts[-1] + _PASSAGE_FRAMES <= middle <= len(paused) - _PASSAGE_FRAMES:
+            cuts.append(middle)
+    return [*cuts, len(paused)]

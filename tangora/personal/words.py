@@ -1,0 +1,120 @@
+"""A user's own words: names, jargon and phrases. With no speaker they serve everyone."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from tangora.audio.reading import SAMPLE_RATE, read_samples
+from tangora.audio.recordings import Recording
+from tangora.errors import TangoraError
+from tangora.lexicon.dictionary import cmudict
+from tangora.lexicon.phones import Baseform
+from tangora.model import AcousticModel, starter_model
+from tangora.personal.sampling import baseform_heard
+from tangora.profile.store import Profile
+from tangora.profile.words import (
+    OwnWord,
+    checked_baseform,
+    checked_spelling,
+    read_words,
+    stored_words,
+    write_words,
+)
+from tangora.recognition.entries import sounds_of
+from tangora.spelling.letter_to_sound import default_letter_to_sound
+from tangora.text.normalise import spoken_words
+
+_N_READINGS = 30
+_MOST_SAMPLE_SECONDS = 15
+
+
+def add_word(
+    written: str,
+    *,
+    sounds_like: str | None = None,
+    phones: Iterable[str] = (),
+    audio: str | os.PathLike[str] | None = None,
+    speaker: str | None = None,
+) -> OwnWord:
+    """Add a word or phrase, or give one that was added before its new sound.
+
+    Parameters
+    ----------
+    written
+        As it is to be written, such as "McKinsey". Its spelling alone is enough.
+    sounds_like
+        Other spelling that says how it sounds, such as "shiv awn" for "Siobhan".
+    phones
+        Its pronunciations in CMUdict's phones, each such as "SH AH0 V AO1 N".
+    audio
+        A recording of the word alone, to refine the pronunciation by.
+    """
+    profile, written = Profile.open(speaker), checked_spelling(written)
+    baseforms = [checked_baseform(each) for each in phones]
+    if sounds_like is not None or not baseforms:
+        baseforms += _spelled(sounds_like or written)
+    if audio is not None:
+        model = AcousticModel.load(profile.acoustic_model) if speaker else starter_model()
+        baseforms.insert(0, _sampled(Path(audio), sounds_like or written, baseforms, model))
+    word = OwnWord(written, tuple(dict.fromkeys(baseforms)))
+    _add(profile, [word])
+    return word
+
+
+def list_words(speaker: str | None = None) -> list[OwnWord]:
+    return stored_words(Profile.open(speaker).words)
+
+
+def remove_word(written: str, *, speaker: str | None = None) -> None:
+    """Forget a word. Its capitals matter only where two words differ in nothing else."""
+    profile, written = Profile.open(speaker), checked_spelling(written)
+    with profile.locked():
+        words = stored_words(profile.words)
+        alike = [word for word in words if word.written.casefold() == written.casefold()]
+        doomed = [word for word in alike if word.written == written] or alike
+        if not doomed:
+            raise TangoraError(f"{written!r} is not among the words of {speaker or 'everyone'}")
+        write_words(profile.words, (word for word in words if word not in doomed))
+
+
+def import_words(path: str | os.PathLike[str], *, speaker: str | None = None) -> list[OwnWord]:
+    """Add all the words of a list, or none if one is bad. Phones are optional."""
+    profile, words = Profile.open(speaker), read_words(Path(path))
+    try:
+        words = [OwnWord(word.written, word.baseforms or _spelled(word.written)) for word in words]
+    except TangoraError as error:
+        raise TangoraError(f"{path}: {error}") from None
+    _add(profile, words)
+    return words
+
+
+def export_words(path: str | os.PathLike[str], *, speaker: str | None = None) -> None:
+    write_words(Path(path), list_words(speaker))
+
+
+def _add(profile: Profile, words: Iterable[OwnWord]) -> None:
+    with profile.locked():
+        merged = {word.written: word for word in [*stored_words(profile.words), *words]}
+        write_words(profile.words, merged.values())
+        profile.update_summary()
+
+
+def _spelled(text: str) -> tuple[Baseform, ...]:
+    baseforms = sounds_of(text)
+    if not baseforms:
+        raise TangoraError(f"cannot tell how {text!r} is said; give --sounds-like or --phones")
+    return baseforms
+
+
+def _sampled(audio: Path, text: str, likely: list[Baseform], model: AcousticModel) -> Baseform:
+    samples = read_samples(Recording(audio))
+    if len(samples) > _MOST_SAMPLE_SECONDS * SAMPLE_RATE:
+        raise TangoraError(f"{audio}: a sample is the word alone, at most {_MOST_SAMPLE_SECONDS} s")
+    readings = dict.fromkeys(likely, 0.0)
+    spoken = spoken_words(text)
+    if len(spoken) == 1 and spoken[0] not in cmudict() and sounds_of(text):
+        readings = dict(default_letter_to_sound().pronounce(spoken[0], _N_READINGS)) | readings
+    baseform = baseform_heard(samples, readings, model)
+    if baseform is None:
+        raise TangoraError(f"{audio}: no word can be heard in it")
+    return baseform

@@ -1,0 +1,1 @@
+"""The whole recognizer: recordings in, words and letters out."""

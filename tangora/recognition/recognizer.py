@@ -1,0 +1,210 @@
+"""The recognizer: a voice, a language model and a vocabulary, ready for any number of recordings."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from tangora.arrays import Floats
+from tangora.audio.reading import BLOCK_SECONDS, SAMPLE_RATE, stream_samples
+from tangora.audio.recordings import Recording
+from tangora.document.casing import default_casing
+from tangora.document.formatter import Formatter
+from tangora.document.letter import Letter
+from tangora.errors import TangoraError
+from tangora.frontend.labeler import LabelStream
+from tangora.language.cache import NO_WORD, Cache
+from tangora.language.files import default_language_model, load_language_model
+from tangora.language.ngram import NgramModel
+from tangora.lexicon.phones import Baseform
+from tangora.model import AcousticModel, starter_model
+from tangora.profile.words import OwnWord, checked_spelling
+from tangora.progress import Progress, silent
+from tangora.recognition.alignment import align_text
+from tangora.recognition.entries import listed_words, vocabulary_entries, with_own_words
+from tangora.recognition.preferences import Preferences
+from tangora.recognition.stream import Recognition, Stream
+from tangora.search.decoder import SearchSpace
+from tangora.search.settings import SearchSettings
+from tangora.spelling.pronouncing import pronounce
+from tangora.text.normalise import cased_sentences, spoken_words
+from tangora.transcript import Word
+
+# A file, part of one, or 16 kHz mono samples.
+Audio = str | os.PathLike[str] | Recording | Floats
+
+UNIFORM = "uniform"
+SETTINGS = {"learned": SearchSettings(), "classic": SearchSettings(acoustic_scale=0.25)}
+
+
+class Recognizer:
+    """Threads may share one.
+
+    Parameters
+    ----------
+    speaker
+        Someone who has enrolled. With none, the starter model listens.
+    language_model
+        A file in our format or ARPA, or "uniform" to make all words equally likely.
+    vocabulary
+        A word list, or how many of the commonest words to keep. The user's own are always added.
+    model
+        An acoustic model to use in place of the speaker's, such as one that `train` made.
+    settings
+        The search's weights and beams. The default suits the model's recipe.
+
+    Examples
+    --------
+    >>> print(Recognizer("anna").transcribe("letter.wav"))  # doctest: +SKIP
+    """
+
+    def __init__(
+        self,
+        speaker: str | None = None,
+        *,
+        language_model: NgramModel | Path | str | None = None,
+        vocabulary: int | Path | str | None = None,
+        model: AcousticModel | Path | str | None = None,
+        settings: SearchSettings | None = None,
+    ) -> None:
+        self.speaker, self._preferences = speaker, Preferences.of(speaker)
+        model = model or self._preferences.acoustic_model or starter_model()
+        self.model = model if isinstance(model, AcousticModel) else AcousticModel.load(Path(model))
+        self._settings = settings or SETTINGS[self.model.recipe]
+        self._language_choice, self._vocabulary_choice = language_model, vocabulary
+        self._space_with = lru_cache(maxsize=2)(self._make_space)
+
+    def transcribe(
+        self,
+        audio: Audio,
+        *,
+        style: str = "clean",
+        hints: Sequence[str] = (),
+        context: str = "",
+        progress: Progress = silent,
+    ) -> Letter:
+        """Write down a recording. `style` is "clean" or "verbatim"; see `stream` for the rest."""
+        words = self.decode(audio, hints=hints, context=context, progress=progress).words
+        return self._formatter.format(words, style)
+
+    def recognize(self, audio: Audio) -> list[Word]:
+        """The spoken words, unformatted."""
+        return self.decode(audio).words
+
+    def decode(
+        self,
+        audio: Audio,
+        *,
+        hints: Sequence[str] = (),
+        context: str = "",
+        progress: Progress = silent,
+    ) -> Recognition:
+        """The words with their lattice and N-best list."""
+        stream = self.stream(hints=hints, context=context)
+        for block in progress(_blocks(audio), "Listening", None):
+            stream.push(block)
+        return stream.finish()
+
+    def stream(self, *, hints: Sequence[str] = (), context: str = "") -> Stream:
+        """Begin a recording.
+
+        Parameters
+        ----------
+        hints
+            Names to expect, as they are to be written.
+        context
+            The text being answered. Its words, new ones too, become likelier.
+        """
+        hints = [checked_spelling(hint) for hint in hints]
+        written = [word for sentence in cased_sentences(context) for word in sentence]
+        space = self._space_with(tuple(hints), tuple(dict.fromkeys(written)))
+        cache = Cache(len(space.entries))
+        if hints or written:
+            numbers = {entry.token: number for number, entry in enumerate(space.entries)}
+            cache.add([numbers.get(word.lower(), NO_WORD) for word in written if word[0] != "<"])
+            for number, entry in enumerate(space.entries):
+                if (entry.written or entry.spoken) in hints:
+                    cache.hint(number)
+        return Stream(self.model, space, cache, follow=self._language_choice != UNIFORM)
+
+    def align(self, audio: Audio, text: str) -> Letter:
+        """Find when each word of a known text is said."""
+        labels = LabelStream(self.model.labeler)
+        symbols = [*map(labels.push, _blocks(audio)), labels.push(np.empty(0, "f4"), last=True)]
+        return align_text(self.model, np.concatenate(symbols), text, self.pronounce)
+
+    def with_model(self, model: AcousticModel) -> "Recognizer":
+        """The same words and language model, heard through another acoustic model."""
+        language, vocabulary = self._language_choice, self._vocabulary_choice
+        return Recognizer(self.speaker, language_model=language, vocabulary=vocabulary, model=model)
+
+    def pronounce(self, word: str) -> Sequence[Baseform]:
+        """The baseforms of a spoken word, the user's own first."""
+        return self._own_sounds.get(word) or pronounce(word)
+
+    @cached_property
+    def _own_sounds(self) -> dict[str, Sequence[Baseform]]:
+        words = self._preferences.learned_words + self._preferences.own_words
+        return {" ".join(spoken_words(word.written)): word.baseforms for word in words}
+
+    @cached_property
+    def _text_model(self) -> NgramModel:
+        """The user's model of running text, which also formats whatever the search used."""
+        learned = self._preferences.language_model
+        return load_language_model(learned) if learned else default_language_model()
+
+    @cached_property
+    def _formatter(self) -> Formatter:
+        casing = default_casing().with_spellings(self._preferences.spellings)
+        return Formatter(self._text_model, self._preferences.commands, casing)
+
+    @cached_property
+    def _space(self) -> SearchSpace:
+        choice, size = self._language_choice, self._vocabulary_choice
+        if choice is None or choice == UNIFORM:
+            language = self._text_model
+        else:
+            language = choice if isinstance(choice, NgramModel) else load_language_model(choice)
+        given: dict[str, Sequence[Baseform]] = {
+            word.written: word.baseforms for word in self._preferences.learned_words
+        }
+        if isinstance(size, Path | str):
+            listed = listed_words(Path(size))
+            words, given = list(listed), given | {w: forms for w, forms in listed.items() if forms}
+        else:
+            words = language.commonest(len(language.words) if size is None else size)
+        if choice == UNIFORM:
+            language = NgramModel.uniform(words)
+        entries = vocabulary_entries(words, given, self._preferences.commands, language)
+        entries = with_own_words(entries, self._preferences.own_words, language)
+        if not entries:
+            raise TangoraError("no word of the vocabulary can be pronounced")
+        return SearchSpace(entries, self.model.hmms, language, self._settings)
+
+    def _make_space(self, hints: Iterable[str], context: Iterable[str]) -> SearchSpace:
+        """The usual space, or a larger one if this recording brings words of its own."""
+        space = self._space
+        if not hints and not context:
+            return space
+        known = {entry.spoken for entry in space.entries}
+        owned = {entry.written for entry in space.entries}
+        new = {
+            word.lower(): word for word in context if word[0] != "<" and word.lower() not in known
+        }
+        extra = [OwnWord(word) for word in {*new.values(), *hints} - owned]
+        extra.sort(key=lambda word: word.written)
+        if not extra:
+            return space
+        return replace(space, entries=with_own_words(space.entries, extra, space.language))
+
+
+def _blocks(audio: Audio) -> Iterator[Floats]:
+    if isinstance(audio, np.ndarray):
+        if audio.ndim != 1 or audio.dtype.kind != "f" or not np.isfinite(audio).all():
+            raise TangoraError("samples must be one channel of finite floats, at 16 kHz")
+        size = BLOCK_SECONDS * SAMPLE_RATE
+        return (audio[first : first + size] for first in range(0, len(audio), size))
+    return stream_samples(audio if isinstance(audio, Recording) else Recording(Path(audio)))

@@ -1,0 +1,67 @@
+"""The learned recipe's enrolment: training the starter's network further on one voice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tangora.frontend.network import Network
+from tangora.model import AcousticModel
+from tangora.progress import Progress, silent
+from tangora.training.codebooks import quantized_model
+from tangora.training.corpus import Labels, Utterance, mean_spectrum
+from tangora.training.descent import Schedule, descend, state_log_prior
+from tangora.training.examples import Examples, Variety
+from tangora.training.optimiser import Optimiser
+
+_FRAMES_FOR_ALL_STEPS = 100_000
+
+
+@dataclass(frozen=True)
+class AdaptationRecipe:
+    """No other voices are at hand, so `decay` pulls the weights back toward the starter's."""
+
+    n_steps: int = 400
+    rate: float = 1e-3
+    decay: float = 3.0
+    variety: Variety = field(
+        default_factory=lambda: Variety(stretch=(0.75, 1.3), warp=(0.95, 1.05), spaced_share=0.15)
+    )
+
+    @classmethod
+    def for_frames(cls, n_frames: int, effort: float) -> "AdaptationRecipe":
+        """Fewer steps for less speech, which would otherwise be learned by heart."""
+        share = min(1.0, (n_frames / _FRAMES_FOR_ALL_STEPS) ** 0.5)
+        return cls(n_steps=round(cls.n_steps * share * effort))
+
+
+def adapt(
+    starter: AcousticModel,
+    utterances: Sequence[Utterance],
+    labels: Sequence[Labels],
+    recipe: AdaptationRecipe,
+    *,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> AcousticModel:
+    labeler, hmms = starter.labeler, starter.hmms
+    if not isinstance(labeler.encoder, Network):
+        raise TypeError("only a learned model can be adapted")
+    anchor = labeler.encoder.weights
+    weights = {name: array.copy() for name, array in anchor.items()}
+    examples = Examples(utterances, labels, labeler.filterbank, recipe.variety)
+    schedule = Schedule(
+        recipe.n_steps, 2, recipe.rate, recipe.decay, n_warm_up=10, cooling_share=0.9
+    )
+    steps = descend(
+        weights,
+        Optimiser(),
+        examples,
+        hmms,
+        state_log_prior(examples, hmms, 1000),
+        schedule,
+        range(recipe.n_steps),
+        anchor=anchor,
+        jobs=jobs,
+    )
+    for _ in progress(steps, "Adapting", recipe.n_steps):
+        pass
+    return quantized_model(weights, hmms, labeler.filterbank, mean_spectrum(utterances), examples)

@@ -1,0 +1,96 @@
+"""An acoustic model from a corpus on disk."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tangora.arrays import Floats
+from tangora.audio.reading import read_samples
+from tangora.audio.recordings import Recording, find_recordings
+from tangora.errors import TangoraError
+from tangora.frontend.spectrum import band_power, mel_filterbank
+from tangora.lexicon.dictionary import cmudict
+from tangora.model import AcousticModel
+from tangora.parallel import ordered_map
+from tangora.progress import Progress, silent
+from tangora.storage import load_arrays, save_arrays
+from tangora.text.normalise import spoken_words
+from tangora.training.corpus import Utterance
+from tangora.training.starter import StarterRecipe, StarterTraining
+
+_KIND, _VERSION = "spectrum cache", 1
+
+
+def train(
+    corpus: Iterable[Recording | str | os.PathLike[str]],
+    work: Path | str,
+    recipe: StarterRecipe | None = None,
+    *,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> AcousticModel:
+    """Train a model of many voices, like the starter. Run again, it resumes from `work`.
+
+    `corpus` holds recordings with their texts, or folders and manifests of them. Recordings that
+    name no speaker are grouped by folder. A word that CMUdict lacks is left out of training.
+    """
+    recipe, work = recipe or StarterRecipe(), Path(work)
+    recordings = [
+        recording
+        for item in corpus
+        for recording in (
+            [item]
+            if isinstance(item, Recording)
+            else find_recordings([Path(item)], with_texts=True)
+        )
+    ]
+    for recording in recordings:
+        if recording.text is None:
+            raise TangoraError(f"{recording}: no text; put it in a .txt file of the same name")
+    filterbank, lexicon = mel_filterbank(recipe.shape.n_bands), cmudict()
+    spectra = _spectra(recordings, filterbank, work, jobs, progress)
+    utterances = [
+        Utterance(
+            power,
+            [lexicon.get(word, ()) for word in spoken_words(recording.text or "")],
+            recording.speaker or str(recording.path.parent),
+        )
+        for recording, power in zip(recordings, spectra, strict=True)
+        if len(power)
+    ]
+    if not utterances:
+        raise TangoraError("the corpus holds no speech")
+    checkpoint = work / "checkpoint.safetensors"
+    training = StarterTraining(
+        utterances, filterbank, recipe, checkpoint, jobs=jobs, progress=progress
+    )
+    return training.run()
+
+
+def _spectra(
+    recordings: Sequence[Recording],
+    filterbank: Floats,
+    work: Path,
+    jobs: int | None,
+    progress: Progress,
+) -> list[Floats]:
+    """Each recording's band power, kept in `work` because decoding audio is slow."""
+    identity = repr(
+        (
+            filterbank.shape,
+            [(str(each), each.start_seconds, each.end_seconds) for each in recordings],
+        )
+    )
+    path = work / f"spectra-{hashlib.sha256(identity.encode()).hexdigest()[:12]}.safetensors"
+    if not path.exists():
+        made = ordered_map(
+            lambda each: band_power(read_samples(each), filterbank), recordings, jobs
+        )
+        spectra = list(progress(made, "Reading", len(recordings)))
+        ends = np.cumsum([len(power) for power in spectra])
+        save_arrays(path, _KIND, _VERSION, {"power": np.concatenate(spectra), "ends": ends})
+    arrays, _ = load_arrays(path, _KIND, _VERSION)
+    return np.split(arrays["power"], arrays["ends"][:-1])

@@ -1,0 +1,70 @@
+"""A finished document, each piece of which knows where it was said."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from tangora.transcript import Word
+
+# A piece below this confidence is worth a proofreader's glance.
+DOUBTFUL_BELOW = 0.8
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A written word, figure or mark.
+
+    Attributes
+    ----------
+    words
+        What was said for it. A mark that was supplied has one word, silent and of no length.
+    space_before
+        What parts it from the piece before: nothing, a space or line breaks.
+    """
+
+    text: str
+    words: tuple[Word, ...]
+    space_before: str = " "
+
+    @property
+    def start_seconds(self) -> float:
+        return self.words[0].start_seconds
+
+    @property
+    def end_seconds(self) -> float:
+        return self.words[-1].end_seconds
+
+    @property
+    def confidence(self) -> float:
+        """The probability that all of its words are right."""
+        return math.prod(word.confidence for word in self.words)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.confidence < DOUBTFUL_BELOW
+
+
+@dataclass(frozen=True)
+class Letter:
+    """What was dictated.
+
+    Attributes
+    ----------
+    words
+        All that was heard, fillers and commands included.
+    reading
+        The same speech as it was understood: a word's token says if it was taken as a command.
+    pieces
+        What is written.
+    """
+
+    words: tuple[Word, ...] = ()
+    reading: tuple[Word, ...] = ()
+    pieces: tuple[Piece, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(piece.space_before + piece.text for piece in self.pieces)
+
+    def __str__(self) -> str:
+        return self.text

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tangora.arrays import Flags, Floats, Ints, Longs
-from tangora.compiled import kernel
+from tangora.compiled import lean_kernel
 
 NO_WORD = -1
 
@@ -98,7 +98,7 @@ class Cache:
         self.table.hinted[word_id] = True
 
 
-@kernel
+@lean_kernel
 def _slot(keys: Longs, first: int, second: int, third: int) -> tuple[int, int]:
     """The slot that holds this n-gram, or the empty one where it belongs; and its key."""
     key = (first + 1) << 2 * _BITS | (second + 1) << _BITS | (third + 1)
@@ -109,7 +109,7 @@ def _slot(keys: Longs, first: int, second: int, third: int) -> tuple[int, int]:
     return slot, key
 
 
-@kernel
+@lean_kernel
 def _count(keys: Longs, counts: Ints, first: int, second: int, word: int) -> None:
     """Count an n-gram, and its history."""
     for third in (word, _ANY):
@@ -118,7 +118,7 @@ def _count(keys: Longs, counts: Ints, first: int, second: int, word: int) -> Non
         counts[slot] += 1
 
 
-@kernel
+@lean_kernel
 def _recount(table: CacheTable, window: Longs) -> None:
     table.word_counts[:] = 0
     table.keys[:] = _EMPTY
@@ -135,7 +135,7 @@ def _recount(table: CacheTable, window: Longs) -> None:
         before_last, last = last, word
 
 
-@kernel
+@lean_kernel
 def with_cache(
     cache_table: CacheTable, before_last: int, last: int, word: int, log_prob: float
 ) -> float:

@@ -16,7 +16,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tangora.arrays import Floats, Ints
-from tangora.compiled import kernel
+from tangora.compiled import lean_kernel
 from tangora.errors import TangoraError
 from tangora.storage import Arrays, load_arrays, save_arrays
 
@@ -51,7 +51,7 @@ class NgramTable(NamedTuple):
     suffixes: Ints
 
 
-@kernel
+@lean_kernel
 def find_child(words: Ints, first_children: Ints, context: int, word: int) -> int:
     """The node for `context` followed by `word`, or -1."""
     if context == ROOT:
@@ -67,7 +67,7 @@ def find_child(words: Ints, first_children: Ints, context: int, word: int) -> in
     return int(node) if words[node] == word else -1
 
 
-@kernel
+@lean_kernel
 def lookup(table: NgramTable, state: int, word: int) -> tuple[np.float32, np.int32]:
     """Natural log of P(word | state), and the state that follows."""
     words, log_probs, first_children, backoffs, suffixes = table

@@ -6,6 +6,7 @@ rates here are guesses, far above life's; the model trained on them gets a small
 
 import datetime
 import random
+import re
 import string
 from collections.abc import Iterable, Iterator
 
@@ -15,7 +16,12 @@ from tangora.text.commands import COMMANDS
 from tangora.text.normalise import sentences
 from tangora.text.number_names import cardinal, digits, ordinal
 
-NATO_ALPHABET = """
+
+def _phrases(listing: str) -> list[str]:
+    return re.split(r"\s*[|\n]\s*", listing.strip())
+
+
+_NATO_ALPHABET = """
     alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar
     papa quebec romeo sierra tango uniform victor whiskey x-ray yankee zulu
 """.split()
@@ -27,7 +33,7 @@ _CLOSINGS = """
     Many thanks, Thank you, Cheers, Love, All the best
 """.split(",")
 # These are fragments: the real text knows better what comes before and after them.
-_FRAGMENTS = """
+_FRAGMENTS = _phrases("""
     {title} {last}|{title} {last}|{first} {last}|{first} and {first}|with {first}|to {first}
     from {first} {last}|{first} will|{first} has|ask {first} to|Dear Sir or Madam,
     on {date}|by {date}|{date}, {year}|{date}, {year}|on {weekday}, {date}|the {day} of {month}
@@ -35,7 +41,13 @@ _FRAGMENTS = """
     is {money}|call me at {phone}|call me on {phone}|phone number is {phone}|at {email}
     email address is {email}|to {email}|website at {website}|at {street}|{street}|{city}, {state}
     invoice number {reference}|order number {reference}|account number {reference}
-""".replace("\n", "|").split("|")
+""")
+_COMMAND_WORDS_AS_WORDS = _phrases("""
+    a cap on|the cap on|price cap|baseball cap|trial period|grace period|notice period|the period of
+    a period of|billing period|waiting period|a new line of|our new line of|a dash of|dash off
+    to slash the|colon cancer|a spell of|dry spell|to spell out|came to a full stop
+    a question mark over
+""")
 _MARKS_SAID_AS_WORDS = "period comma colon dash slash cap spell hyphen numeral".split()
 _DOMAINS = "gmail.com yahoo.com outlook.com example.com example.org example.net".split()
 
@@ -44,15 +56,16 @@ def letter_furniture(n: int, seed: int) -> Iterator[list[str]]:
     """Greetings, closings, names, dates, amounts and addresses of today."""
     filler = _Filler(seed)
     pick = filler.random.choice
-    fragments = [fragment for fragment in _FRAGMENTS if fragment.strip()]
     for _ in range(n):
         gap = pick(["\n", "\n\n"])
-        greeting = pick(_GREETINGS) + pick(",,,:") + gap + "x"
+        greeting = pick(_GREETINGS) + pick(",,,:") + gap + "Thanks"
         closing = pick(_CLOSINGS) + "," + gap + pick(["{first}", "{first} {last}"])
         yield next(sentences(greeting.format_map(filler)))
         yield [token for part in sentences(closing.format_map(filler)) for token in part]
-        for fragment in filler.random.sample(fragments, 5):
+        for fragment in filler.random.sample(_FRAGMENTS, 5):
             yield from sentences(fragment.format_map(filler) + pick(["", ".", ","]))
+        name = str(filler[pick(["first", "last"])]).lower()
+        yield [name, *pick([[], ["<spell>"], ["<spell>"]]), *name]
 
 
 class _Filler:
@@ -104,13 +117,13 @@ def with_commands(cased_sentences: Iterable[list[str]], seed: int) -> Iterator[l
     for sentence in cased_sentences:
         said: list[str] = []
         for position, token in enumerate(sentence):
-            if position and token.istitle() and len(token) > 2 and rng.random() < 0.5:
+            if position and token.istitle() and len(token) > 2 and rng.random() < 0.3:
                 said.append("<cap>")
             elif token.isupper() and len(token) > 2:
                 said.append("<all-caps>")
-            elif token.isalpha() and len(token) > 4 and rng.random() < 0.1:
+            elif token.isalpha() and len(token) > 4 and rng.random() < 0.07:
                 said.append(rng.choice(["<cap>", "<cap>", "<all-caps>", "<no-caps>", "<no-space>"]))
-            elif rng.random() < 0.08:
+            elif rng.random() < 0.1:
                 said += _interruption(rng)
             said.append(token.lower())
         yield said + rng.choice(
@@ -126,12 +139,15 @@ def _interruption(rng: random.Random) -> list[str]:
             ["um"],
             ["uh"],
             ["<scratch-that>"],
+            ["<new-line>"],
+            [rng.choice(["<new-line>", "<new-paragraph>"])],
+            rng.choice(_COMMAND_WORDS_AS_WORDS).split(),
             [rng.choice(list(COMMANDS))],
             [rng.choice(list(COMMANDS))],
             ["<literal>", rng.choice(_MARKS_SAID_AS_WORDS)],
             ["<numeral>", *cardinal(rng.randint(1, 12))],
             ["<spell>", *rng.choices(string.ascii_lowercase, k=length)],
-            ["<spell>", *" ".join(rng.choices(NATO_ALPHABET, k=length)).replace("-", " ").split()],
+            ["<spell>", *" ".join(rng.choices(_NATO_ALPHABET, k=length)).replace("-", " ").split()],
             rng.choice([hundreds, digits(str(rng.randrange(10**length)))]),
         ]
     )

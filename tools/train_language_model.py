@@ -33,6 +33,11 @@ from tangora.text.normalise import cased_sentences
 from tools.language_vocabulary import rank_words
 
 _RAREST_FREQUENCY = 1e-8
+_CASE_COMMANDS = ("<cap>", "<all-caps>", "<no-caps>")
+_FUNCTION_WORDS = """
+    a and are as at be but by for from has have in is it of off on or that the this to was were
+    which will with would
+""".split()
 
 
 @dataclass(frozen=True)
@@ -80,8 +85,11 @@ class Texts:
         cased["habits"] = [
             *dictation_habits.letter_furniture(recipe.n_habits, recipe.seed),
             *dictation_habits.with_commands(real, recipe.seed),
+            # `_spare_function_words` needs these bigrams to exist.
+            *([command, word] for command in _CASE_COMMANDS for word in _FUNCTION_WORDS),
         ]
-        held_out = [sentence for source in TARGETS for sentence in read_part(source, "dev")]
+        # Letters have twice the words of mail; the two should have an equal say.
+        held_out = read_part("letters", "dev")[::2] + read_part("mail", "dev")
         return cls(cased, {name: _lower(text) for name, text in cased.items()}, _lower(held_out))
 
 
@@ -117,7 +125,16 @@ def combine(components: Mapping[str, NgramModel], texts: Texts, recipe: Recipe) 
         f"weights: {dict(zip(components, np.round(weights, 3).tolist(), strict=True))}", err=True
     )
     mixed = mix([*real.values(), components["habits"]], Mixture(weights, recipe.sharpness))
-    return _modernise(mixed, recipe.wordfreq_weight)
+    return _modernise(_spare_function_words(mixed), recipe.wordfreq_weight)
+
+
+def _spare_function_words(model: NgramModel) -> NgramModel:
+    """Nobody asks for a capital on "on", so "a cap on spending" should keep its cap."""
+    trie, log_probs = Trie.of_table(model.table), model.table.log_probs.copy()
+    after_command = np.isin(trie.words, [model.ids[token] for token in _CASE_COMMANDS])
+    is_function_word = np.isin(trie.words, [model.ids[word] for word in _FUNCTION_WORDS])
+    log_probs[after_command[trie.parents] & is_function_word] -= np.log(50)
+    return replace(model, table=trie.normalised_table(log_probs))
 
 
 def _modernise(model: NgramModel, weight: float) -> NgramModel:

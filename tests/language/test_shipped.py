@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from corpora.text import TARGETS, read_documents, spoken_sentences
+from tangora.language.counts import encode
+from tangora.language.files import default_language_model
+from tangora.language.ngram import MARKERS
+from tangora.language.perplexity import perplexity, score_stream
+from tangora.lexicon.dictionary import cmudict
+from tangora.shipped import MODELS
+from tangora.storage import read_text
+from tangora.text.commands import COMMANDS
+
+
+@pytest.fixture(scope="module")
+def model():
+    return default_language_model()
+
+
+def test_it_has_every_command_and_a_pronunciation_for_every_word(model):
+    generated = read_text(MODELS / "lexicon" / "generated.dict").splitlines()
+    pronounced = {*cmudict(), *(line.split()[0] for line in generated)}
+    assert set(model.words) - pronounced == {*MARKERS, *COMMANDS}
+    assert {"email", "laptop", "website", "invoice", "podcast", "olivia", "nguyen"} < {*model.words}
+
+
+def test_it_sums_to_one_in_half_precision(model):
+    state = model.start
+    for word in ("dear", "mr", "<unk>", "<comma>"):
+        state = model.score(state, model.ids[word])[1]
+        total = np.exp([model.score(state, i)[0] for i in range(len(model.words))]).sum()
+        assert total == pytest.approx(1, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("meant", "sounds_the_same"),
+    [
+        ("the trial period ends in may <period>", "the trial <period> ends in may <period>"),
+        ("the trial period ends in may <period>", "the trial period ends in may period"),
+        ("there is a cap on spending", "there is a <cap> on spending"),
+        ("we went to <cap> riverside", "we went to cap riverside"),
+        ("we have a new line of shoes", "we have a <new-line> of shoes"),
+        ("buy milk <new-line> eggs", "buy milk new line eggs"),
+        ("my name is <spell> k a t e", "my name is spell k a t e"),
+        ("please write to me", "please right two me"),
+    ],
+)
+def test_context_tells_apart_what_sounds_the_same(model, meant, sounds_the_same):
+    right, wrong = (
+        score_stream(model, encode([text.split()], model.ids)).sum()
+        for text in (meant, sounds_the_same)
+    )
+    assert right > wrong
+
+
+@pytest.mark.parametrize("source", TARGETS)
+def test_it_covers_and_predicts_unseen_text(data, model, source):
+    text = spoken_sentences(read_documents(data, source, "test"))
+    result = perplexity(model, text, punctuation=False)
+    assert result.unknown_rate < 0.01
+    assert result.perplexity < 160

@@ -6,7 +6,7 @@ and knows neither "a hundred" nor "oh".
 
 from typing import NamedTuple
 
-from tangora.document.drafts import Tokens
+from tangora.document.drafts import LONGEST_RUN, Tokens
 from tangora.text import number_names
 
 _BELOW_HUNDRED = {number_names.cardinal(n)[0]: n for n in [*range(20), *range(20, 100, 10)]}
@@ -86,15 +86,16 @@ def read_pair(tokens: Tokens, start: int) -> Number | None:
 
 def read_digits(tokens: Tokens, start: int) -> tuple[str, int]:
     """Digits said one by one, perhaps none, and the position after them."""
-    digits = []
+    digits: list[str] = []
     position = start
-    while True:
+    while len(digits) < LONGEST_RUN:
         repeats = _REPEATS.get(tokens[position], 1)
         name = position + (repeats > 1)
         if tokens[name] not in DIGITS:
-            return "".join(digits), position
+            break
         digits.append(DIGITS[tokens[name]] * repeats)
         position = name + 1
+    return "".join(digits), position
 
 
 def _name(word: str) -> str:

@@ -99,7 +99,7 @@ class Casing:
         return word.capitalize() if form == word else form
 
     def with_spellings(self, forms: Iterable[str]) -> Self:
-        """A model that always writes each of `forms`, such as "PostgreSQL", in that way."""
+        """A model that always writes each of `forms`, such as "KubeFlow", in that way."""
         return replace(self, spellings={**self.spellings, **{f.lower(): f for f in forms}})
 
     def learn_spellings(self, texts: Iterable[str]) -> list[str]:
@@ -117,10 +117,11 @@ class Casing:
         for word, seen in counts.items():
             (form, times), *_ = seen.most_common(1)
             usual, kind = self.look_up(word)
-            if kind in (Kind.NAME, Kind.LOWER) and form != usual and times >= 0.9 * seen.total():
-                # One "Quarterly Report" must not capitalise every "quarterly".
-                if times > 1 or kind is Kind.NAME or form != word.capitalize():
-                    learned.append(form)
+            is_habit = form != usual and times >= 0.9 * seen.total()
+            # One "Quarterly Report" must not capitalise every "quarterly".
+            is_chance = times == 1 and form == word.capitalize()
+            if is_habit and not is_chance and kind in (Kind.NAME, Kind.LOWER):
+                learned.append(form)
         return sorted(learned)
 
     def save(self, path: Path) -> None:

@@ -1,29 +1,46 @@
-"""The language model, asked about tokens that it may not know."""
+"""The language model, as the formatter asks it: by token, about a few places in a long text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tangora.document.wordlists import FILLERS
-from tangora.language.ngram import ROOT, UNKNOWN, NgramModel
+from tangora.language.ngram import END, ROOT, UNKNOWN, NgramModel
 
 # "<unk>" stands for all rare words together; this is any one word's share of it.
 _LOG_SHARE_OF_UNKNOWN = -7.0
 
 
-def score(model: NgramModel, state: int, tokens: Iterable[str]) -> tuple[float, int]:
-    """The log probability of `tokens` after `state`, and the state that follows."""
-    total = 0.0
-    for token in tokens:
+class Context:
+    """Scores any token, known or not. A filler leaves the state as it was."""
+
+    def __init__(self, model: NgramModel) -> None:
+        self.model = model
+        # Rival readings ask the same questions, and a call into compiled code is not free.
+        self.step = lru_cache(maxsize=1 << 15)(self._step)
+
+    def _step(self, state: int, token: str) -> tuple[float, int]:
+        """The log probability of `token` after `state`, and the state that follows."""
         if token in FILLERS:
-            continue
-        if token not in model.ids:
-            total += _LOG_SHARE_OF_UNKNOWN
-            token = UNKNOWN
-        log_prob, state = model.score(state, model.ids[token])
-        total += log_prob
-    return total, state
+            return 0.0, state
+        ids = self.model.ids
+        if token in ids:
+            return self.model.score(state, ids[token])
+        log_prob, state = self.model.score(state, ids[UNKNOWN])
+        return log_prob + _LOG_SHARE_OF_UNKNOWN, state
 
+    def score(self, state: int, tokens: Iterable[str]) -> tuple[float, int]:
+        """Like `step`, for several tokens."""
+        total = 0.0
+        for token in tokens:
+            log_prob, state = self.step(state, token)
+            total += log_prob
+        return total, state
 
-def state_before(model: NgramModel, tokens: list[str], position: int) -> int:
-    """The model's state after all the tokens before `position`, of which it needs only a few."""
-    first = max(position - model.order + 1, 0)
-    return score(model, ROOT if first else model.start, tokens[first:position])[1]
+    def finish(self, state: int) -> float:
+        """The log probability that the sentence ends here; 0 if it has just ended."""
+        return 0.0 if state == self.model.start else self.step(state, END)[0]
+
+    def state_before(self, tokens: Sequence[str], position: int) -> int:
+        """The state after all the tokens before `position`, which depends on only a few."""
+        first = max(position - self.model.order + 1, 0)
+        return self.score(ROOT if first else self.model.start, tokens[first:position])[1]

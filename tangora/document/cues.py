@@ -9,6 +9,7 @@ from tangora.document.marks import BREAKS, CLAUSE_ENDS, CLOSERS
 from tangora.document.spelling import LETTERS
 from tangora.document.wordlists import (
     ARTICLES,
+    BEFORE_VERB,
     DETERMINERS,
     FILLERS,
     FUNCTION_WORDS,
@@ -16,11 +17,10 @@ from tangora.document.wordlists import (
 )
 from tangora.text.commands import is_command
 
-_CERTAIN, _DECISIVE, _STRONG, _SOME = 30.0, 14.0, 7.0, 3.0
+_CERTAIN, _DECISIVE, _STRONG, _SOME, _SLIGHT = 30.0, 14.0, 7.0, 3.0, 1.0
 _CASE_COMMANDS = {"<cap>", "<all-caps>", "<no-caps>"}
 _MODIFIERS = _CASE_COMMANDS | {"<no-space>"}
 _SIGNS = {"<dollar-sign>", "<number-sign>", "<plus-sign>"}
-_BEFORE_VERB = set("i we they to will would must should can could not don't".split())
 
 
 def command_log_odds(
@@ -44,7 +44,7 @@ def command_log_odds(
         is_word = first in ("a", "i") and second not in LETTERS and following == first
         return _only_if(first in LETTERS and not is_word)
     if token == "<scratch-that>":
-        has_object = previous in _BEFORE_VERB and following not in FUNCTION_WORDS
+        has_object = previous in BEFORE_VERB and following not in FUNCTION_WORDS
         return -_DECISIVE if has_object else _STRONG
     if token in _MODIFIERS:
         return _modifier_log_odds(token, before, after, casing)
@@ -71,7 +71,7 @@ def _modifier_log_odds(
             return -_DECISIVE
         if casing.may_be_name(following):
             return 0.0
-        return -_STRONG if previous in DETERMINERS - {"the"} | _BEFORE_VERB else -_SOME
+        return -_STRONG if previous in DETERMINERS - {"the"} | BEFORE_VERB else -_SOME
     if token == "<all-caps>":
         return -_SOME if previous in ("in", "use", "using") else _STRONG
     # "There is no space for it", "no caps on spending".
@@ -87,11 +87,15 @@ def _mark_log_odds(token: str, previous: str, following: str) -> float:
         return _STRONG if token not in _SIGNS or is_number_word(following) else 0.0
     if previous in ARTICLES:  # but "a" may be a letter, as in "plan a period"
         return -_STRONG if previous == "a" else -_DECISIVE
-    if token in ("<slash>", "<underscore>") and (previous in _BEFORE_VERB or following in ARTICLES):
+    if token in ("<slash>", "<underscore>") and (previous in BEFORE_VERB or following in ARTICLES):
         return -_STRONG
+    if token in CLAUSE_ENDS and following in CLAUSE_ENDS - {"<dash>", "<ellipsis>"}:
+        return -_STRONG  # one of the two is a word, and it is seldom the last
     if following == "of" or (not previous and token not in BREAKS):
         return -_SOME
     if token in BREAKS and (previous in CLAUSE_ENDS or previous in BREAKS):
         return _STRONG
+    if token == "<period>":  # a trigram has seen too few of the words that precede the noun
+        return -_SLIGHT if following and not is_command(following) else 0.0
     # These have an everyday sense; "comma" and the rest hardly do.
-    return 0.0 if token in ("<period>", "<dash>", "<slash>", "<underscore>") else _SOME
+    return 0.0 if token in ("<dash>", "<slash>", "<underscore>") else _SOME

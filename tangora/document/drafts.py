@@ -7,6 +7,8 @@ from tangora.transcript import Word
 
 # Takes the place of a token that no further rule may rewrite.
 SETTLED = "<settled>"
+# No rule looks further ahead than this without a match, which keeps formatting linear.
+LONGEST_RUN = 60
 
 
 class Draft(NamedTuple):

@@ -5,6 +5,7 @@ from functools import partial
 
 from tangora.document.casing import Casing, default_casing
 from tangora.document.cleaning import clean
+from tangora.document.context import Context
 from tangora.document.drafts import SETTLED, Draft, rewrite
 from tangora.document.layout import lay_out
 from tangora.document.letter import Letter
@@ -42,9 +43,9 @@ class Formatter:
         commands: Commands = COMMANDS,
         casing: Casing | None = None,
     ) -> None:
-        self._model = language_model
+        self._context = Context(language_model)
         self._casing = casing or default_casing()
-        self._reader = CommandReader(language_model, commands, self._casing)
+        self._reader = CommandReader(self._context, commands, self._casing)
 
     def format(self, words: Sequence[Word], style: str = "clean") -> Letter:
         """Write down one whole recording.
@@ -59,7 +60,7 @@ class Formatter:
         reading = self._reader.read(words)
         meant = reading
         if not says_punctuation([word.token for word in reading]):
-            meant = add_sentence_ends(meant, self._model)
+            meant = add_sentence_ends(meant, self._context)
         if style == "clean":
             meant = clean(meant)
 

@@ -16,7 +16,7 @@ from tangora.document.cardinals import (
     read_tens,
 )
 from tangora.document.drafts import Match, Tokens
-from tangora.document.wordlists import FUNCTION_WORDS, MONTHS
+from tangora.document.wordlists import DETERMINERS, FUNCTION_WORDS, MONTHS
 from tangora.text import number_names
 from tangora.text.commands import is_command
 
@@ -34,6 +34,7 @@ _CHANGE = {"cent", "cents", "pence", "penny"}
 _DECADES = {number_names.plural(number_names.cardinal(n))[0]: n for n in range(20, 100, 10)}
 _BEFORE_TIME = set("at by until till from to before after around about between is it's".split())
 _BEFORE_YEAR = {"in", "since", "year", "until", "of", "from", "by"}
+_FRACTIONS = {"half", "quarter", "quarters", "third", "thirds"}
 _RANGE_WORDS = {"to", "or", "and", "through"}
 # A number after one of these names something, and is a figure however small.
 _LABELS = set(
@@ -55,6 +56,8 @@ def write_number(tokens: Tokens, start: int) -> Match | None:
     """The written form of the number that begins at `start`, unless it is best left in words."""
     if not is_number_word(tokens[start]) and tokens[start] not in _OTHER_STARTS:
         return None
+    if tokens[start] == "a" and {tokens[start - 2], tokens[start - 1]} & _FRACTIONS:
+        return None  # "half a million dollars"
     for rule in (_digit_string, _time, _date, _with_unit, _year, _label, _ordinal, _plain):
         if match := rule(tokens, start):
             return match
@@ -76,7 +79,8 @@ def _digit_string(tokens: Tokens, start: int) -> Match | None:
 
 def _time(tokens: Tokens, start: int) -> Match | None:
     hour = read_tens(tokens, start)
-    if not hour or hour.is_ordinal or not 1 <= hour.value <= 12:
+    last_hour = 23 if tokens[start - 1] == "at" else 12  # elsewhere, "nineteen thirty" is a year
+    if not hour or hour.is_ordinal or not 1 <= hour.value <= last_hour:
         return None
     minute = read_pair(tokens, hour.end)
     if minute and minute.value >= 60:
@@ -163,7 +167,7 @@ def _label(tokens: Tokens, start: int) -> Match | None:
     if is_command(tokens[start - 1]) and tokens[start - 1] != "<number-sign>":
         return Match(amount.figure, amount.end)
     # "Number one priority", "leave the room one by one".
-    if amount.is_small and (tokens[start - 2] in ("the", "a", "our", "my", "your", "this")):
+    if amount.is_small and (tokens[start - 2] in DETERMINERS or is_number_word(tokens[start - 2])):
         return None
     return Match(amount.figure.replace(",", ""), amount.end)
 
@@ -183,7 +187,10 @@ def _plain(tokens: Tokens, start: int) -> Match | None:
     amount = _read_amount(tokens, start)
     if not amount or (tokens[start] == "a" and amount.end == start + 2):  # "a thousand thanks"
         return None
-    if amount.is_small and not _opens_range_of_figures(tokens, amount.end):
+    in_range = _closes_range_of_figures(tokens, start) or _opens_range_of_figures(
+        tokens, amount.end
+    )
+    if amount.is_small and not in_range:
         return None
     return Match(amount.figure, amount.end)
 
@@ -236,6 +243,12 @@ def _opens_range_of_figures(tokens: Tokens, end: int) -> bool:
     if time:
         return time.text.endswith(".m.")
     return not other.is_small or _is_unit(tokens[other.end])
+
+
+def _closes_range_of_figures(tokens: Tokens, start: int) -> bool:
+    other = read_tens(tokens, start - 2)
+    is_range = tokens[start - 3] == "from" and tokens[start - 1] == "to"
+    return is_range and other is not None and other.value >= _SMALLEST_FIGURE
 
 
 def _is_labelled(tokens: Tokens, start: int) -> bool:

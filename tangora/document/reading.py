@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tangora.document import context
 from tangora.document.casing import Casing
+from tangora.document.context import Context
 from tangora.document.cues import command_log_odds
 from tangora.document.marks import BREAKS, CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
 from tangora.document.pauses import relative_pauses
-from tangora.language.ngram import ROOT, NgramModel
+from tangora.language.ngram import ROOT
 from tangora.text.commands import Commands, is_command
 from tangora.transcript import Word
 
@@ -66,8 +66,8 @@ def says_punctuation(tokens: Sequence[str]) -> bool:
 class CommandReader:
     """Finds the commands among spoken words, whatever the decoder took them for."""
 
-    def __init__(self, model: NgramModel, commands: Commands, casing: Casing) -> None:
-        self._model = model
+    def __init__(self, context: Context, commands: Commands, casing: Casing) -> None:
+        self._context = context
         self._casing = casing
         self._phrases: dict[str, list[tuple[list[str], str]]] = {}
         for token, phrases in commands.items():
@@ -123,7 +123,7 @@ class CommandReader:
         self, tokens: list[str], phrases: list[_Phrase], long_pauses: list[bool], habits: _Habits
     ) -> list[_Phrase]:
         commands = []
-        for cluster in _clusters(phrases, self._model.order):
+        for cluster in _clusters(phrases, self._context.model.order):
             path: _Path | None = self._best_path(tokens, cluster, long_pauses, habits)
             while path and path.command:
                 commands.append(path.command)
@@ -133,21 +133,21 @@ class CommandReader:
     def _best_path(
         self, tokens: list[str], cluster: list[_Phrase], long_pauses: list[bool], habits: _Habits
     ) -> _Path:
-        model = self._model
+        context, model = self._context, self._context.model
         start = cluster[0].start
         stop = min(max(phrase.end for phrase in cluster) + model.order - 1, len(tokens))
         starting: dict[int, list[_Phrase]] = {}
         for phrase in cluster:
             starting.setdefault(phrase.start, []).append(phrase)
+        ends = {phrase.end for phrase in cluster} | {len(tokens)}
         # At each position, the best path to each state of the model.
-        paths = {start: {context.state_before(model, tokens, start): _Path(0.0)}}
+        paths = {start: {context.state_before(tokens, start): _Path(0.0)}}
 
         def arrive(position: int, state: int, path: _Path, end_log_odds: float | None) -> None:
             """Go on in the same sentence, or end it here. The last one has to end."""
             options = [] if position == len(tokens) else [(state, path.log_prob)]
             if end_log_odds is not None:
-                ending = end_log_odds + (0 if state == model.start else model.finish(state))
-                options.append((model.start, path.log_prob + ending))
+                options.append((model.start, path.log_prob + end_log_odds + context.finish(state)))
             best = paths.setdefault(position, {})
             for following, log_prob in options:
                 if following not in best or log_prob > best[following].log_prob:
@@ -155,9 +155,9 @@ class CommandReader:
 
         for position in range(start, stop):
             for state, path in paths.pop(position).items():
-                log_prob, following = context.score(model, state, [tokens[position]])
-                may_end = position in starting or position + 1 in starting
-                may_end |= position + 1 == len(tokens) or position + 1 in paths
+                log_prob, following = context.step(state, tokens[position])
+                # Only the words of a phrase need a silent end to compete fairly with a command.
+                may_end = position + 1 in ends
                 as_word = _Path(path.log_prob + log_prob, path.command, path.earlier)
                 arrive(position + 1, following, as_word, habits.silent_end if may_end else None)
                 for phrase in starting.get(position, ()):
@@ -169,11 +169,11 @@ class CommandReader:
         return max(paths[stop].values(), key=lambda path: path.log_prob)
 
     def _score_command(self, state: int, token: str) -> tuple[float, int]:
-        model = self._model
+        model = self._context.model
         if token in _MODELLED and token in model.ids:
-            return model.score(state, model.ids[token])
+            return self._context.step(state, token)
         if token in SENTENCE_ENDS:  # a model of unpunctuated text still knows where sentences end
-            return model.finish(state), model.start
+            return self._context.finish(state), model.start
         if token == "<scratch-that>" or token in BREAKS:
             return _UNMODELLED_LOG_PROB, model.start
         # The sentence goes on as if a command such as "cap" had not been said.
@@ -195,7 +195,8 @@ def _observe_habits(tokens: list[str], commands: list[_Phrase], long_pauses: lis
         marked[command.end - 1] = command.token
     if not says_punctuation(marked):
         says_some = sum(command.token in CLAUSE_ENDS for command in commands) > 2
-        return _Habits(spoken_mark=0 if says_some else _OUT_OF_CHARACTER, silent_end=0)
+        # The longer someone goes without a mark, the less likely the next one is.
+        return _Habits(spoken_mark=0 if says_some else -math.log(1 + len(tokens)), silent_end=0)
 
     # Some speakers rest after "period", and then a "period" with no rest after it is a word.
     ends = [c.end for c in commands if c.token in SENTENCE_ENDS and c.end < len(tokens)]
@@ -236,7 +237,9 @@ def single_words(word: Word) -> list[Word]:
         return [word]
     step = (word.end_seconds - word.start_seconds) / len(parts)
     edges = [word.start_seconds + n * step for n in range(len(parts))] + [word.end_seconds]
-    return [Word(part, part, *edges[n : n + 2], word.confidence) for n, part in enumerate(parts)]
+    return [
+        Word(part, part, edges[n], edges[n + 1], word.confidence) for n, part in enumerate(parts)
+    ]
 
 
 def _joined(words: Sequence[Word], token: str) -> Word:

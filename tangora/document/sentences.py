@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tangora.document import context
+from tangora.document.context import Context
 from tangora.document.marks import BREAKS, CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
 from tangora.document.pauses import relative_pauses
 from tangora.document.wordlists import (
@@ -13,7 +13,6 @@ from tangora.document.wordlists import (
     QUESTION_WORDS,
     SUBJECTS,
 )
-from tangora.language.ngram import NgramModel
 from tangora.text.commands import is_command
 from tangora.transcript import Word
 
@@ -23,17 +22,18 @@ _PAUSE_WEIGHT = 14.0
 _NEUTRAL_PAUSE = 0.4
 _MOST_PAUSE_LOG_ODDS = 6.0
 # Below this no context could make up for the lack of a pause, so the model is not asked.
-_HOPELESS_LOG_ODDS = -5.0
+_HOPELESS_LOG_ODDS = -3.5
 _LONGEST_HEADING = 4
 _CLOSINGS = {"sincerely", "regards", "faithfully", "truly", "yours", "wishes", "thanks", "love"}
 
 
-def add_sentence_ends(words: Sequence[Word], model: NgramModel) -> list[Word]:
+def add_sentence_ends(words: Sequence[Word], context: Context) -> list[Word]:
     """Insert a silent word for each mark that the speaker left to be understood."""
     tokens = [word.token for word in words]
     pauses = relative_pauses(words)
     result: list[Word] = []
     sentence: list[str] = []
+    has_lines = any(token in BREAKS for token in tokens)
     starts_line = True
     for position, word in enumerate(words):
         result.append(word)
@@ -48,12 +48,11 @@ def add_sentence_ends(words: Sequence[Word], model: NgramModel) -> list[Word]:
 
         following = tokens[position + 1] if position + 1 < len(tokens) else ""
         if following in BREAKS or not following:
-            alone = len(sentence) == len(words) or not any(t in BREAKS for t in tokens[-8:])
-            is_line = starts_line and (bool(following) or not alone)
+            is_line = starts_line and has_lines
             mark = _line_end(sentence) if is_line else _sentence_end(sentence)
         elif following in CLAUSE_ENDS or (following in MARKS and MARKS[following].joins_left):
             continue
-        elif _ends_here(model, tokens, position + 1, pauses[position]):
+        elif _ends_here(context, tokens, position + 1, pauses[position]):
             greets = sentence[0] in GREETINGS and len(sentence) <= _LONGEST_HEADING
             mark = "<comma>" if greets else _sentence_end(sentence)
         else:
@@ -64,14 +63,15 @@ def add_sentence_ends(words: Sequence[Word], model: NgramModel) -> list[Word]:
     return result
 
 
-def _ends_here(model: NgramModel, tokens: list[str], position: int, pause: float) -> bool:
+def _ends_here(context: Context, tokens: list[str], position: int, pause: float) -> bool:
     log_odds = min(_PAUSE_WEIGHT * (pause - _NEUTRAL_PAUSE), _MOST_PAUSE_LOG_ODDS)
     if log_odds < _HOPELESS_LOG_ODDS:
         return False
-    state = context.state_before(model, tokens, position)
+    model = context.model
+    state = context.state_before(tokens, position)
     following = [t for t in tokens[position : position + model.order - 1] if not is_command(t)]
-    ended = model.finish(state) + context.score(model, model.start, following)[0]
-    return log_odds + ended > context.score(model, state, following)[0]
+    ended = context.finish(state) + context.score(model.start, following)[0]
+    return log_odds + ended > context.score(state, following)[0]
 
 
 def _line_end(line: Sequence[str]) -> str | None:

@@ -2,9 +2,9 @@
 
 import string
 
-from tangora.document.cardinals import DIGITS, read_tens
+from tangora.document.cardinals import DIGITS, is_number_word, read_tens
 from tangora.document.casing import Casing
-from tangora.document.drafts import SETTLED, Match, Tokens
+from tangora.document.drafts import LONGEST_RUN, SETTLED, Match, Tokens
 from tangora.document.wordlists import FUNCTION_WORDS
 from tangora.text.commands import is_command
 
@@ -18,9 +18,9 @@ _ALPHABET = frozenset(string.ascii_lowercase)
 LETTERS = {name: name[0] for name in [*_ALPHABET, *(f"{c}." for c in _ALPHABET), *_NATO]}
 
 _SHORTEST_NAME = 4
-_LONGEST_ADDRESS = 60
 _DOMAINS = set("com org net edu gov info biz io co uk ca au de fr ie nz eu".split())
 _CONNECTORS = {"dot": ".", "<hyphen>": "-", "<underscore>": "_", "<slash>": "/", "<at-sign>": "@"}
+_SECOND_IN_ADDRESS = {"at", *_CONNECTORS, *_ALPHABET}
 
 
 def write_spelled(casing: Casing, tokens: Tokens, start: int) -> Match | None:
@@ -33,7 +33,7 @@ def write_spelled(casing: Casing, tokens: Tokens, start: int) -> Match | None:
         return _spell(casing, tokens, start)
 
     end = start
-    while tokens[end] in LETTERS and tokens[end] not in _NATO:
+    while tokens[end] in LETTERS and tokens[end] not in _NATO and end < start + LONGEST_RUN:
         end += 1
     letters = "".join(tokens[position][0] for position in range(start, end))
     # "A" and "I" at the edge of a run are words, unless they complete a known name: "FBI".
@@ -45,6 +45,8 @@ def write_spelled(casing: Casing, tokens: Tokens, start: int) -> Match | None:
         letters = letters[:-1] if letters.endswith(("a", "i")) else letters
     if not letters.strip("ai"):
         return None
+    if len(letters) == 1 and all(casing.is_name(tokens[start + side]) for side in (-1, 1)):
+        return Match(f"{letters.upper()}.", start + 1)  # a middle initial
     return Match(letters.upper(), start + len(letters))
 
 
@@ -75,11 +77,11 @@ def _spell(casing: Casing, tokens: Tokens, start: int) -> Match | None:
 
 def write_address(casing: Casing, tokens: Tokens, start: int) -> Match | None:
     """Labels joined by "dot" and the like, of which one after a dot is a domain such as "com"."""
-    if tokens[start + 1] not in _CONNECTORS and not _may_go_on(tokens[start + 1]):
+    if tokens[start + 1] not in _SECOND_IN_ADDRESS and not is_number_word(tokens[start + 1]):
         return None
     text, best = "", None
     position = start
-    while position < start + _LONGEST_ADDRESS:
+    while position < start + LONGEST_RUN:
         label, position = _read_label(tokens, position)
         if not label:
             break
@@ -101,10 +103,6 @@ def write_address(casing: Casing, tokens: Tokens, start: int) -> Match | None:
     return best
 
 
-def _may_go_on(token: str) -> bool:
-    return token == "at" or token in _ALPHABET or read_tens(Tokens([token]), 0) is not None
-
-
 def _read_label(tokens: Tokens, start: int) -> tuple[str, int]:
     """A word or a run of letters, with any digits after it."""
     first = tokens[start]
@@ -112,10 +110,10 @@ def _read_label(tokens: Tokens, start: int) -> tuple[str, int]:
         return "", start
     label, end = first.replace("'", ""), start + 1
     if first in _ALPHABET:
-        while tokens[end] in _ALPHABET and end < start + _LONGEST_ADDRESS:
+        while tokens[end] in _ALPHABET and end < start + LONGEST_RUN:
             label, end = label + tokens[end], end + 1
     if label in _DOMAINS or label in FUNCTION_WORDS:
         return label, end
-    while (number := read_tens(tokens, end)) and end < start + _LONGEST_ADDRESS:
+    while (number := read_tens(tokens, end)) and end < start + LONGEST_RUN:
         label, end = label + str(number.value), number.end
     return label, end

@@ -16,6 +16,7 @@ AUXILIARIES = _words("""
     isn't aren't wasn't weren't don't doesn't didn't haven't hasn't can't couldn't won't wouldn't
     shouldn't
 """)
+BEFORE_VERB = _words("i we they to will would must should can could not don't")
 QUESTION_WORDS = _words("who whom whose what which when where why how")
 PREPOSITIONS = _words("""
     about after against around at before between by during for from in into of off on onto over

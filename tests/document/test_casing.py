@@ -1,0 +1,25 @@
+from tangora.document import Casing, Formatter, default_casing
+from tangora.language.files import default_language_model
+
+LETTER = "We moved the Falcon project to KubeFlow. Ask Bill if Falcon is late. See the Annex."
+
+
+def test_the_weights_of_a_word_and_its_neighbours_add_up(tmp_path):
+    weights = {"may": -1.0, "may<in": 2.0, "S>9": 1.5}
+    Casing(["London", "May", "McKay"], "NSN", weights).save(tmp_path / "casing")
+    casing = Casing.load(tmp_path / "casing")
+    words = "mckay may be in london's parks in may or on may tenth".split()
+    assert " ".join(casing.apply(words)) == "McKay may be in London's parks in May or on May tenth"
+
+
+def test_the_shipped_forms_are_in_the_order_that_bisection_needs():
+    words = [form.lower() for form in default_casing().forms]
+    assert words == sorted(set(words))
+
+
+def test_spellings_are_learned_from_a_users_letters(say):
+    learned = default_casing().learn_spellings([LETTER])
+    assert learned == ["Falcon", "KubeFlow"]
+    formatter = Formatter(default_language_model(), casing=default_casing().with_spellings(learned))
+    letter = formatter.format(say("the bill for falcon and kubeflow is in the annex"))
+    assert letter.text == "The bill for Falcon and KubeFlow is in the annex."

@@ -22,6 +22,14 @@ def kernel(function: Function) -> Function:
     return _compile(function)
 
 
+def lean_kernel(function: Function) -> Function:
+    """Like `kernel`, for code that allocates nothing.
+
+    numba otherwise counts references, atomically, to each array that is passed to a function.
+    """
+    return _compile(function, _nrt=False)
+
+
 def vector_kernel(function: Function) -> Function:
     """Like `kernel`, but sums may be reordered for SIMD. Infinities keep their meaning."""
     return _compile(function, fastmath={"reassoc", "contract", "nsz"})

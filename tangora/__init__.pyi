@@ -20,8 +20,8 @@ from .personal.enrolment import enrolment_script as enrolment_script
 from .personal.learning import learn as learn
 from .personal.learning import unlearn as unlearn
 from .personal.speakers import describe_speaker as describe_speaker
+from .personal.speakers import list_speakers as list_speakers
 from .personal.speakers import remove_speaker as remove_speaker
-from .personal.speakers import speakers as speakers
 from .personal.words import add_word as add_word
 from .personal.words import export_words as export_words
 from .personal.words import import_words as import_words

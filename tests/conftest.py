@@ -2,6 +2,12 @@ import os
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from tangora.audio.reading import read_samples
+from tangora.audio.recordings import Recording
+from tangora.cli import main
+from tangora.recognition.recognizer import Recognizer
 
 ROOT = Path(__file__).parent.parent
 
@@ -15,8 +21,49 @@ def data():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_home(tmp_path_factory):
+    """No test or fixture touches the profiles of whoever runs it."""
+    os.environ["TANGORA_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test touches the profiles of whoever runs it."""
     monkeypatch.setenv("TANGORA_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The synthetic sample letter. What it says is in the .txt file beside it."""
+    return ROOT / "corpora" / "sample-letter.opus"
+
+
+@pytest.fixture(scope="session")
+def sample_samples(sample):
+    return read_samples(Recording(sample))
+
+
+@pytest.fixture(scope="session")
+def said(sample, sample_samples):
+    """Cuts one word out of the sample letter, with a little of the pause on each side."""
+    letter = Recognizer().align(sample_samples, sample.with_suffix(".txt").read_text())
+
+    def cut(spoken):
+        word = next(word for word in letter.words if word.spoken == spoken)
+        start, end = (round(16_000 * t) for t in (word.start_seconds - 0.1, word.end_seconds + 0.1))
+        return sample_samples[start:end]
+
+    return cut
+
+
+@pytest.fixture
+def run():
+    """Runs the command line, and checks that it ends with the status given and no traceback."""
+
+    def invoke(*arguments, status=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke

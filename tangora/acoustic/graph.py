@@ -35,14 +35,24 @@ class Graph(NamedTuple):
     sources: Ints
     log_probs: Doubles
     final_log_probs: Doubles
+    unknown_shortfall: float
 
 
 @dataclass(frozen=True)
 class Slips:
-    """The log probabilities that a reader leaves out a word, or says something not in the text."""
+    """How far a reading may depart from its text.
+
+    Attributes
+    ----------
+    skip, stray
+        The log probabilities of leaving out a word, and of saying something else between two.
+    unknown_shortfall
+        An unknown sound scores this far below each frame's best state, so a word that is said wins.
+    """
 
     skip: float = -math.inf
     stray: float = -math.inf
+    unknown_shortfall: float = 5.0
 
 
 FAULTLESS = Slips()
@@ -69,7 +79,7 @@ def text_graph(text: Pronunciations, hmms: PhoneHmms, slips: Slips = FAULTLESS) 
         said = between_words([e for chain in chains for e in builder.chain(chain, place, entries)])
         skipped = [e for e in _weighted(exits, slips.skip) if e[1] > _MOST_SKIPPED * slips.skip]
         exits = said + skipped
-    return builder.finish(exits)
+    return builder.finish(exits, slips.unknown_shortfall)
 
 
 def _weighted(exits: _Exits, log_prob: float) -> _Exits:
@@ -95,7 +105,7 @@ class _Builder:
         self._contexts += contexts.tolist()
         return entries
 
-    def finish(self, exits: _Exits) -> Graph:
+    def finish(self, exits: _Exits, unknown_shortfall: float) -> Graph:
         final_log_probs = np.full(len(self._words), -np.inf)
         for node, log_prob in exits:
             if node != START:
@@ -110,4 +120,5 @@ class _Builder:
             np.array(sources, np.int32),
             np.array(log_probs),
             final_log_probs,
+            unknown_shortfall,
         )

@@ -17,8 +17,6 @@ from tangora.compiled import kernel
 from tangora.errors import AlignmentError
 
 BEAM = 600.0
-# An unknown sound scores this far below each frame's best state, so that known words win if said.
-UNKNOWN_SHORTFALL = 5.0
 
 
 class _Trellis(NamedTuple):
@@ -119,7 +117,7 @@ def _advance(
                 total += scores[t, graph.states[node]]
             else:
                 if np.isnan(unknown_score):
-                    unknown_score = scores[t].max() - UNKNOWN_SHORTFALL
+                    unknown_score = scores[t].max() - graph.unknown_shortfall
                 total += unknown_score
             fresh[node] = total
             best = max(best, total)

@@ -1,5 +1,6 @@
 """`tangora script`, `enroll`, `speakers` and `train`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -57,7 +58,7 @@ def speakers(context: click.Context) -> None:
 @speakers.command("list")
 def list_speakers() -> None:
     """Print their names, one a line."""
-    names = tangora.speakers()
+    names = tangora.list_speakers()
     if names:
         click.echo("\n".join(names))
     else:
@@ -86,7 +87,7 @@ def show(name: str) -> None:
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 def remove(name: str, yes: bool) -> None:
     """Delete NAME's model, recordings, words and learned writing."""
-    if not yes and click.get_text_stream("stdin").isatty():
+    if not yes and sys.stdin.isatty():
         click.confirm(f"Delete all that is stored about {name}?", abort=True, err=True)
     tangora.remove_speaker(name)
     note(f"Removed {name}.")

@@ -68,7 +68,7 @@ def find_child(words: Ints, first_children: Ints, context: int, word: int) -> in
 
 
 @lean_kernel
-def lookup(table: NgramTable, state: int, word: int) -> tuple[np.float32, np.int32]:
+def lookup(table: NgramTable, state: int, word: int) -> tuple[float, int]:
     """Natural log of P(word | state), and the state that follows."""
     words, log_probs, first_children, backoffs, suffixes = table
     log_prob = np.float32(0)
@@ -82,9 +82,9 @@ def lookup(table: NgramTable, state: int, word: int) -> tuple[np.float32, np.int
             if node < len(backoffs) and (
                 backoffs[node] != 0 or first_children[node] < first_children[node + 1]
             ):
-                return log_prob, np.int32(node)
+                return float(log_prob), int(node)
             if state == ROOT:
-                return log_prob, np.int32(ROOT)
+                return float(log_prob), ROOT
         elif not scored:
             log_prob += backoffs[state]
         state = suffixes[state]

@@ -17,12 +17,11 @@ _ENTRY = re.compile(r"^([^\s(]+)\S* ([^#\n]+)", re.MULTILINE)
 class _Dictionary(Lexicon):
     """Parses a word's phones only when asked, since most words never are."""
 
-    def __init__(self, *paths: Path) -> None:
+    def __init__(self, path: Path) -> None:
         self._phones: dict[str, str] = {}
-        for path in paths:
-            for word, phones in _ENTRY.findall(read_text(path)):
-                earlier = self._phones.get(word)
-                self._phones[word] = f"{earlier}|{phones}" if earlier else phones
+        for word, phones in _ENTRY.findall(read_text(path)):
+            earlier = self._phones.get(word)
+            self._phones[word] = f"{earlier}|{phones}" if earlier else phones
 
     def __getitem__(self, word: str) -> tuple[Baseform, ...]:
         return tuple(map(parse_baseform, self._phones[word].split("|")))
@@ -41,3 +40,9 @@ class _Dictionary(Lexicon):
 def cmudict() -> Lexicon:
     """The CMU Pronouncing Dictionary: lower-case word -> its baseforms."""
     return _Dictionary(MODELS / "lexicon" / "cmudict.dict.gz")
+
+
+@cache
+def generated_lexicon() -> Lexicon:
+    """Machine-made baseforms for the words of the default vocabulary that CMUdict lacks."""
+    return _Dictionary(MODELS / "lexicon" / "generated.dict")

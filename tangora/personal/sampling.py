@@ -55,7 +55,7 @@ def _winner(
     if not len(words):
         return None
     longest = words[np.argmax(words["end"] - words["start"])]
-    return entries[longest["entry"]].baseforms[0]
+    return list(candidates)[int(longest["entry"])]
 
 
 def _neighbours(baseform: Baseform) -> Iterator[Baseform]:

@@ -23,7 +23,7 @@ class Speaker:
     n_lessons: int
 
 
-def speakers() -> list[str]:
+def list_speakers() -> list[str]:
     """The names of all who have enrolled."""
     return speaker_names()
 

@@ -18,7 +18,7 @@ from tangora.search.vocabulary import Entry
 from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
 
-READER = Slips(skip=-20.0, stray=-30.0)
+READER = Slips(skip=-20.0, stray=-30.0, unknown_shortfall=3.5)
 LEAST_SHARE_FOUND = 0.5
 
 

@@ -1,4 +1,4 @@
-"""The recognizer: a voice, a language model and a vocabulary, ready for any number of recordings."""
+"""The recognizer: a voice, a language model and a vocabulary, ready for recordings."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence

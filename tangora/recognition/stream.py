@@ -59,6 +59,4 @@ class Stream:
 
     def _advance(self, samples: Floats, *, last: bool) -> None:
         for scores in self._model.scores(self._labels.push(samples, last=last)):
-            # Every path loses the same, and what a word still lacks tells how well it fits.
-            scores -= scores.max(axis=1, keepdims=True)
             self._decoder.advance(scores)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tangora.arrays import Floats, Longs, Record, Records
-from tangora.compiled import kernel
+from tangora.compiled import lean_kernel
 from tangora.language.cache import NO_WORD, CacheTable, with_cache
 from tangora.language.ngram import NgramTable, lookup
 from tangora.search.lattice import PAUSE_ARC, SENTENCE_END_ARC
@@ -61,9 +61,12 @@ class Workspace(NamedTuple):
     arcs: Records
 
 
-@kernel
+@lean_kernel
 def advance(task: Task, work: Workspace, scores: Floats) -> int:
-    """Take frames until an array is full, and return how many. A frame is taken whole or not."""
+    """Take frames until an array is full, and return how many. A frame is taken whole or not.
+
+    The best of each frame's `scores` is 0.
+    """
     cursor = work.cursor[0]
     for t in range(len(scores)):
         n_tokens, n_arcs = cursor.n_tokens, cursor.n_arcs
@@ -79,7 +82,7 @@ def advance(task: Task, work: Workspace, scores: Floats) -> int:
     return len(scores)
 
 
-@kernel
+@lean_kernel
 def _slot(tokens: Records, slots: Longs, serial: int, node: int, history: int) -> int:
     """The slot of the token with this key, or the free one where it belongs.
 
@@ -94,7 +97,7 @@ def _slot(tokens: Records, slots: Longs, serial: int, node: int, history: int) -
     return slot
 
 
-@kernel
+@lean_kernel
 def _take_frame(task: Task, work: Workspace, scores: Floats) -> int:
     """Move every token along its arcs, and return how many there then are."""
     cursor, nodes, slots, arcs = work.cursor[0], task.tree.nodes, work.slots, work.arcs
@@ -113,12 +116,15 @@ def _take_frame(task: Task, work: Workspace, scores: Floats) -> int:
         if token.score < old_floor:
             continue
         node = nodes[token.node]
-        start = cursor.frame if token.node < task.tree.first_spoken else token.start
+        between_words = token.node < task.tree.first_spoken
+        start = cursor.frame if between_words else token.start
         for child in range(node.first_child - 1, node.end_child):
             if child < node.first_child:
                 target, score = token.node, token.score + node.stay
             else:
                 target, score = child, token.score + node.leave + nodes[child].enter
+                if between_words and score <= best - beam:
+                    break  # the hundreds of first nodes come in falling order
             score += scale * scores[nodes[target].state]
             if score <= best - beam:
                 continue
@@ -145,7 +151,7 @@ def _take_frame(task: Task, work: Workspace, scores: Floats) -> int:
     return n_new
 
 
-@kernel
+@lean_kernel
 def _join(cursor: Record, arcs: Records, origin: int, score: float, rival: Record) -> int:
     """Record that two words, which ended at different times, lead into one pause."""
     joint, frame = cursor.n_lattice_nodes, cursor.frame + 1
@@ -161,10 +167,10 @@ def _join(cursor: Record, arcs: Records, origin: int, score: float, rival: Recor
         arc.language, arc.forward, arc.loss = 0, forward, max(score, rival.score) - forward
         cursor.n_arcs += 1
     cursor.n_lattice_nodes += 1
-    return joint
+    return int(joint)
 
 
-@kernel
+@lean_kernel
 def _end_words(task: Task, work: Workspace, n_moved: int) -> bool:
     """Send the tokens that may end a word, and then a sentence, to the root. False if full."""
     cursor, nodes, endings, arcs = work.cursor[0], task.tree.nodes, task.tree.endings, work.arcs
@@ -208,7 +214,7 @@ def _end_words(task: Task, work: Workspace, n_moved: int) -> bool:
     return True
 
 
-@kernel
+@lean_kernel
 def _reach_root(
     cursor: Record,
     tokens: Records,

@@ -81,7 +81,12 @@ class Decoder:
         return int(self._work.cursor["frame"][0])
 
     def advance(self, scores: Floats) -> None:
-        """Take log-likelihoods of shape (frames, states)."""
+        """Take log-likelihoods of shape (frames, states).
+
+        Each frame is scored relative to its best state. All paths lose the same by that, and what
+        a word still lacks tells how well it fits.
+        """
+        scores = scores - scores.max(axis=1, keepdims=True)
         while len(scores):
             block = scores[: _FRAMES_BETWEEN_PRUNINGS - self.n_frames % _FRAMES_BETWEEN_PRUNINGS]
             n_taken = beam.advance(self._task, self._work, block)

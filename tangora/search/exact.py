@@ -15,7 +15,7 @@ _Best = dict[int, Hypothesis]  # by the language model's state
 def exact_search(space: SearchSpace, scores: Floats) -> Hypothesis:
     """The best string of entries for log-likelihoods of shape (frames, states)."""
     settings, language, n_frames = space.settings, space.language, len(scores)
-    scale = settings.acoustic_scale
+    scale, scores = settings.acoustic_scale, scores - scores.max(axis=1, keepdims=True)
     silence = scale * np.concatenate([[0], np.cumsum(scores[:, PAUSE], dtype=np.float64)])
     # The best paths whose last word has ended, and whose next may begin, after so many frames.
     ended: list[_Best] = [{} for _ in range(n_frames + 1)]

@@ -72,6 +72,8 @@ def build_tree(
         for probs in (hmms.stay_probs, 1 - hmms.stay_probs)
     )
     n_nodes = _grow(nodes, endings, top, chains[order], lengths[order], unigrams, stay, leave)
+    onsets = nodes[nodes[top]["first_child"] : nodes[top]["end_child"]]
+    onsets[:] = onsets[np.argsort(-onsets["enter"], kind="stable")]  # so the search can stop early
     _link_pause(nodes[: top + 1], settings.no_pause_log_prob)
     return PrefixTree(nodes[:n_nodes], endings, top + 1)
 

@@ -3,7 +3,7 @@
 import math
 
 from tangora.errors import TangoraError
-from tangora.lexicon.dictionary import cmudict
+from tangora.lexicon.dictionary import cmudict, generated_lexicon
 from tangora.lexicon.phones import Baseform
 from tangora.spelling.letter_to_sound import default_letter_to_sound
 
@@ -22,4 +22,4 @@ def guesses(word: str) -> tuple[Baseform, ...]:
 
 def pronounce(word: str) -> tuple[Baseform, ...]:
     """The baseforms of one lower-case spoken word."""
-    return cmudict().get(word) or guesses(word)
+    return cmudict().get(word) or generated_lexicon().get(word) or guesses(word)

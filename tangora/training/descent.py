@@ -7,15 +7,14 @@ from functools import partial
 import numpy as np
 
 from tangora.acoustic.hmm import PhoneHmms
-from tangora.arrays import Floats
 from tangora.frontend.network import Weights
 from tangora.parallel import ordered_map
 from tangora.training.examples import Examples
-from tangora.training.gradients import cross_entropy
+from tangora.training.gradients import loss_and_gradients
+from tangora.training.objective import Objective
 from tangora.training.optimiser import Optimiser
 
 _EXAMPLES_PER_SHARD = 8  # a thread's piece of a batch, small enough to stay in the cache
-_PRIOR_EXAMPLES = 3000
 
 
 @dataclass(frozen=True)
@@ -38,22 +37,12 @@ class Schedule:
         return self.rate * min((step + 1) / self.n_warm_up, 1.0, cooling)
 
 
-def state_log_prior(
-    examples: Examples, hmms: PhoneHmms, n_examples: int = _PRIOR_EXAMPLES
-) -> Floats:
-    """The states' shares of the examples, which stretching and spacing change."""
-    states = hmms.states(examples.batch(n_examples, np.random.default_rng(0))[1])
-    counts = np.bincount(states[states >= 0], minlength=hmms.n_states) + 1.0
-    log_prior: Floats = np.log(counts / counts.sum()).astype(np.float32)
-    return log_prior
-
-
 def descend(
     weights: Weights,
     optimiser: Optimiser,
     examples: Examples,
     hmms: PhoneHmms,
-    log_prior: Floats,
+    objective: Objective,
     schedule: Schedule,
     steps: range,
     *,
@@ -69,7 +58,7 @@ def descend(
     def shard(step: int, number: int) -> tuple[float, Weights]:
         rng = np.random.default_rng([schedule.seed, step, number])
         features, contexts = examples.batch(_EXAMPLES_PER_SHARD, rng)
-        return cross_entropy(weights, features, hmms.states(contexts), log_prior)
+        return loss_and_gradients(weights, features, hmms.states(contexts), objective)
 
     for step in steps:
         shards = ordered_map(partial(shard, step), range(schedule.n_shards), jobs)

@@ -66,17 +66,18 @@ def random_channel(n_bands: int, harshness: float, rng: np.random.Generator) -> 
 def smooth_curve(n_points: int, n_knots: int, rng: np.random.Generator) -> Doubles:
     """Straight lines between standard normal values."""
     knots = rng.standard_normal(n_knots)
-    return np.interp(np.linspace(0, n_knots - 1, n_points), np.arange(n_knots), knots)
+    curve: Doubles = np.interp(np.linspace(0, n_knots - 1, n_points), np.arange(n_knots), knots)
+    return curve
 
 
 def _gain(rng: np.random.Generator, low_decibels: float, high_decibels: float) -> float:
     return float(np.exp(rng.uniform(low_decibels, high_decibels) * DECIBEL))
 
 
-def _colour(n_bands: int, rng: np.random.Generator) -> Doubles:
+def _colour(n_bands: int, rng: np.random.Generator) -> Floats:
     """A spectrum of total power 1, anywhere from a rumble to a hiss."""
     decibels = rng.uniform(-35, 15) * np.linspace(0, 1, n_bands) + 3 * smooth_curve(n_bands, 8, rng)
-    colour: Doubles = np.exp(decibels * DECIBEL)
+    colour: Floats = np.exp(decibels * DECIBEL).astype(np.float32)
     return colour / colour.sum()
 
 

@@ -35,7 +35,7 @@ class Variety:
 
     stretch: tuple[float, float] = (0.85, 1.45)
     warp: tuple[float, float] = (0.87, 1.13)
-    spaced_share: float = 0.3
+    spaced_share: float = 0.15
     harshness: float = 1.0
     stranger_share: float = 0.25
     masked_bands: int = 7
@@ -74,9 +74,17 @@ class Examples:
         features, contexts = zip(*(self._example(rng) for _ in range(n_examples)), strict=True)
         return np.stack(features), np.stack(contexts)
 
+    def some_contexts(self, n_examples: int) -> Ints:
+        """Labels alone, to count from: stretching and spacing change how common each is."""
+        rng = np.random.default_rng(0)
+        return np.stack([self._retimed(self._choose(rng), rng)[1] for _ in range(n_examples)])
+
+    def _choose(self, rng: np.random.Generator) -> int:
+        return int(np.searchsorted(self._chances, rng.uniform(0, self._chances[-1])))
+
     def _example(self, rng: np.random.Generator) -> tuple[Floats, Ints]:
         variety = self._variety
-        index = int(np.searchsorted(self._chances, rng.uniform(0, self._chances[-1])))
+        index = self._choose(rng)
         log_power, contexts, audible = self._retimed(index, rng)
         bands = np.arange(len(self._centres))
         places = np.interp(self._centres * rng.uniform(*variety.warp), self._centres, bands)
@@ -92,8 +100,8 @@ class Examples:
         mean = mean + familiarity * (np.logaddexp(mean, np.log(noise + 1e-12)) - mean + channel)
         surprise = rng.normal(0, 18 if rng.random() < 0.15 else 3) * DECIBEL
         features = Adaptation(mean + surprise).push(power * np.exp(channel))
-        lowest = rng.integers(len(bands))
-        features[:, lowest : lowest + max(0, rng.integers(-3, variety.masked_bands + 1))] = 0
+        lowest, width = rng.integers(len(bands)), int(rng.integers(-3, variety.masked_bands + 1))
+        features[:, lowest : lowest + max(0, width)] = 0
         return features, contexts
 
     def _retimed(self, index: int, rng: np.random.Generator) -> tuple[Floats, Ints, Doubles]:

@@ -5,15 +5,13 @@ import numpy as np
 from tangora.arrays import Floats, Ints
 from tangora.compiled import vector_kernel
 from tangora.frontend.network import Network, Tape, Weights, identity_taps
+from tangora.training.objective import Objective
 
 
-def cross_entropy(
-    weights: Weights, features: Floats, states: Ints, log_prior: Floats
+def loss_and_gradients(
+    weights: Weights, features: Floats, states: Ints, objective: Objective
 ) -> tuple[float, Weights]:
-    """The mean loss of guessing each frame's state, and its gradient.
-
-    The posterior is modelled as likelihood times `log_prior`, the states' shares of the training
-    data. So the weights learn likelihoods, and a state is not marked down for being rare there.
+    """One pass forward and back.
 
     Parameters
     ----------
@@ -27,8 +25,7 @@ def cross_entropy(
     network, tape = Network(weights), Tape()
     vectors = network.forward(features, tape).reshape(states.size, -1)
     scores = vectors @ weights["states"]
-    _shift_to_zero(scores, weights["states.bias"] + log_prior)
-    loss = _to_softmax_gradient(np.exp(scores, out=scores), states.ravel())
+    loss = objective(scores, weights["states.bias"], states)
     gradients = _backward(network, tape, scores @ weights["states"].T, len(features))
     gradients["states"] = vectors.T @ scores
     gradients["states.bias"] = scores.sum(axis=0)
@@ -59,38 +56,6 @@ def _backward(network: Network, tape: Tape, d_vectors: Floats, n_sequences: int)
     gradients["input"] = tape.windows.T @ d_trunk
     gradients["input.bias"] = d_trunk.sum(axis=0)
     return gradients
-
-
-@vector_kernel
-def _shift_to_zero(scores: Floats, bias: Floats) -> None:
-    """Add the bias and make each row's maximum 0. The floor keeps denormals, which crawl, away."""
-    for row in range(len(scores)):
-        peak = np.float32(-1e30)
-        for i in range(len(bias)):
-            scores[row, i] += bias[i]
-            peak = max(peak, scores[row, i])
-        for i in range(len(bias)):
-            scores[row, i] = max(scores[row, i] - peak, np.float32(-40))
-
-
-@vector_kernel
-def _to_softmax_gradient(exponentials: Floats, states: Ints) -> float:
-    """Overwrite exp(scores) with the gradient of the mean loss, and return that loss."""
-    loss = 0.0
-    for row in range(len(states)):
-        values = exponentials[row]
-        if states[row] < 0:
-            values[:] = 0
-            continue
-        total = np.float32(0)
-        for i in range(len(values)):
-            total += values[i]
-        loss -= np.log(values[states[row]] / total)
-        values[states[row]] -= total
-        scale = np.float32(1 / (total * len(states)))
-        for i in range(len(values)):
-            values[i] *= scale
-    return loss / len(states)
 
 
 @vector_kernel

@@ -8,8 +8,9 @@ from tangora.model import AcousticModel
 from tangora.progress import Progress, silent
 from tangora.training.codebooks import quantized_model
 from tangora.training.corpus import Labels, Utterance, mean_spectrum
-from tangora.training.descent import Schedule, descend, state_log_prior
+from tangora.training.descent import Schedule, descend
 from tangora.training.examples import Examples, Variety
+from tangora.training.objective import Objective
 from tangora.training.optimiser import Optimiser
 
 _FRAMES_FOR_ALL_STEPS = 100_000
@@ -22,6 +23,7 @@ class AdaptationRecipe:
     n_steps: int = 400
     rate: float = 1e-3
     decay: float = 3.0
+    frame_weight: float | None = 0.02
     variety: Variety = field(
         default_factory=lambda: Variety(stretch=(0.75, 1.3), warp=(0.95, 1.05), spaced_share=0.15)
     )
@@ -56,7 +58,7 @@ def adapt(
         Optimiser(),
         examples,
         hmms,
-        state_log_prior(examples, hmms, 1000),
+        Objective.of(hmms, hmms.states(examples.some_contexts(1000)), recipe.frame_weight),
         schedule,
         range(recipe.n_steps),
         anchor=anchor,

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from tangora.acoustic.graph import text_graph
-from tangora.acoustic.hmm import PhoneHmms
+from tangora.acoustic.hmm import PAUSE, PhoneHmms
 from tangora.acoustic.trellis import viterbi
 from tangora.arrays import Floats, Ints
 from tangora.errors import AlignmentError, TangoraError
@@ -23,12 +23,13 @@ from tangora.frontend.network import Network, NetworkShape, Weights
 from tangora.model import AcousticModel
 from tangora.parallel import ordered_map
 from tangora.progress import Progress, silent
-from tangora.storage import load_arrays, save_arrays
+from tangora.storage import Arrays, load_arrays, save_arrays
 from tangora.training.codebooks import principal_axes, quantized_model, sample_vectors
 from tangora.training.corpus import Labels, Utterance, speaker_means, with_durations
-from tangora.training.descent import Schedule, descend, state_log_prior
+from tangora.training.descent import Schedule, descend
 from tangora.training.examples import Examples, Variety
 from tangora.training.gaussians import Moments, cepstra, fit_gaussians, flat_start
+from tangora.training.objective import Objective
 from tangora.training.optimiser import Optimiser
 from tangora.training.tying import grow_trees
 
@@ -39,6 +40,11 @@ _STEPS_BETWEEN_CHECKPOINTS = 200
 _MONOPHONE_PASSES = 10
 _MONOPHONE_FRAMES = 500_000
 _LEAST_FRAMES_A_STATE = 300
+_COUNTED_EXAMPLES = 3000
+_FRAME_WEIGHT = 0.05
+# Silence is so common that its likelihood barely beats any other state's, even in a pause. Without
+# a bonus, the edges of words swallow more of each pause with every alignment.
+_PAUSE_BONUS = 2.5
 
 
 @dataclass(frozen=True)
@@ -108,7 +114,7 @@ class StarterTraining:
                 self._realign(state, retie=end == ends[0])
                 self._save(state)
         examples = self._examples(state)
-        self._train(state, ends[-1], examples)
+        self._train(state, ends[-1], examples, _FRAME_WEIGHT)
         self._save(state)
         mean = np.mean(list(self._means.values()), axis=0)
         return quantized_model(state.weights, state.hmms, self._filterbank, mean, examples)
@@ -135,14 +141,20 @@ class StarterTraining:
     def _examples(self, state: _State) -> Examples:
         return Examples(self._utterances, state.labels, self._filterbank, Variety())
 
-    def _train(self, state: _State, end: int, examples: Examples) -> None:
+    def _train(
+        self, state: _State, end: int, examples: Examples, frame_weight: float | None = None
+    ) -> None:
         steps = range(state.step, end)
         descent = descend(
             state.weights,
             state.optimiser,
             examples,
             state.hmms,
-            state_log_prior(examples, state.hmms),
+            Objective.of(
+                state.hmms,
+                state.hmms.states(examples.some_contexts(_COUNTED_EXAMPLES)),
+                frame_weight,
+            ),
             self._recipe.schedule,
             steps,
             jobs=self._jobs,
@@ -158,11 +170,13 @@ class StarterTraining:
 
     def _realign(self, state: _State, *, retie: bool) -> None:
         weights, network = state.weights, Network(state.weights)
+        bias = weights["states.bias"].copy()
+        bias[PAUSE] += _PAUSE_BONUS
         state.labels = self._align(
             self._utterances,
             state.hmms,
             network,
-            lambda vectors: vectors @ weights["states"] + weights["states.bias"],
+            lambda vectors: vectors @ weights["states"] + bias,
         )
         if retie:
             axes = principal_axes(sample_vectors(weights, self._examples(state)), weights["states"])
@@ -217,7 +231,7 @@ class StarterTraining:
         return labels
 
     def _save(self, state: _State) -> None:
-        arrays = {
+        arrays: Arrays = {
             "tying": state.hmms.tying,
             "stay_probs": state.hmms.stay_probs,
             "contexts": np.concatenate([each.contexts for each in state.labels]),

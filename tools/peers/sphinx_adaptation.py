@@ -70,7 +70,9 @@ def unpack_weights(sendump: bytes) -> bytes:
     weights /= weights.sum(axis=2, keepdims=True)
     byte_order_mark = 0x11223344
     sizes = np.array([byte_order_mark, *weights.shape, weights.size], "<i4")
-    return b"s3\nversion 1.0\nendhdr\n" + sizes.tobytes() + weights.astype("<f4").tobytes()
+    return b"".join(
+        [b"s3\nversion 1.0\nendhdr\n", sizes.tobytes(), weights.astype("<f4").tobytes()]
+    )
 
 
 def _prepare_speech(transcripts: Mapping[Path, Sequence[str]], folder: Path) -> None:

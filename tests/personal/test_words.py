@@ -1,0 +1,72 @@
+import pytest
+import soundfile
+
+import tangora
+from tangora.lexicon.phones import format_baseform
+
+
+def test_a_new_word_is_recognised_at_once_and_can_be_removed(run, sample):
+    assert "Johnson" in run("transcribe", sample).stdout
+    run("words", "add", "MJ-2", "--sounds-like", "mary johnson")
+    assert run("transcribe", sample).stdout.endswith("\nMJ-2\n")
+    run("words", "remove", "mj-2")
+    assert run("words", "list").stdout == ""
+    assert "not among" in run("words", "remove", "MJ-2", status=1).stderr
+
+
+def test_a_name_that_is_an_everyday_word_leaves_that_word_alone(sample):
+    tangora.add_word("Happy")
+    assert "be happy to" in tangora.Recognizer().transcribe(sample).text
+
+
+@pytest.mark.parametrize(
+    ("written", "phones"),
+    [
+        ("Q3", "K Y UW1 SIL TH R IY1"),
+        ("Zoë", "Z OW1 IY0"),
+        ("O’Neill", "OW0 N IY1 L"),
+        ("Blorving", "B L AO1 R V IH0 NG"),
+    ],
+)
+def test_spelling_alone_is_enough(written, phones):
+    assert phones in map(format_baseform, tangora.add_word(written).baseforms)
+
+
+def test_a_sample_corrects_a_misleading_spelling(tmp_path, said):
+    soundfile.write(tmp_path / "a.wav", said("morning"), 16_000)
+    spelled = tangora.add_word("Mornick").baseforms
+    heard = tangora.add_word("Mornick", audio=tmp_path / "a.wav").baseforms
+    assert format_baseform(heard[0]).endswith("NG")
+    assert heard[1:] == spelled
+
+
+def test_a_silent_sample_is_refused(tmp_path):
+    soundfile.write(tmp_path / "a.wav", [0.0] * 16_000, 16_000)
+    with pytest.raises(tangora.TangoraError, match="no word can be heard"):
+        tangora.add_word("Zed", audio=tmp_path / "a.wav")
+
+
+def test_lists_survive_export_and_import(run, tmp_path, monkeypatch):
+    (tmp_path / "in.txt").write_text(
+        "McKinsey\nVitamin B\nSiobhan  SH AH0 V AO N\r\n\n", "utf-8-sig"
+    )
+    run("words", "import", tmp_path / "in.txt")
+    listed = run("words", "list").stdout
+    assert "Siobhan\tSH AH0 V AO1 N\nVitamin B\t" in listed
+    run("words", "export", tmp_path / "out.txt")
+    monkeypatch.setenv("TANGORA_HOME", str(tmp_path / "elsewhere"))
+    run("words", "import", tmp_path / "out.txt")
+    assert run("words", "list").stdout == listed
+
+
+def test_a_bad_list_adds_nothing(run, tmp_path):
+    (tmp_path / "in.txt").write_text("fine\nbad\tB XX D\n")
+    error = run("words", "import", tmp_path / "in.txt", status=1).stderr
+    assert "in.txt, line 2: 'XX' is not a phone" in error
+    assert tangora.list_words() == []
+
+
+def test_a_command_can_be_turned_off(home, sample):
+    (home / "everyone").mkdir(parents=True)
+    (home / "everyone" / "commands.toml").write_text("new-paragraph = false")
+    assert "new paragraph" in tangora.Recognizer().transcribe(sample).text.lower()

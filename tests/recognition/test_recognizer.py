@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+import tangora
+from tangora.frontend.adaptation import Adaptation
+from tangora.frontend.spectrum import band_power
+from tangora.language.arpa import write_arpa
+from tangora.model import AcousticModel, starter_model
+from tangora.scoring import count_errors
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return tangora.Recognizer()
+
+
+@pytest.fixture(scope="module")
+def whole(recognizer, sample_samples):
+    return recognizer.decode(sample_samples)
+
+
+def spoken(words):
+    return [word.spoken for word in words]
+
+
+def test_a_stream_gives_the_words_of_the_file(recognizer, sample_samples, whole):
+    stream, counts = recognizer.stream(), []
+    for chunk in np.array_split(sample_samples, 70):
+        stream.push(chunk)
+        counts.append(len(stream.partial()))
+    assert spoken(stream.finish().words) == spoken(whole.words)
+    assert 0 < counts[20] < counts[40] < counts[60]
+
+
+def test_words_are_in_order_and_their_probabilities_add_up(whole):
+    times = [time for word in whole.words for time in (word.start_seconds, word.end_seconds)]
+    assert times == sorted(times)
+    assert any(word.alternatives for word in whole.words)
+    for word in whole.words:
+        assert 0 < word.confidence + sum(other.confidence for other in word.alternatives) <= 1
+
+
+def test_the_n_best_list_begins_with_the_transcript(whole):
+    strings, scores = zip(*whole.n_best(5), strict=True)
+    assert strings[0] == [word.token for word in whole.words]
+    assert len(set(map(tuple, strings))) == 5
+    assert list(scores) == sorted(scores, reverse=True)
+
+
+def test_level_and_dc_offset_change_little(recognizer, sample_samples, whole):
+    changed = spoken(recognizer.recognize(sample_samples / 30 + 0.1))
+    assert count_errors(spoken(whole.words), changed).n_errors <= 2
+
+
+def test_alignment_agrees_with_recognition_and_keeps_the_text(recognizer, sample, whole):
+    text = sample.with_suffix(".txt").read_text().replace("march twelfth", "March 12th")
+    letter = recognizer.align(sample, text)
+    assert letter.text == text.strip()
+    piece = next(piece for piece in letter.pieces if piece.text == "March")
+    heard = next(word for word in whole.words if word.spoken == "march")
+    assert piece.start_seconds == pytest.approx(heard.start_seconds, abs=0.05)
+    assert piece.end_seconds == pytest.approx(heard.end_seconds, abs=0.05)
+
+
+def test_a_hint_gives_its_spelling_but_a_wrong_one_changes_nothing(recognizer, sample, whole):
+    assert "Jonson" in recognizer.transcribe(sample, hints=["Jonson"]).text
+    wrong = recognizer.decode(sample, hints=["Watson", "Maria", "Thursday", "Nguyen"])
+    assert spoken(wrong.words) == spoken(whole.words)
+
+
+def test_the_context_brings_its_names(recognizer, sample):
+    context = "Please write to Mary Jonsson. Mary Jonsson is our buyer."
+    assert "Mary Jonsson" in recognizer.transcribe(sample, context=context).text
+
+
+def test_an_arpa_file_of_another_order_decodes(tmp_path, sample):
+    text = tangora.read_sentences([sample.with_suffix(".txt")], tokenised=True)
+    write_arpa(tangora.train_language_model(text, tangora.LanguageConfig(5)), tmp_path / "a.arpa")
+    words = tangora.Recognizer(language_model=tmp_path / "a.arpa").recognize(sample)
+    assert spoken(words) == [word for line in text for word in line]
+
+
+def test_a_saved_model_scores_the_same(tmp_path):
+    starter_model().save(tmp_path / "model")
+    power = np.random.default_rng(0).random((50, 40), np.float32)
+    before, after = (
+        model.tables.score(model.labeler(power))
+        for model in (starter_model(), AcousticModel.load(tmp_path / "model"))
+    )
+    np.testing.assert_array_equal(before, after)
+
+
+def test_the_tables_score_as_the_network_does(sample_samples):
+    model = starter_model()
+    labeler, weights = model.labeler, model.labeler.encoder.weights
+    power = band_power(sample_samples, labeler.filterbank)
+    vectors = labeler.encoder(Adaptation(labeler.mean).push(power))
+    error = model.tables.score(labeler(power)) - vectors @ weights["states"] - model.tables.bias
+    assert error.std(axis=1).mean() < 0.6  # nats; a shift of a whole frame is of no account

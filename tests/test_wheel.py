@@ -1,0 +1,27 @@
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_wheel_holds_all_that_it_needs(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+        assert sum(f.file_size for f in wheel.filelist if "/models/" in f.filename) <= 40e6
+
+    code = """
+import tangora
+from tangora.document import default_casing
+from tangora.spelling import default_letter_to_sound
+assert "site" in tangora.__file__, tangora.__file__
+tangora.Recognizer(), tangora.default_language_model(), default_casing(), default_letter_to_sound()
+print(len(tangora.enrolment_script()))
+"""
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    lines = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
+    assert int(lines) > 80

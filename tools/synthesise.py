@@ -114,6 +114,9 @@ class Voice:
     def _citation_form(self, word: str) -> str:
         """The phonemes of `word` said alone, where even "of" and "to" are stressed."""
         phonemes = "".join(self._piper.phonemize(word)[0])
+        if word.endswith("a"):
+            # American voices learned from British phonemes, and would say "commer" for "comma".
+            phonemes = re.sub("ə$", "ʌ", phonemes)
         if "ˈ" in phonemes:
             return phonemes
         if "ˌ" in phonemes:

@@ -17,41 +17,15 @@ from typing import Literal
 import click
 from tqdm import tqdm
 
-import tangora
 from tangora.errors import TangoraError
 from tangora.language.arpa import write_arpa
 from tangora.language.files import default_language_model
 from tangora.scoring import ScoreReport, score_texts
 from tangora.storage import read_text, write_atomically
 from tangora.text.normalise import spoken_words
+from tools.bench import TASKS, Bench, Task, bench_command
 from tools.peers import sphinx, sphinx_adaptation, whisper
-from tools.peers.trials import Corpus, Transcriber, run_trial
-
-Task = Literal["letters", "words"]
-TASKS: tuple[Task, ...] = ("letters", "words")
-
-
-@dataclass(frozen=True)
-class Bench:
-    """Where the recordings are, and where models, profiles and hypotheses go."""
-
-    data: Path
-    work: Path
-
-    @property
-    def voice(self) -> Path:
-        return self.data / "dictation" / "david"
-
-    @property
-    def vocabulary(self) -> Path:
-        return self.data / "dictation" / "vocabulary-20000.txt"
-
-    @property
-    def models(self) -> Path:
-        return self.work / "models"
-
-    def corpus(self, part: str) -> Corpus:
-        return Corpus.copy(self.voice / part, self.work / "audio" / part)
+from tools.peers.trials import Transcriber, run_trial
 
 
 @dataclass(frozen=True)
@@ -82,17 +56,8 @@ class Result:
     n_reused: int
 
 
-def enrol_tangora(recipe: Literal["learned", "classic"], bench: Bench) -> None:
-    tangora.enroll(recipe, [bench.voice / "enroll"], recipe=recipe)
-
-
 def load_tangora(speaker: str | None, bench: Bench, task: Task) -> Transcriber:
-    if task == "letters":
-        recognizer = tangora.Recognizer(speaker=speaker)
-    else:
-        recognizer = tangora.Recognizer(
-            speaker=speaker, language_model="uniform", vocabulary=bench.vocabulary
-        )
+    recognizer = bench.recognizer(speaker, task)
     return lambda wav: " ".join(word.spoken for word in recognizer.recognize(wav))
 
 
@@ -117,10 +82,10 @@ def load_whisper(size: str, bench: Bench, task: Task) -> Transcriber:
 
 SYSTEMS = {
     "learned": System(
-        "tangora", partial(load_tangora, "learned"), partial(enrol_tangora, "learned")
+        "tangora", partial(load_tangora, "learned"), partial(Bench.enrol, recipe="learned")
     ),
     "classic": System(
-        "tangora, classic", partial(load_tangora, "classic"), partial(enrol_tangora, "classic")
+        "tangora, classic", partial(load_tangora, "classic"), partial(Bench.enrol, recipe="classic")
     ),
     "unenrolled": System("tangora, not enrolled", partial(load_tangora, None)),
     "pocketsphinx": System("PocketSphinx, adapted", load_sphinx, enrol_sphinx, "on resume"),
@@ -228,9 +193,7 @@ def _table(rows: Sequence[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *body])
 
 
-@click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+@bench_command
 @click.option("--only", multiple=True, type=click.Choice(list(SYSTEMS)), help="May be repeated.")
 @click.option("--resume", is_flag=True, help="Reuse PocketSphinx's results in WORK as well.")
 def main(data: Path, work: Path, only: tuple[str, ...], resume: bool) -> None:
@@ -240,9 +203,8 @@ def main(data: Path, work: Path, only: tuple[str, ...], resume: bool) -> None:
     reused; to run it again, delete them from WORK/hypotheses.
     """
     bench = Bench(data, work)
-    home = work / "benchmark-profiles"
-    shutil.rmtree(home, ignore_errors=True)
-    os.environ["TANGORA_HOME"] = str(home)
+    shutil.rmtree(bench.home, ignore_errors=True)
+    os.environ["TANGORA_HOME"] = str(bench.home)
     try:
         if not only or "pocketsphinx" in only:
             bench.corpus("enroll")  # now, so that copying does not count as enrolment

@@ -75,11 +75,34 @@ def with_own_words(
     ]
 
 
+def with_expected(
+    entries: Sequence[Entry], hints: Sequence[str], context: Iterable[str], language: NgramModel
+) -> list[Entry]:
+    """Add the hinted words, and those of the context that are new."""
+    known = {entry.spoken for entry in entries}
+    owned = {entry.written or entry.spoken for entry in entries}
+    new = {word.lower(): word for word in context if word.lower() not in known}
+    extra = sorted({*new.values(), *hints} - owned)
+    entries = with_own_words(entries, map(OwnWord, extra), language)
+    # No sound can tell "Catherine" from "Katherine", so the hint settles which name it is.
+    hinted = [entry for entry in entries if entry.written in hints]
+    sounds = {baseform for entry in hinted for baseform in entry.baseforms}
+    return [
+        entry
+        for entry in entries
+        if entry.written or not sounds.issuperset(entry.baseforms) or not _is_name(entry.spoken)
+    ]
+
+
+def _is_name(spoken: str) -> bool:
+    return default_casing().look_up(spoken)[1] is Kind.NAME
+
+
 def _is_everyday(spoken: str, language: NgramModel) -> bool:
     return (
         spoken in language.ids
         and language.unigram_log_probs[language.ids[spoken]] > _OWN_WORD_LOG_PROB - 2
-        and default_casing().look_up(spoken)[1] is not Kind.NAME
+        and not _is_name(spoken)
     )
 
 

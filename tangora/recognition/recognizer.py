@@ -1,7 +1,7 @@
 """The recognizer: a voice, a language model and a vocabulary, ready for recordings."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -21,15 +21,21 @@ from tangora.language.files import default_language_model, load_language_model
 from tangora.language.ngram import NgramModel
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
-from tangora.profile.words import OwnWord, checked_spelling
+from tangora.profile.words import checked_spelling
 from tangora.progress import Progress, silent
 from tangora.recognition.alignment import align_text
-from tangora.recognition.entries import listed_words, vocabulary_entries, with_own_words
+from tangora.recognition.entries import (
+    listed_words,
+    vocabulary_entries,
+    with_expected,
+    with_own_words,
+)
 from tangora.recognition.preferences import Preferences
 from tangora.recognition.stream import Recognition, Stream
 from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
 from tangora.spelling.pronouncing import pronounce
+from tangora.text.commands import is_command
 from tangora.text.normalise import cased_sentences, spoken_words
 from tangora.transcript import Word
 
@@ -119,12 +125,14 @@ class Recognizer:
             The text being answered. Its words, new ones too, become likelier.
         """
         hints = [checked_spelling(hint) for hint in hints]
-        written = [word for sentence in cased_sentences(context) for word in sentence]
+        written = [
+            word for line in cased_sentences(context) for word in line if not is_command(word)
+        ]
         space = self._space_with(tuple(hints), tuple(dict.fromkeys(written)))
         cache = Cache(len(space.entries))
         if hints or written:
             numbers = {entry.token: number for number, entry in enumerate(space.entries)}
-            cache.add([numbers.get(word.lower(), NO_WORD) for word in written if word[0] != "<"])
+            cache.add([numbers.get(word.lower(), NO_WORD) for word in written])
             for number, entry in enumerate(space.entries):
                 if (entry.written or entry.spoken) in hints:
                     cache.hint(number)
@@ -184,21 +192,12 @@ class Recognizer:
             raise TangoraError("no word of the vocabulary can be pronounced")
         return SearchSpace(entries, self.model.hmms, language, self._settings)
 
-    def _make_space(self, hints: Iterable[str], context: Iterable[str]) -> SearchSpace:
+    def _make_space(self, hints: Sequence[str], context: Sequence[str]) -> SearchSpace:
         """The usual space, or a larger one if this recording brings words of its own."""
         space = self._space
         if not hints and not context:
             return space
-        known = {entry.spoken for entry in space.entries}
-        owned = {entry.written for entry in space.entries}
-        new = {
-            word.lower(): word for word in context if word[0] != "<" and word.lower() not in known
-        }
-        extra = [OwnWord(word) for word in {*new.values(), *hints} - owned]
-        extra.sort(key=lambda word: word.written)
-        if not extra:
-            return space
-        return replace(space, entries=with_own_words(space.entries, extra, space.language))
+        return replace(space, entries=with_expected(space.entries, hints, context, space.language))
 
 
 def _blocks(audio: Audio) -> Iterator[Floats]:

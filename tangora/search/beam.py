@@ -33,6 +33,7 @@ CURSOR = np.dtype([
     ("serial", np.int64),  # see `_slot`
     ("best", np.float64),
     ("beam", np.float64),
+    ("no_pause_log_prob", np.float64),
 ], align=True)  # fmt: skip
 FULL = -1
 
@@ -118,11 +119,13 @@ def _take_frame(task: Task, work: Workspace, scores: Floats) -> int:
         node = nodes[token.node]
         between_words = token.node < task.tree.first_spoken
         start = cursor.frame if between_words else token.start
-        for child in range(node.first_child - 1, node.end_child):
+        for child in range(node.first_child - 1, node.end_child):  # its own loop comes first
             if child < node.first_child:
                 target, score = token.node, token.score + node.stay
             else:
                 target, score = child, token.score + node.leave + nodes[child].enter
+                if token.node == ROOT and child >= task.tree.first_spoken:
+                    score += cursor.no_pause_log_prob
                 if between_words and score <= best - beam:
                     break  # the hundreds of first nodes come in falling order
             score += scale * scores[nodes[target].state]
@@ -157,13 +160,8 @@ def _join(cursor: Record, arcs: Records, origin: int, score: float, rival: Recor
     joint, frame = cursor.n_lattice_nodes, cursor.frame + 1
     for source, forward in ((origin, score), (rival.origin, rival.score)):
         arc = arcs[cursor.n_arcs]
-        arc.source, arc.target, arc.entry, arc.start, arc.end = (
-            source,
-            joint,
-            PAUSE_ARC,
-            frame,
-            frame,
-        )
+        arc.source, arc.target, arc.entry = source, joint, PAUSE_ARC
+        arc.start = arc.end = frame
         arc.language, arc.forward, arc.loss = 0, forward, max(score, rival.score) - forward
         cursor.n_arcs += 1
     cursor.n_lattice_nodes += 1
@@ -198,12 +196,10 @@ def _end_words(task: Task, work: Workspace, n_moved: int) -> bool:
         token, history = tokens[i], task.start_history
         language = lookup(task.ngrams, token.history, task.end_word)[0]
         score = token.score + language
-        if (
-            token.history != history
-            and score > floor
-            and not _reach_root(
-                cursor, tokens, slots, arcs, token, SENTENCE_END_ARC, history, language, score
-            )
+        if token.history == history or score <= floor:
+            continue
+        if not _reach_root(
+            cursor, tokens, slots, arcs, token, SENTENCE_END_ARC, history, language, score
         ):
             return False
 

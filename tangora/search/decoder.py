@@ -19,13 +19,14 @@ from tangora.search.lattice import (
     best_path,
     path_deficits,
 )
+from tangora.search.pacing import Pacing
 from tangora.search.settings import SearchSettings
 from tangora.search.tree import WAITING, PrefixTree, build_tree
 from tangora.search.vocabulary import Entry
 
 # Housekeeping is done at fixed frames, so that the result does not depend on the chunks.
-_FRAMES_BETWEEN_PRUNINGS = 500
-_FRAMES_UNTIL_CACHED = 200
+_FRAMES_BETWEEN_PRUNINGS = 300
+_FRAMES_UNTIL_TRUSTED = 150
 _FRAMES_UNTIL_SETTLED = 1500
 _FIRST_CAPACITY = 1 << 12
 
@@ -48,13 +49,13 @@ class Decoder:
     """`cache` holds numbers of entries. With `follow`, recognised words are added to it."""
 
     def __init__(self, space: SearchSpace, cache: Cache | None = None, *, follow: bool = False):
-        settings, self._language = space.settings, space.language
+        settings, self._language, start = space.settings, space.language, space.language.start
         self._cache, self._follow = cache or Cache(len(space.entries)), follow
         self._task = beam.Task(
             space.tree,
             space.language.table,
             self._cache.table,
-            space.language.start,
+            start,
             space.language.ids[END],
             float(settings.acoustic_scale),
             float(settings.beam),
@@ -63,18 +64,19 @@ class Decoder:
             settings.most_tokens,
         )
         self._work = _workspace(_FIRST_CAPACITY)
-        self._work.tokens[0, 0] = (
+        self._work.tokens[0, 0] = (0, WAITING, start, FIRST_NODE, 0, NO_WORD, NO_WORD)
+        self._work.cursor[0] = (
             0,
-            WAITING,
-            space.language.start,
-            FIRST_NODE,
+            1,
             0,
-            NO_WORD,
-            NO_WORD,
+            FIRST_NODE + 1,
+            0,
+            0,
+            settings.beam,
+            settings.no_pause_log_prob,
         )
-        self._work.cursor[0] = (0, 1, 0, FIRST_NODE + 1, 0, 0, settings.beam)
         self._settled: list[Records] = []  # arcs too old to be worth pruning again
-        self._n_cached_frames = 0
+        self._pacing = Pacing(settings)
 
     @property
     def n_frames(self) -> int:
@@ -134,20 +136,24 @@ class Decoder:
     def _prune(self) -> None:
         """Drop the arcs that no live path can use, and set the old ones aside."""
         goals = self._tokens["origin"].copy()
-        arcs = self._recent[
-            np.isfinite(path_deficits(self._recent, goals, self._task.lattice_beam))
-        ]
-        if self._follow:
-            words, until = self._best_words(arcs), self.n_frames - _FRAMES_UNTIL_CACHED
-            words = words[(words["start"] >= self._n_cached_frames) & (words["end"] <= until)]
-            if len(words):
-                self._cache.add(words["entry"])
-                self._n_cached_frames = words["end"][-1]
+        deficits = path_deficits(self._recent, goals, self._task.lattice_beam)
+        arcs = self._recent[np.isfinite(deficits)]
+        self._learn_from(self._best_words(arcs))
         n_old = np.searchsorted(arcs["end"], self.n_frames - _FRAMES_UNTIL_SETTLED)
         if n_old:
             self._settled.append(arcs[:n_old].copy())
         self._work.cursor["n_arcs"] = len(arcs) - n_old
         self._recent[:] = arcs[n_old:]
+
+    def _learn_from(self, words: Records) -> None:
+        """Let the words that are new, but no longer likely to change, shape what is expected."""
+        is_new = words["start"] >= self._pacing.last_end
+        words = words[is_new & (words["end"] <= self.n_frames - _FRAMES_UNTIL_TRUSTED)]
+        if len(words):
+            self._pacing.observe(words)
+            self._work.cursor["no_pause_log_prob"] = self._pacing.no_pause_log_prob
+            if self._follow:
+                self._cache.add(words["entry"])
 
     def _enlarge(self) -> None:
         tokens, arcs, cursor = self._tokens, self._recent, self._work.cursor

@@ -14,7 +14,8 @@ class SearchSettings:
     word_log_prob
         Added for each word. Lower gives fewer insertions.
     no_pause_log_prob
-        Added where two words have less than `pause_frames` of silence between them.
+        Added where two words have less than `pause_frames` of silence between them. This is
+        where it starts; it then follows the speaker.
     beam
         Paths this far below the best are dropped. Wider is slower and makes fewer search errors.
     word_beam

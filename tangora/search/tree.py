@@ -74,7 +74,7 @@ def build_tree(
     n_nodes = _grow(nodes, endings, top, chains[order], lengths[order], unigrams, stay, leave)
     onsets = nodes[nodes[top]["first_child"] : nodes[top]["end_child"]]
     onsets[:] = onsets[np.argsort(-onsets["enter"], kind="stable")]  # so the search can stop early
-    _link_pause(nodes[: top + 1], settings.no_pause_log_prob)
+    _link_pause(nodes[: top + 1])
     return PrefixTree(nodes[:n_nodes], endings, top + 1)
 
 
@@ -90,7 +90,7 @@ def _state_chains(baseforms: Sequence[bytes], hmms: PhoneHmms) -> tuple[NDArray[
     return chains, lengths
 
 
-def _link_pause(nodes: Records, no_pause_log_prob: float) -> None:
+def _link_pause(nodes: Records) -> None:
     """Join the root and the pause's nodes. The words already hang below the last of these.
 
     The pause runs backwards, from its highest number to WAITING, so that its first node lies beside
@@ -101,8 +101,7 @@ def _link_pause(nodes: Records, no_pause_log_prob: float) -> None:
     nodes["state"], nodes["stay"] = PAUSE, -np.inf
     nodes["first_child"], nodes["end_child"] = np.arange(-1, first), np.arange(first + 1)
     nodes[["stay", "first_child", "end_child"]][WAITING] = (0, *words)
-    nodes[["leave", "first_child", "end_child"]][ROOT] = (no_pause_log_prob, first, words[1])
-    nodes["enter"][first] = -no_pause_log_prob
+    nodes[["first_child", "end_child"]][ROOT] = (first, words[1])
 
 
 @kernel

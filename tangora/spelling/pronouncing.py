@@ -5,16 +5,16 @@ import math
 from tangora.errors import TangoraError
 from tangora.lexicon.dictionary import cmudict, generated_lexicon
 from tangora.lexicon.phones import Baseform
-from tangora.spelling.letter_to_sound import default_letter_to_sound
+from tangora.spelling.letter_to_sound import LetterToSound, default_letter_to_sound
 
 _MOST_GUESSES = 4
 _LEAST_LOG_PROB = math.log(0.03)
 
 
-def guesses(word: str) -> tuple[Baseform, ...]:
+def guesses(word: str, model: LetterToSound) -> tuple[Baseform, ...]:
     """The likely readings of a spelling; none if it has letters that cannot be read."""
     try:
-        ranked = default_letter_to_sound().pronounce(word, _MOST_GUESSES)
+        ranked = model.pronounce(word, _MOST_GUESSES)
     except TangoraError:
         return ()
     return (ranked[0][0], *(form for form, log_prob in ranked[1:] if log_prob > _LEAST_LOG_PROB))
@@ -22,4 +22,8 @@ def guesses(word: str) -> tuple[Baseform, ...]:
 
 def pronounce(word: str) -> tuple[Baseform, ...]:
     """The baseforms of one lower-case spoken word."""
-    return cmudict().get(word) or generated_lexicon().get(word) or guesses(word)
+    return (
+        cmudict().get(word)
+        or generated_lexicon().get(word)
+        or guesses(word, default_letter_to_sound())
+    )

@@ -1,6 +1,6 @@
 """The training loop that the starter model and enrolment share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -60,12 +60,13 @@ def descend(
         features, contexts = examples.batch(_EXAMPLES_PER_SHARD, rng)
         return loss_and_gradients(weights, features, hmms.states(contexts), objective)
 
+    def update(step: int, parts: Sequence[Weights], name: str) -> None:
+        direction = optimiser.direction(name, np.add.reduce([part[name] for part in parts]), step)
+        pull = weights[name] - anchor[name] if anchor else weights[name]
+        weights[name] -= schedule.rate_at(step) * (direction + schedule.decay * pull)
+
     for step in steps:
         shards = ordered_map(partial(shard, step), range(schedule.n_shards), jobs)
         losses, parts = zip(*shards, strict=True)
-        gradients = {name: np.add.reduce([part[name] for part in parts]) for name in weights}
-        rate = schedule.rate_at(step)
-        for name, direction in optimiser.directions(gradients, step).items():
-            pull = weights[name] - anchor[name] if anchor else weights[name]
-            weights[name] -= rate * (direction + schedule.decay * pull)
+        list(ordered_map(partial(update, step, parts), weights, jobs))
         yield float(np.mean(losses))

@@ -10,6 +10,7 @@ from tangora.arrays import Doubles, Flags, Floats, Ints
 from tangora.frontend.adaptation import DECIBEL, Adaptation
 from tangora.training.corpus import Labels, Utterance, speaker_means
 from tangora.training.distortion import Surroundings, random_channel, smooth_curve
+from tangora.training.recombining import Recombiner
 
 EXAMPLE_FRAMES = 300
 _LONE_WORD_WEIGHT = 4.0  # words said alone are what dictation sounds like, and are scarce
@@ -31,6 +32,8 @@ class Variety:
         The share whose adaptation starts from the corpus's mean instead of the speaker's.
     masked_bands
         The widest run of bands that is blanked.
+    recombining
+        The chance, at each phone, of going on from the same phone in another word.
     """
 
     stretch: tuple[float, float] = (0.85, 1.45)
@@ -39,6 +42,7 @@ class Variety:
     harshness: float = 1.0
     stranger_share: float = 0.25
     masked_bands: int = 7
+    recombining: float = 0.0
 
 
 class Examples:
@@ -61,6 +65,7 @@ class Examples:
         self._means = [means[s] - np.log(level) for s, level in zip(speakers, levels, strict=True)]
         self._corpus_mean = np.mean(self._means, axis=0)
         self._contexts = np.concatenate([each.contexts for each in labels])
+        self._recombiner = Recombiner(self._contexts)
         self._word_starts = np.concatenate([each.word_starts for each in labels])
         lengths = np.array([len(each.power) for each in utterances])
         self._offsets = np.concatenate([[0], np.cumsum(lengths)])
@@ -106,8 +111,8 @@ class Examples:
 
     def _retimed(self, index: int, rng: np.random.Generator) -> tuple[Floats, Ints, Doubles]:
         """Log power, contexts and a gain for each frame, from a random start in an utterance."""
-        start = rng.integers(self._offsets[index], self._offsets[index + 1])
-        source = (start + np.arange(4 * EXAMPLE_FRAMES)) % len(self._power)
+        start = int(rng.integers(self._offsets[index], self._offsets[index + 1]))
+        source = self._recombiner.frames(start, 4 * EXAMPLE_FRAMES, self._variety.recombining, rng)
         contexts = self._contexts[source]
         durations, gaps = self._timing(contexts, self._word_starts[source], index, rng)
         ends = np.cumsum(gaps + durations)

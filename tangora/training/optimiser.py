@@ -20,20 +20,17 @@ class Optimiser:
     def __init__(self, memory: Weights | None = None) -> None:
         self.memory: Weights = memory or {}
 
-    def directions(self, gradients: Weights, step: int) -> Weights:
-        """What to subtract from each weight at a learning rate of 1. Steps count from 0."""
-        directions = {}
-        for name, gradient in gradients.items():
-            mean = self._average(f"mean.{name}", gradient, _MOMENTUM)
-            if name.endswith(_INNER_MATRICES):
-                nesterov = _MOMENTUM * mean + (1 - _MOMENTUM) * gradient
-                # Scaled to the size of a typical Adam step, so that one rate serves both.
-                directions[name] = _orthogonalised(nesterov) * (0.2 * max(mean.shape) ** 0.5)
-            else:
-                square = self._average(f"square.{name}", gradient**2, _SQUARE_MEMORY)
-                spread = np.sqrt(square / (1 - _SQUARE_MEMORY ** (step + 1))) + 1e-9
-                directions[name] = mean / (1 - _MOMENTUM ** (step + 1)) / spread
-        return directions
+    def direction(self, name: str, gradient: Floats, step: int) -> Floats:
+        """What to subtract from one array at a learning rate of 1. Steps count from 0."""
+        mean = self._average(f"mean.{name}", gradient, _MOMENTUM)
+        if name.endswith(_INNER_MATRICES):
+            nesterov = _MOMENTUM * mean + (1 - _MOMENTUM) * gradient
+            # Scaled to the size of a typical Adam step, so that one rate serves both.
+            return _orthogonalised(nesterov) * np.float32(0.2 * max(mean.shape) ** 0.5)
+        square = self._average(f"square.{name}", gradient**2, _SQUARE_MEMORY)
+        spread = np.sqrt(square / (1 - _SQUARE_MEMORY ** (step + 1))) + 1e-9
+        direction: Floats = mean / (1 - _MOMENTUM ** (step + 1)) / spread
+        return direction
 
     def _average(self, name: str, value: Floats, keep: np.float32) -> Floats:
         self.memory[name] = keep * self.memory.get(name, np.float32(0)) + (1 - keep) * value

@@ -138,3 +138,16 @@ def test_partial_results_grow_and_no_frames_give_no_words():
     for n_words, word in enumerate(["tea", "ant"], 1):
         decoder.advance(spoken([word], rng, clarity=20))
         assert [WORDS[entry] for entry in decoder.partial()["entry"]] == ["tea", "ant"][:n_words]
+
+
+@pytest.mark.parametrize(("pause", "expected"), [(8, ["ant"]), (0, ["an", "tea"])])
+def test_the_speakers_pacing_decides_whether_to_split_a_word(pause, expected):
+    rng = np.random.default_rng(8)
+    space = make_space(0, SearchSettings(acoustic_scale=0.5))
+    space = replace(space, entries=[space.entries[WORDS.index(w)] for w in ("an", "ant", "tea")])
+    habit = spoken(["tea"] * 100, rng, clarity=20, pause=pause)
+    # "an tea" with no pause, and its last vowel no likelier than silence
+    states = HMMS.states(np.concatenate([contexts_of(cmudict()[w][0]) for w in ("an", "tea")]))
+    unclear = 20 * np.eye(HMMS.n_states, dtype=np.float32)[[PAUSE] * 9 + [*states] + [PAUSE] * 9]
+    unclear[-12:-9, PAUSE] = 17
+    assert best(space, decode(space, np.concatenate([habit, unclear])))[100:] == expected

@@ -1,0 +1,38 @@
+"""Whether this speaker pauses between words."""
+
+import math
+
+import numpy as np
+
+from tangora.arrays import Records
+from tangora.search.settings import SearchSettings
+
+_PRIOR_WORDS = 2.0
+_MEMORY = 0.98  # for each word
+_LEAST_LOG_PROB = -7.0
+
+
+class Pacing:
+    """A running estimate of how often two words are run together.
+
+    For someone who always pauses, a word with no pause before it is nearly always half of a longer
+    one. For someone who never does, the same penalty would cost every short word.
+    """
+
+    def __init__(self, settings: SearchSettings) -> None:
+        self._pause_frames = settings.pause_frames
+        self._n_words = _PRIOR_WORDS
+        self._n_run_on = _PRIOR_WORDS * math.exp(settings.no_pause_log_prob)
+        self.last_end = -settings.pause_frames
+
+    @property
+    def no_pause_log_prob(self) -> float:
+        return math.log(max(self._n_run_on / self._n_words, math.exp(_LEAST_LOG_PROB)))
+
+    def observe(self, words: Records) -> None:
+        """Take the arcs of the next recognised words."""
+        gaps = words["start"] - np.append(self.last_end, words["end"][:-1])
+        for run_on in (gaps < self._pause_frames).tolist():
+            self._n_words = _MEMORY * self._n_words + 1
+            self._n_run_on = _MEMORY * self._n_run_on + run_on
+        self.last_end = int(words["end"][-1])

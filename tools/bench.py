@@ -1,0 +1,60 @@
+"""David's spliced dictation, which the measuring tools share."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import click
+
+import tangora
+from tools.peers.trials import Corpus
+
+Task = Literal["letters", "words"]
+TASKS: tuple[Task, ...] = ("letters", "words")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Where the recordings are, and where models, profiles and hypotheses go."""
+
+    data: Path
+    work: Path
+
+    @property
+    def voice(self) -> Path:
+        return self.data / "dictation" / "david"
+
+    @property
+    def vocabulary(self) -> Path:
+        return self.data / "dictation" / "vocabulary-20000.txt"
+
+    @property
+    def models(self) -> Path:
+        return self.work / "models"
+
+    def corpus(self, part: str) -> Corpus:
+        return Corpus.copy(self.voice / part, self.work / "audio" / part)
+
+    @property
+    def home(self) -> Path:
+        return self.work / "benchmark-profiles"
+
+    def enrol(self, recipe: str) -> None:
+        """Make a profile that is named after its recipe, unless WORK has it already."""
+        os.environ["TANGORA_HOME"] = str(self.home)
+        if recipe not in tangora.list_speakers():
+            tangora.enroll(recipe, [self.voice / "enroll"], recipe=recipe)
+
+    def recognizer(self, speaker: str | None, task: Task) -> tangora.Recognizer:
+        if task == "letters":
+            return tangora.Recognizer(speaker)
+        return tangora.Recognizer(speaker, language_model="uniform", vocabulary=self.vocabulary)
+
+
+def bench_command(main: Callable[..., None]) -> click.Command:
+    """A command that takes the folders DATA and WORK."""
+    data = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+    work = click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+    return click.command()(data(work(main)))

@@ -42,7 +42,7 @@ class Variety:
     harshness: float = 1.0
     stranger_share: float = 0.25
     masked_bands: int = 7
-    recombining: float = 0.0
+    recombining: float = 0.15
 
 
 class Examples:
@@ -65,10 +65,11 @@ class Examples:
         self._means = [means[s] - np.log(level) for s, level in zip(speakers, levels, strict=True)]
         self._corpus_mean = np.mean(self._means, axis=0)
         self._contexts = np.concatenate([each.contexts for each in labels])
-        self._recombiner = Recombiner(self._contexts)
         self._word_starts = np.concatenate([each.word_starts for each in labels])
         lengths = np.array([len(each.power) for each in utterances])
         self._offsets = np.concatenate([[0], np.cumsum(lengths)])
+        numbers = np.unique(speakers, return_inverse=True)[1]
+        self._recombiner = Recombiner(self._contexts, np.repeat(numbers, lengths))
         self._lone_words = np.array([len(each.text) == 1 for each in utterances])
         self._chances = np.cumsum(lengths * np.where(self._lone_words, _LONE_WORD_WEIGHT, 1))
         self._centres = np.arange(len(filterbank)) @ filterbank / filterbank.sum(axis=0)

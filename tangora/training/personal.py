@@ -21,11 +21,11 @@ class AdaptationRecipe:
     """No other voices are at hand, so `decay` pulls the weights back toward the starter's."""
 
     n_steps: int = 400
-    rate: float = 1e-3
+    rate: float = 3e-3
     decay: float = 3.0
-    frame_weight: float | None = 0.02
+    frame_weight: float | None = 0.12
     variety: Variety = field(
-        default_factory=lambda: Variety(stretch=(0.75, 1.3), warp=(0.95, 1.05), spaced_share=0.15)
+        default_factory=lambda: Variety(stretch=(0.75, 1.3), warp=(0.95, 1.05), recombining=0.3)
     )
 
     @classmethod

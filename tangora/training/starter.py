@@ -41,7 +41,7 @@ _MONOPHONE_PASSES = 10
 _MONOPHONE_FRAMES = 500_000
 _LEAST_FRAMES_A_STATE = 300
 _COUNTED_EXAMPLES = 3000
-_FRAME_WEIGHT = 0.05
+_FRAME_WEIGHT = 0.12
 # Silence is so common that its likelihood barely beats any other state's, even in a pause. Without
 # a bonus, the edges of words swallow more of each pause with every alignment.
 _PAUSE_BONUS = 2.5

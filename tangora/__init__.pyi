@@ -14,6 +14,7 @@ from .language.files import save_language_model as save_language_model
 from .language.ngram import NgramModel as NgramModel
 from .language.perplexity import perplexity as perplexity
 from .model import AcousticModel as AcousticModel
+from .paths import protect_inputs as protect_inputs
 from .personal.enrolment import EnrolmentReport as EnrolmentReport
 from .personal.enrolment import enroll as enroll
 from .personal.enrolment import enrolment_script as enrolment_script
@@ -27,6 +28,7 @@ from .personal.words import export_words as export_words
 from .personal.words import import_words as import_words
 from .personal.words import list_words as list_words
 from .personal.words import remove_word as remove_word
+from .profile.words import read_vocabulary as read_vocabulary
 from .recognition.batch import check_outputs as check_outputs
 from .recognition.batch import output_paths as output_paths
 from .recognition.batch import save_letter as save_letter

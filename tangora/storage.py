@@ -4,6 +4,7 @@ import gzip
 import json
 import lzma
 import os
+import shutil
 import tempfile
 import zlib
 from collections.abc import Mapping
@@ -37,8 +38,12 @@ def read_text(path: Path) -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` in one step. The new file is readable by its owner alone."""
+    """Replace `path` in one step. A new file is readable by its owner alone."""
     try:
+        if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which must stay
+            path.write_bytes(content)
+            return
+        path = Path(os.path.realpath(path))
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
             descriptor, draft = tempfile.mkstemp(dir=folder)
@@ -46,6 +51,8 @@ def write_atomically(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(descriptor)
+            if path.is_file():
+                shutil.copymode(path, draft)
             Path(draft).replace(path)
     except OSError as error:
         raise TangoraError(f"{path}: cannot write: {error.strerror}") from None

@@ -62,15 +62,19 @@ class Voice:
             for word, samples in zip(batch, self._read_list(batch), strict=True):
                 soundfile.write(self._take(word), samples, SAMPLE_RATE)
 
+    def say(self, word: str) -> Samples:
+        """The take of a word that has been rehearsed."""
+        samples: Samples = soundfile.read(self._take(word), dtype="float32")[0]
+        return samples
+
     def dictate(self, sentences: Sequence[Sequence[str]], path: Path) -> None:
         """Write a recording of `sentences`, with a pause after each word and faint noise."""
         self.rehearse(word for sentence in sentences for word in sentence)
         parts = [self._pause(SENTENCE_PAUSE_SECONDS)]
         for sentence in filter(None, sentences):
             for word in sentence:
-                samples, _ = soundfile.read(self._take(word), dtype="float32")
                 gain = 10 ** (self._random.uniform(-LEVEL_JITTER_DB, LEVEL_JITTER_DB) / 20)
-                parts += [gain * samples, self._pause(WORD_PAUSE_SECONDS)]
+                parts += [gain * self.say(word), self._pause(WORD_PAUSE_SECONDS)]
             parts[-1] = self._pause(SENTENCE_PAUSE_SECONDS)
         speech = np.concatenate(parts)
         noise = self._random.normal(0, SPEECH_LEVEL * 10 ** (NOISE_DB / 20), len(speech))
@@ -114,7 +118,7 @@ class Voice:
     def _citation_form(self, word: str) -> str:
         """The phonemes of `word` said alone, where even "of" and "to" are stressed."""
         phonemes = "".join(self._piper.phonemize(word)[0])
-        if word.endswith("a"):
+        if word.endswith("a") and self._name.startswith("en_US"):
             # American voices learned from British phonemes, and would say "commer" for "comma".
             phonemes = re.sub("ə$", "ʌ", phonemes)
         if "ˈ" in phonemes:

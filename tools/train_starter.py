@@ -12,6 +12,7 @@ import tangora
 from corpora.speech import starter_corpus
 from tangora.cli.terminal import bar
 from tangora.model import STARTER
+from tools.synthetic_words import synthetic_words
 
 
 @click.command(help=__doc__)
@@ -22,7 +23,8 @@ from tangora.model import STARTER
 def main(data: Path, work: Path, output: Path, jobs: int | None) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("tangora").setLevel(logging.INFO)
-    tangora.train(starter_corpus(data), work, jobs=jobs, progress=bar).save(output)
+    corpus = starter_corpus(data) + synthetic_words(work, bar)
+    tangora.train(corpus, work, jobs=jobs, progress=bar).save(output)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ def stream_samples(recording: Recording) -> Iterator[Floats]:
     except OSError as error:
         raise TangoraError(f"{recording}: {error.strerror}") from None
     except soundfile.LibsndfileError as error:
-        raise TangoraError(f"{recording}: not readable as audio: {error.error_string}") from None
+        cause = f"{error.error_string.rstrip('.')}; WAV, FLAC, MP3 and Ogg are read"
+        raise TangoraError(f"{recording}: not readable as audio: {cause}") from None
 
 
 def read_samples(recording: Recording) -> Floats:

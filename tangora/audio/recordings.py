@@ -3,11 +3,11 @@
 import csv
 import math
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from tangora.errors import TangoraError
+from tangora.paths import Paths, as_paths
 from tangora.storage import read_text
 
 AUDIO_SUFFIXES = frozenset({
@@ -39,13 +39,13 @@ class Recording:
         return str(self.path) if self.part is None else f"{self.path} (part {self.part})"
 
 
-def find_recordings(paths: Iterable[Path], *, with_texts: bool = False) -> list[Recording]:
+def find_recordings(paths: Paths, *, with_texts: bool = False) -> list[Recording]:
     """List the recordings in audio files, folders (and their subfolders) and .tsv manifests.
 
     With `with_texts`, an audio file takes its text from the .txt file of the same name, if any.
     """
     recordings: list[Recording] = []
-    for path in paths:
+    for path in as_paths(paths):
         if path.suffix.lower() == ".tsv":
             recordings += read_manifest(path)
             continue
@@ -101,7 +101,11 @@ def read_manifest(path: Path) -> list[Recording]:
 
 def _cells(line: str) -> list[str]:
     # A line at a time, so that a stray quote in one text cannot swallow the rows below it.
-    return [cell.strip() for cell in next(csv.reader([line], delimiter="\t"))]
+    try:
+        cells = next(csv.reader([line], delimiter="\t", strict=True))
+    except csv.Error:  # then its quotes are the text's own, and not a spreadsheet's
+        cells = line.split("\t")
+    return [cell.strip() for cell in cells]
 
 
 def _seconds(cell: str | None, place: str) -> float | None:

@@ -21,9 +21,7 @@ def script() -> None:
 @click.option(
     "--recipe",
     type=click.Choice(["learned", "classic"]),
-    default="learned",
-    show_default=True,
-    help="Adapt the starter model, or train as in 1987 on this voice alone.",
+    help="Adapt the starter, or train on this voice alone.  [default: as before, or learned]",
 )
 @click.option("--speaker", help="Whose rows to take from a manifest.  [default: NAME's]")
 @click.option("--model", type=PATH, help="A starter model from `tangora train`.")
@@ -31,7 +29,7 @@ def script() -> None:
 def enroll(
     name: str,
     paths: tuple[Path, ...],
-    recipe: str,
+    recipe: str | None,
     speaker: str | None,
     model: Path | None,
     jobs: int | None,

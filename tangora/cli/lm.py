@@ -65,6 +65,7 @@ def train(
     tokenised: bool,
 ) -> None:
     """Train an n-gram model on TEXT: files or folders of txt, md, docx, eml or mbox."""
+    tangora.protect_inputs(output, [*texts, *held_out, vocabulary or ""])
     max_words, words = _parse_vocabulary(vocabulary, tokenised)
     config = tangora.LanguageConfig(order, smoothing, max_words, max_ngrams)
     other_text = tangora.read_sentences(held_out, tokenised=tokenised)
@@ -105,6 +106,7 @@ def perplexity(
 @_model
 def export(output: Path, lm: Path | None) -> None:
     """Write a model to OUTPUT as ARPA text, compressed if it ends in .gz or .xz."""
+    tangora.protect_inputs(output, lm or [])
     tangora.write_arpa(_load(lm), output)
 
 
@@ -118,5 +120,5 @@ def _parse_vocabulary(option: str | None, tokenised: bool) -> tuple[int | None, 
         return None, None
     if option.isdecimal():
         return _POSITIVE(option), None
-    words = [word for line in tangora.read_sentences([option], tokenised=True) for word in line]
-    return None, words if tokenised else [word.lower() for word in words]
+    listed = tangora.read_vocabulary(option)
+    return None, [word.written for word in listed.values()] if tokenised else list(listed)

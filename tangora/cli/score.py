@@ -6,13 +6,14 @@ from pathlib import Path
 import click
 
 import tangora
+from tangora.cli.terminal import PATH, note
 
 _N_NAMES_SHOWN = 10
 
 
 @click.command()
-@click.argument("reference", type=click.Path(path_type=Path))
-@click.argument("hypothesis", type=click.Path(path_type=Path))
+@click.argument("reference", type=PATH)
+@click.argument("hypothesis", type=PATH)
 @click.option("--homophones", is_flag=True, help="Count a word that sounds the same as right.")
 def score(reference: Path, hypothesis: Path, homophones: bool) -> None:
     """Measure the word error rate of HYPOTHESIS against REFERENCE.
@@ -43,4 +44,4 @@ def score(reference: Path, hypothesis: Path, homophones: bool) -> None:
 def _warn(problem: str, names: Sequence[str]) -> None:
     shown = ", ".join(names[:_N_NAMES_SHOWN])
     others = f" and {len(names) - _N_NAMES_SHOWN} more" if len(names) > _N_NAMES_SHOWN else ""
-    click.echo(f"Warning: {problem}: {shown}{others}", err=True)
+    note(f"Warning: {problem}: {shown}{others}")

@@ -53,7 +53,7 @@ def remove(word: str, speaker: str | None) -> None:
 @speaker_option
 def import_words(file: Path, speaker: str | None) -> None:
     """Add the words in FILE: one a line, with phones after a tab if you like."""
-    note(f"Added {len(tangora.import_words(file, speaker=speaker))} words.")
+    note(f"{len(tangora.import_words(file, speaker=speaker))} words are new or changed.")
 
 
 @words.command()

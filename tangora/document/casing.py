@@ -5,7 +5,9 @@ a logistic regression weighs the word and its two neighbours. `tools/train_casin
 """
 
 import bisect
-from collections import Counter, defaultdict
+import re
+import unicodedata
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -16,6 +18,7 @@ from typing import Self
 import numpy as np
 
 from tangora.document.cardinals import is_number_word
+from tangora.lexicon.dictionary import cmudict
 from tangora.shipped import MODELS
 from tangora.storage import Arrays, load_arrays, save_arrays
 from tangora.text.commands import is_command
@@ -23,6 +26,7 @@ from tangora.text.normalise import cased_sentences
 
 _KIND, _VERSION = "casing model", 1
 _OPENS_SENTENCE = {"<open-quote>", "<colon>", "<new-line>", "<new-paragraph>"}
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 class Kind(StrEnum):
@@ -49,7 +53,7 @@ class Casing:
     weights
         What each of `features` adds to the log odds of a capital.
     spellings
-        The user's own forms, by their lower case. They overrule the rest.
+        The user's own forms, by their spoken token. They overrule the rest.
     """
 
     forms: Sequence[str] = ()
@@ -76,7 +80,7 @@ class Casing:
         """The capitalised form of `word`, or `word` if it has none, and its kind."""
         if word in self.spellings:
             form = self.spellings[word]
-            return form, Kind.LOWER if form == word else Kind.NAME
+            return form, Kind.LOWER if form.islower() else Kind.NAME
         if is_number_word(word):
             return word, Kind.NUMBER
         index = bisect.bisect_left(self.forms, word, key=str.lower)
@@ -96,11 +100,12 @@ class Casing:
     def as_name(self, word: str) -> str:
         """`word` as it is written where it must be a name."""
         form = self.look_up(word)[0]
-        return word.capitalize() if form == word else form
+        return form.capitalize() if form.islower() else form
 
     def with_spellings(self, forms: Iterable[str]) -> Self:
-        """A model that always writes each of `forms`, such as "KubeFlow", in that way."""
-        return replace(self, spellings={**self.spellings, **{f.lower(): f for f in forms}})
+        """A model that always writes each of `forms`, such as "KubeFlow" or "Zoë", that way."""
+        spellings = {_without_accents(form).lower(): form for form in forms}
+        return replace(self, spellings={**self.spellings, **spellings})
 
     def learn_spellings(self, texts: Iterable[str]) -> list[str]:
         """The forms in a user's writing that this model gets wrong, for `with_spellings`.
@@ -108,19 +113,15 @@ class Casing:
         A form counts if the user nearly always writes it so. A word that depends on its context,
         such as "Bill", is left to its context.
         """
-        counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for text in texts:
-            for sentence in cased_sentences(text):
-                for position in telling_positions(sentence):
-                    counts[sentence[position].lower()][sentence[position]] += 1
         learned = []
-        for word, seen in counts.items():
+        for word, seen in written_forms(texts).items():
             (form, times), *_ = seen.most_common(1)
             usual, kind = self.look_up(word)
             is_habit = form != usual and times >= 0.9 * seen.total()
             # One "Quarterly Report" must not capitalise every "quarterly".
             is_chance = times == 1 and form == word.capitalize()
-            if is_habit and not is_chance and kind in (Kind.NAME, Kind.LOWER):
+            is_fixed = kind in (Kind.NAME, Kind.LOWER) or not form.isascii()
+            if is_habit and is_fixed and not is_chance:
                 learned.append(form)
         return sorted(learned)
 
@@ -172,3 +173,57 @@ def telling_positions(sentence: Sequence[str]) -> Iterator[int]:
             yield position
         else:
             started = True
+
+
+def written_forms(texts: Iterable[str]) -> dict[str, Counter[str]]:
+    """How often each spoken token is written in each way, accents included.
+
+    Only `telling_positions` count, but an accent tells wherever it stands.
+
+    Examples
+    --------
+    >>> written_forms(["Zoë met Zoë."])
+    {'zoe': Counter({'Zoë': 2}), 'met': Counter({'met': 1})}
+    """
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for text in texts:
+        originals = _accented_words(text)
+        for sentence in cased_sentences(text):
+            telling = set(telling_positions(sentence))
+            for position, token in enumerate(sentence):
+                form = _restore_accents(token, originals)
+                if position in telling:
+                    counts[token.lower()][form] += 1
+                elif form != token:
+                    counts[token.lower()][_likely_case(form, token.lower())] += 1
+    return dict(counts)
+
+
+def _accented_words(text: str) -> dict[str, deque[str]]:
+    """For each word that has accents somewhere in `text`, all of its occurrences in order."""
+    words = [] if text.isascii() else _LETTERS.findall(unicodedata.normalize("NFC", text))
+    plain = {word: _without_accents(word) for word in set(words)}
+    originals: dict[str, deque[str]] = {plain[w]: deque() for w in plain if plain[w] != w}
+    for word in words:
+        if plain[word] in originals:
+            originals[plain[word]].append(word)
+    return originals
+
+
+def _restore_accents(token: str, originals: Mapping[str, deque[str]]) -> str:
+    def next_original(word: re.Match[str]) -> str:
+        waiting = originals.get(word[0])
+        return waiting.popleft() if waiting else word[0]
+
+    return _LETTERS.sub(next_original, token) if originals and not is_command(token) else token
+
+
+def _without_accents(word: str) -> str:
+    return word if word.isascii() else " ".join(next(cased_sentences(word), [word]))
+
+
+def _likely_case(form: str, token: str) -> str:
+    """`form` without the capitals that it may owe to its position: "Café", but not "Zoë"."""
+    if token in cmudict() and not default_casing().may_be_name(token):
+        return form.lower()
+    return form.title() if form.isupper() else form

@@ -32,3 +32,11 @@ def format_baseform(baseform: Baseform) -> str:
 def base_phone(phone: int) -> str:
     """The phone's name without its stress digit."""
     return PHONES[phone].rstrip("012")
+
+
+def possessive(baseform: Baseform) -> Baseform:
+    """The sound of the word with "'s" after it."""
+    last = PHONES[baseform[-1]]
+    if last in ("S", "Z", "SH", "ZH", "CH", "JH"):
+        return baseform + parse_baseform("IH0 Z")
+    return baseform + parse_baseform("S" if last in ("P", "T", "K", "F", "TH") else "Z")

@@ -4,8 +4,7 @@ A trial model is trained without a tenth of the speech, and judged on that tenth
 everything again, and the model that is kept is trained on all of it.
 """
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from tangora.errors import TangoraError
 from tangora.frontend.spectrum import mel_filterbank
 from tangora.model import AcousticModel, starter_model
 from tangora.parallel import ordered_map
+from tangora.paths import Paths
 from tangora.personal.takes import Passage, Take, check_take, realigned
 from tangora.profile.store import Profile
 from tangora.progress import Progress, silent
@@ -68,9 +68,9 @@ def enrolment_script() -> list[str]:
 
 def enroll(
     name: str,
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     *,
-    recipe: str = "learned",
+    recipe: str | None = None,
     speaker: str | None = None,
     starter: Path | str | None = None,
     jobs: int | None = None,
@@ -83,16 +83,18 @@ def enroll(
     paths
         Folders of recordings with same-name .txt files, single recordings, or .tsv manifests.
     recipe
-        "learned" adapts the starter model. "classic" trains on this speaker alone.
+        "learned" adapts the starter model. "classic" trains on this speaker alone. By default,
+        that of the existing profile, or "learned".
     speaker
         Whose rows to take from a manifest of several speakers; by default, those of `name`.
     starter
         A model to adapt in place of the shipped one. It also checks recordings against texts.
     """
+    profile = Profile.at(name)
+    recipe = recipe or profile.summary().get("recipe", "learned")
     if recipe not in RECIPES:
         raise TangoraError(f"no recipe is called {recipe!r}; there are {' and '.join(RECIPES)}")
-    profile = Profile.at(name)
-    offered = _of_one_speaker(find_recordings(map(Path, paths), with_texts=True), name, speaker)
+    offered = _of_one_speaker(find_recordings(paths, with_texts=True), name, speaker)
     with profile.locked():
         listener = Recognizer(name if profile.exists else None, model=starter or starter_model())
         if recipe == "learned" and listener.model.recipe != "learned":
@@ -112,6 +114,11 @@ def enroll(
         before = _errors(listener, held_back)
         after = _errors(listener.with_model(trial), held_back)
         kept_starter = recipe == "learned" and _clearly_worse(after, before)
+        if kept_starter and profile.exists:
+            raise TangoraError(
+                f"with these recordings the held-back error rose from {before.rate:.1%} to "
+                f"{after.rate:.1%}, so {name}'s profile is left as it was"
+            )
         if recipe == "learned":
             passages = list(ordered_map(lambda each: realigned(each, trial), passages, jobs))
         model = listener.model if kept_starter else trainer.train(passages, 1.0)

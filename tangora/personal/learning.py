@@ -1,16 +1,15 @@
 """Learning from a user's own letters. With no speaker, what is learned serves everyone."""
 
 import json
-import os
 import shutil
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path
 
 from tangora.document.casing import default_casing
 from tangora.errors import TangoraError
 from tangora.language.files import default_language_model
 from tangora.language.personal import PersonalModel, personalise
+from tangora.paths import Paths
 from tangora.profile.lessons import Lesson, lessons
 from tangora.profile.store import Profile
 from tangora.profile.words import OwnWord, write_words
@@ -21,13 +20,13 @@ from tangora.text.documents import read_documents
 
 
 def learn(
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     *,
     speaker: str | None = None,
     progress: Progress = silent,
 ) -> PersonalModel:
     """Mix these documents, and those learned before, into the shipped language model."""
-    profile, offered = Profile.open(speaker), read_documents([Path(path) for path in paths])
+    profile, offered = Profile.open(speaker), read_documents(paths)
     with profile.locked():
         earlier = lessons(profile)
         known = dict.fromkeys(text for lesson in earlier for text in lesson.read_documents())

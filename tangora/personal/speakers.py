@@ -50,4 +50,4 @@ def describe_speaker(name: str) -> Speaker:
 
 def remove_speaker(name: str) -> None:
     """Delete a speaker's model, recordings, words and learned writing."""
-    Profile.open(name).remove()
+    Profile.find(name).remove()

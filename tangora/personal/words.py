@@ -1,6 +1,5 @@
 """A user's own words: names, jargon and phrases. With no speaker they serve everyone."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from tangora.errors import TangoraError
 from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
+from tangora.paths import AnyPath
 from tangora.personal.sampling import baseform_heard
 from tangora.profile.store import Profile
 from tangora.profile.words import (
@@ -20,7 +20,7 @@ from tangora.profile.words import (
     stored_words,
     write_words,
 )
-from tangora.recognition.entries import sounds_of
+from tangora.recognition.entries import sounds_of, spelled_sounds
 from tangora.spelling.letter_to_sound import default_letter_to_sound
 from tangora.text.normalise import spoken_words
 
@@ -32,8 +32,8 @@ def add_word(
     written: str,
     *,
     sounds_like: str | None = None,
-    phones: Iterable[str] = (),
-    audio: str | os.PathLike[str] | None = None,
+    phones: str | Iterable[str] = (),
+    audio: AnyPath | None = None,
     speaker: str | None = None,
 ) -> OwnWord:
     """Add a word or phrase, or give one that was added before its new sound.
@@ -50,9 +50,11 @@ def add_word(
         A recording of the word alone, to refine the pronunciation by.
     """
     profile, written = Profile.open(speaker), checked_spelling(written)
-    baseforms = [checked_baseform(each) for each in phones]
+    baseforms = [
+        checked_baseform(each) for each in ([phones] if isinstance(phones, str) else phones)
+    ]
     if sounds_like is not None or not baseforms:
-        baseforms += _spelled(sounds_like or written)
+        baseforms += spelled_sounds(sounds_like or written)
     if audio is not None:
         model = AcousticModel.load(profile.acoustic_model) if speaker else starter_model()
         baseforms.insert(0, _sampled(Path(audio), sounds_like or written, baseforms, model))
@@ -77,19 +79,38 @@ def remove_word(written: str, *, speaker: str | None = None) -> None:
         write_words(profile.words, (word for word in words if word not in doomed))
 
 
-def import_words(path: str | os.PathLike[str], *, speaker: str | None = None) -> list[OwnWord]:
-    """Add all the words of a list, or none if one is bad. Phones are optional."""
-    profile, words = Profile.open(speaker), read_words(Path(path))
+def import_words(path: AnyPath, *, speaker: str | None = None) -> list[OwnWord]:
+    """Add the words of a list, or none if one is bad, and return those that are new or changed.
+
+    A word that was added before keeps its sound unless the list gives phones for it.
+    """
+    profile, listed = Profile.open(speaker), read_words(Path(path))
+    known = {word.written for word in stored_words(profile.words)}
     try:
-        words = [OwnWord(word.written, word.baseforms or _spelled(word.written)) for word in words]
+        words = [
+            OwnWord(word.written, word.baseforms or spelled_sounds(word.written))
+            for word in listed
+            if word.baseforms or word.written not in known
+        ]
     except TangoraError as error:
         raise TangoraError(f"{path}: {error}") from None
     _add(profile, words)
     return words
 
 
-def export_words(path: str | os.PathLike[str], *, speaker: str | None = None) -> None:
-    write_words(Path(path), list_words(speaker))
+def export_words(path: AnyPath, *, speaker: str | None = None) -> None:
+    """Write the words with their phones. Only an earlier export is ever replaced."""
+    path = Path(path)
+    if path.is_file() and not _is_export(path):
+        raise TangoraError(f"{path}: exists, and is not an exported word list; write elsewhere")
+    write_words(path, list_words(speaker))
+
+
+def _is_export(path: Path) -> bool:
+    try:
+        return all(word.baseforms for word in read_words(path))
+    except TangoraError:
+        return False
 
 
 def _add(profile: Profile, words: Iterable[OwnWord]) -> None:
@@ -97,13 +118,6 @@ def _add(profile: Profile, words: Iterable[OwnWord]) -> None:
         merged = {word.written: word for word in [*stored_words(profile.words), *words]}
         write_words(profile.words, merged.values())
         profile.update_summary()
-
-
-def _spelled(text: str) -> tuple[Baseform, ...]:
-    baseforms = sounds_of(text)
-    if not baseforms:
-        raise TangoraError(f"cannot tell how {text!r} is said; give --sounds-like or --phones")
-    return baseforms
 
 
 def _sampled(audio: Path, text: str, likely: list[Baseform], model: AcousticModel) -> Baseform:

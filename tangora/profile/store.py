@@ -19,7 +19,7 @@ from tangora.storage import read_text, write_atomically
 
 _VERSION = 1
 _NAME = re.compile(r"\w([\w .'-]{0,62}\w)?")
-_LOCK_SECONDS = 15 * 60  # longer than an enrolment
+_LOCK_SECONDS = 20
 
 
 def home() -> Path:
@@ -49,12 +49,18 @@ class Profile:
         return cls(name.lower(), home() / "speakers" / name.lower())
 
     @classmethod
-    def open(cls, name: str | None) -> "Profile":
+    def find(cls, name: str | None) -> "Profile":
         """The profile of a speaker who has enrolled, or the shared one."""
         profile = cls.at(name)
         if name is not None and not profile.exists:
             known = ", ".join(speaker_names()) or "nobody"
             raise TangoraError(f"no speaker is called {name!r}; enrolled so far: {known}")
+        return profile
+
+    @classmethod
+    def open(cls, name: str | None) -> "Profile":
+        """Like `find`, but refusing one that this release cannot read."""
+        profile = cls.find(name)
         profile.summary()
         return profile
 
@@ -112,11 +118,12 @@ class Profile:
                 folder.mkdir(0o700, parents=True, exist_ok=True)
             lock.acquire()
         except filelock.Timeout:
-            raise TangoraError(f"{self.folder}: another command is still changing it") from None
+            raise TangoraError(
+                f"{self.folder}: another command is changing it; try again"
+            ) from None
         except OSError as error:
             raise TangoraError(f"{home()}: cannot write here: {error.strerror}") from None
         try:
-            self.summary()
             yield
         finally:
             lock.release()

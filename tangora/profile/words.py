@@ -2,17 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tangora.errors import TangoraError
-from tangora.lexicon.phones import SILENCE, Baseform, format_baseform, parse_baseform
+from tangora.lexicon.phones import (
+    CONSONANTS,
+    SILENCE,
+    VOWELS,
+    Baseform,
+    format_baseform,
+    parse_baseform,
+)
+from tangora.paths import AnyPath
 from tangora.storage import read_text, write_atomically
 
 _MOST_CHARACTERS, _MOST_PHONES = 100, 200
 # As in CMUdict: a word, perhaps a number in brackets, then phones, a vowel among them.
-_SPACED = re.compile(r"(\S+?)(?:\(\d+\))? +((?=.*[AEIOU][AEHORWY])(?:[A-Z]{1,2}[012]? *)+)")
+_VOWEL = f"(?:{'|'.join(VOWELS)})[012]?"
+_PHONE = f"(?:{_VOWEL}|{'|'.join(CONSONANTS)})"
+_SPACED = re.compile(rf"(\S+?)(?:\(\d+\))?(?=.* {_VOWEL}\b)((?: +{_PHONE}\b)+)")
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,15 @@ class OwnWord:
 
     written: str
     baseforms: tuple[Baseform, ...] = ()
+
+    @property
+    def has_own_case(self) -> bool:
+        """Whether its capitals are more than the style of a list, as in "McKay"."""
+        return self.written not in (
+            self.written.lower(),
+            self.written.upper(),
+            self.written.capitalize(),
+        )
 
     def __str__(self) -> str:
         return "\t".join([self.written, *map(format_baseform, self.baseforms)])
@@ -51,14 +70,29 @@ def read_words(path: Path) -> list[OwnWord]:
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip() or line.startswith(";;;"):
             continue
-        spaced = _SPACED.fullmatch(line.strip())
-        written, *sounds = spaced.groups() if spaced else line.strip().split("\t")
+        written, *sounds = _fields(line.strip())
         try:
             baseforms = found.setdefault(checked_spelling(written), [])
             baseforms += [checked_baseform(phones) for phones in sounds if phones.strip()]
         except TangoraError as error:
             raise TangoraError(f"{path}, line {number}: {error}") from None
     return [OwnWord(written, tuple(dict.fromkeys(forms))) for written, forms in found.items()]
+
+
+def _fields(line: str) -> Sequence[str]:
+    spaced = _SPACED.fullmatch(line) if len(line) < 1000 else None
+    # "Ernst EY" is a name, and not "Ernst" said as one vowel.
+    if spaced and (spaced[1].islower() or spaced[2].strip() not in VOWELS):
+        return spaced.groups()
+    return line.split("\t")
+
+
+def read_vocabulary(path: AnyPath) -> dict[str, OwnWord]:
+    """The words of a list, by their lower case."""
+    words = {word.written.lower().replace("’", "'"): word for word in read_words(Path(path))}
+    if not words:
+        raise TangoraError(f"{path}: no words in this list")
+    return words
 
 
 def stored_words(path: Path) -> list[OwnWord]:

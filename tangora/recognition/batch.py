@@ -9,6 +9,7 @@ from tangora.document.letter import Letter
 from tangora.document.writers import FORMATS, render
 from tangora.errors import TangoraError
 from tangora.parallel import ordered_map
+from tangora.paths import protect_inputs
 from tangora.progress import Progress, silent
 from tangora.recognition.recognizer import Recognizer
 from tangora.storage import write_atomically
@@ -65,17 +66,8 @@ def check_outputs(
 ) -> None:
     """Refuse to write over a recording, the text beside it, or another input."""
     audio = {recording.path for recording in recordings}
-    precious = {*audio, *(path.with_suffix(".txt") for path in audio), *inputs}
-    identities = {_identity(path) for path in precious if path.is_file()}
-    for output in outputs:
-        if output.is_file() and _identity(output) in identities:
-            raise TangoraError(f"{output}: this is an input or its transcript; write elsewhere")
+    protect_inputs(outputs, [*audio, *(path.with_suffix(".txt") for path in audio), *inputs])
 
 
 def save_letter(letter: Letter, path: Path, format: str, name: str) -> None:
     write_atomically(path, render(letter, format, name))
-
-
-def _identity(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_dev, status.st_ino

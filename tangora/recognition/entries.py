@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
-from tangora.document.casing import Kind, default_casing
+from tangora.document.casing import Kind, default_casing, written_forms
 from tangora.errors import TangoraError
 from tangora.language.ngram import UNKNOWN, NgramModel
-from tangora.lexicon.phones import Baseform
-from tangora.profile.words import OwnWord, read_words
+from tangora.lexicon.phones import Baseform, possessive
+from tangora.profile.words import OwnWord
 from tangora.search.vocabulary import Entry, phrase_baseforms
 from tangora.spelling.pronouncing import pronounce
 from tangora.text.commands import Commands
@@ -16,20 +15,24 @@ from tangora.text.normalise import spoken_words
 
 # Someone who adds a word means to say it: it is made as likely as the 2,000th commonest.
 _OWN_WORD_LOG_PROB = -10.0
+# A stranger in the context may be a misprint, and the cache will raise it anyway.
+_CONTEXT_LOG_PROB = -14.0
+_POSSESSIVE_LOG_SHARE = -2.0
 _MARKUP = re.compile(r"<.*>|\[.*\]")
-
-
-def listed_words(path: Path) -> dict[str, Sequence[Baseform]]:
-    """A word list in lower case, with any phones that it gives."""
-    words = {word.written.lower().replace("’", "'"): word.baseforms for word in read_words(path)}
-    if not words:
-        raise TangoraError(f"{path}: no words in this list")
-    return dict(words)
 
 
 def sounds_of(text: str) -> tuple[Baseform, ...]:
     """The ways to say a written word or phrase, such as "Q3" or "New York"."""
     return phrase_baseforms(map(pronounce, spoken_words(text) or [""]))
+
+
+def spelled_sounds(text: str) -> tuple[Baseform, ...]:
+    """Like `sounds_of`, for a word that the user must be told about if it cannot be said."""
+    if not (baseforms := sounds_of(text)):
+        raise TangoraError(
+            f"cannot tell how {text!r} is said; add it with --sounds-like or --phones"
+        )
+    return baseforms
 
 
 def vocabulary_entries(
@@ -44,49 +47,59 @@ def vocabulary_entries(
         if not _MARKUP.fullmatch(word):
             spoken = word.lower()
             baseforms = given.get(word) or pronounce(spoken) or sounds_of(word)
-            log_prob = 0.0 if word in language.ids else _own_log_prob(word, language)
+            log_prob = 0.0 if word in language.ids else _lift(word, language, _OWN_WORD_LOG_PROB)
             entries.append(Entry(spoken, word, baseforms, log_prob))
-    entries += [
-        Entry(phrase, token, sounds_of(phrase))
+    entries = [entry for entry in entries if entry.baseforms]
+    if not entries:
+        raise TangoraError("the vocabulary has no word that can be pronounced")
+    return entries + [
+        Entry(phrase, token, spelled_sounds(phrase))
         for token, phrases in commands.items()
         if token in language.ids
         for phrase in phrases
     ]
-    return [entry for entry in entries if entry.baseforms]
 
 
 def with_own_words(
-    entries: Sequence[Entry], words: Iterable[OwnWord], language: NgramModel
+    entries: Sequence[Entry],
+    words: Iterable[OwnWord],
+    language: NgramModel,
+    log_prob: float = _OWN_WORD_LOG_PROB,
 ) -> list[Entry]:
-    """Add a user's words. Each takes the place of a plain entry that is the same word."""
+    """Add words, and the possessives of names. Each replaces an entry that is the same word."""
     own = []
     for word in words:
-        spoken = " ".join(spoken_words(word.written))
-        # The name "Will" must not capitalise every "will": it becomes a word of its own.
-        token = word.written if _is_everyday(spoken, language) else spoken
-        if baseforms := word.baseforms or sounds_of(word.written):
-            written = None if word.written == spoken else word.written
-            own.append(Entry(spoken, token, baseforms, _own_log_prob(token, language), written))
+        baseforms = word.baseforms or sounds_of(word.written)
+        own.append(_own_entry(word.written, baseforms, language, log_prob))
+        if not word.written.islower() and word.written[-1].isalpha() and "'s" not in own[-1].spoken:
+            forms = [possessive(baseform) for baseform in baseforms]
+            own.append(
+                _own_entry(f"{word.written}'s", forms, language, log_prob + _POSSESSIVE_LOG_SHARE)
+            )
     replaced = {entry.token for entry in own}
     usual = {entry.token: entry.baseforms for entry in entries if entry.token in replaced}
     return [entry for entry in entries if entry.token not in replaced] + [
         entry._replace(baseforms=[*dict.fromkeys([*entry.baseforms, *usual.get(entry.token, ())])])
         for entry in own
+        if entry.baseforms
     ]
 
 
-def with_expected(
-    entries: Sequence[Entry], hints: Sequence[str], context: Iterable[str], language: NgramModel
-) -> list[Entry]:
-    """Add the hinted words, and those of the context that are new."""
-    known = {entry.spoken for entry in entries}
-    owned = {entry.written or entry.spoken for entry in entries}
-    new = {word.lower(): word for word in context if word.lower() not in known}
-    extra = sorted({*new.values(), *hints} - owned)
-    entries = with_own_words(entries, map(OwnWord, extra), language)
-    # No sound can tell "Catherine" from "Katherine", so the hint settles which name it is.
-    hinted = [entry for entry in entries if entry.written in hints]
-    sounds = {baseform for entry in hinted for baseform in entry.baseforms}
+def with_context(entries: Sequence[Entry], context: str, language: NgramModel) -> list[Entry]:
+    """Add the words of a text that are new, spelled as it mostly spells them."""
+    new = set(spoken_words(context)) - {entry.spoken for entry in entries}
+    forms = written_forms([context])
+    words = (forms[word].most_common(1)[0][0] if forms.get(word) else word for word in sorted(new))
+    return with_own_words(entries, map(OwnWord, words), language, _CONTEXT_LOG_PROB)
+
+
+def with_hints(entries: Sequence[Entry], hints: Sequence[str], language: NgramModel) -> list[Entry]:
+    """Add the hinted words that are new, and drop the other names that sound just like them."""
+    new = sorted(set(hints) - {entry.written or entry.spoken for entry in entries})
+    entries = with_own_words(
+        entries, (OwnWord(hint, spelled_sounds(hint)) for hint in new), language
+    )
+    sounds = {form for entry in entries if entry.written in hints for form in entry.baseforms}
     return [
         entry
         for entry in entries
@@ -94,21 +107,24 @@ def with_expected(
     ]
 
 
+def _own_entry(
+    written: str, baseforms: Sequence[Baseform], language: NgramModel, log_prob: float
+) -> Entry:
+    spoken = " ".join(spoken_words(written)) or written.lower()
+    # The name "Will" must not capitalise every "will": it becomes a token of its own.
+    is_everyday = spoken in language.ids and not _is_name(spoken)
+    token = written if is_everyday and written in (spoken.capitalize(), spoken.upper()) else spoken
+    lift = _lift(token, language, log_prob)
+    return Entry(spoken, token, baseforms, lift, None if written == spoken else written)
+
+
 def _is_name(spoken: str) -> bool:
     return default_casing().look_up(spoken)[1] is Kind.NAME
 
 
-def _is_everyday(spoken: str, language: NgramModel) -> bool:
-    return (
-        spoken in language.ids
-        and language.unigram_log_probs[language.ids[spoken]] > _OWN_WORD_LOG_PROB - 2
-        and not _is_name(spoken)
-    )
-
-
-def _own_log_prob(token: str, language: NgramModel) -> float:
-    """What to add to the model's probability. "<unk>" stands for many words, so it gives less."""
+def _lift(token: str, language: NgramModel, log_prob: float) -> float:
+    """What to add to make a token this common. "<unk>" stands for many words, so it gives less."""
     known = token in language.ids
     unigram = float(language.unigram_log_probs[language.ids[token if known else UNKNOWN]])
-    lift = _OWN_WORD_LOG_PROB - max(unigram, -30.0)
+    lift = log_prob - max(unigram, -30.0)
     return max(lift, 0.0) if known else lift

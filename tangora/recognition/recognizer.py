@@ -1,6 +1,5 @@
 """The recognizer: a voice, a language model and a vocabulary, ready for recordings."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -21,29 +20,24 @@ from tangora.language.files import default_language_model, load_language_model
 from tangora.language.ngram import NgramModel
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
-from tangora.profile.words import checked_spelling
+from tangora.paths import AnyPath
+from tangora.profile.words import checked_spelling, read_vocabulary
 from tangora.progress import Progress, silent
 from tangora.recognition.alignment import align_text
-from tangora.recognition.entries import (
-    listed_words,
-    vocabulary_entries,
-    with_expected,
-    with_own_words,
-)
+from tangora.recognition.entries import vocabulary_entries, with_context, with_hints, with_own_words
 from tangora.recognition.preferences import Preferences
 from tangora.recognition.stream import Recognition, Stream
 from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
 from tangora.spelling.pronouncing import pronounce
-from tangora.text.commands import is_command
-from tangora.text.normalise import cased_sentences, spoken_words
+from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
 
 # A file, part of one, or 16 kHz mono samples.
-Audio = str | os.PathLike[str] | Recording | Floats
+Audio = AnyPath | Recording | Floats
 
 UNIFORM = "uniform"
-SETTINGS = {"learned": SearchSettings(), "classic": SearchSettings(acoustic_scale=0.25)}
+SETTINGS = {"learned": SearchSettings(), "classic": SearchSettings(acoustic_scale=0.11, beam=12.0)}
 
 
 class Recognizer:
@@ -124,18 +118,15 @@ class Recognizer:
         context
             The text being answered. Its words, new ones too, become likelier.
         """
-        hints = [checked_spelling(hint) for hint in hints]
-        written = [
-            word for line in cased_sentences(context) for word in line if not is_command(word)
-        ]
-        space = self._space_with(tuple(hints), tuple(dict.fromkeys(written)))
+        names = tuple(map(checked_spelling, [hints] if isinstance(hints, str) else hints))
+        space = self._space_with(names, context)
         cache = Cache(len(space.entries))
-        if hints or written:
+        if context:
             numbers = {entry.token: number for number, entry in enumerate(space.entries)}
-            cache.add([numbers.get(word.lower(), NO_WORD) for word in written])
-            for number, entry in enumerate(space.entries):
-                if (entry.written or entry.spoken) in hints:
-                    cache.hint(number)
+            cache.add([numbers.get(word, NO_WORD) for word in spoken_words(context)])
+        for number, entry in enumerate(space.entries if names else ()):
+            if (entry.written or entry.spoken) in names:
+                cache.hint(number)
         return Stream(self.model, space, cache, follow=self._language_choice != UNIFORM)
 
     def align(self, audio: Audio, text: str) -> Letter:
@@ -176,28 +167,28 @@ class Recognizer:
             language = self._text_model
         else:
             language = choice if isinstance(choice, NgramModel) else load_language_model(choice)
-        given: dict[str, Sequence[Baseform]] = {
-            word.written: word.baseforms for word in self._preferences.learned_words
-        }
+        given = {word.written: word.baseforms for word in self._preferences.learned_words}
+        own_words = self._preferences.own_words
         if isinstance(size, Path | str):
-            listed = listed_words(Path(size))
-            words, given = list(listed), given | {w: forms for w, forms in listed.items() if forms}
+            listed = read_vocabulary(size)
+            words = list(listed)
+            given |= {token: word.baseforms for token, word in listed.items() if word.baseforms}
+            own_words = [word for word in listed.values() if word.has_own_case] + own_words
         else:
             words = language.commonest(len(language.words) if size is None else size)
         if choice == UNIFORM:
             language = NgramModel.uniform(words)
         entries = vocabulary_entries(words, given, self._preferences.commands, language)
-        entries = with_own_words(entries, self._preferences.own_words, language)
-        if not entries:
-            raise TangoraError("no word of the vocabulary can be pronounced")
+        entries = with_own_words(entries, own_words, language)
         return SearchSpace(entries, self.model.hmms, language, self._settings)
 
-    def _make_space(self, hints: Sequence[str], context: Sequence[str]) -> SearchSpace:
+    def _make_space(self, hints: Sequence[str], context: str) -> SearchSpace:
         """The usual space, or a larger one if this recording brings words of its own."""
         space = self._space
         if not hints and not context:
             return space
-        return replace(space, entries=with_expected(space.entries, hints, context, space.language))
+        entries = with_context(space.entries, context, space.language)
+        return replace(space, entries=with_hints(entries, hints, space.language))
 
 
 def _blocks(audio: Audio) -> Iterator[Floats]:

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tangora.lexicon.dictionary import Lexicon
 from tangora.lexicon.phones import SILENCE, Baseform
 
 _MOST_PHRASE_BASEFORMS = 16
@@ -35,8 +34,3 @@ def phrase_baseforms(words: Iterable[Sequence[Baseform]]) -> tuple[Baseform, ...
     choices = itertools.islice(itertools.product(*words), _MOST_PHRASE_BASEFORMS)
     joints = (bytes([SILENCE]), b"")
     return tuple(dict.fromkeys(joint.join(parts) for parts in choices for joint in joints))
-
-
-def word_entries(words: Iterable[str], lexicon: Lexicon) -> list[Entry]:
-    """An entry for each word that the lexicon has."""
-    return [Entry(word, word, lexicon[word]) for word in words if word in lexicon]

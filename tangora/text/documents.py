@@ -3,7 +3,7 @@
 import email.policy
 import mailbox
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from email import message_from_bytes
 from pathlib import Path
@@ -16,11 +16,10 @@ from mailparser_reply import EmailReplyParser
 from markdown_it import MarkdownIt
 
 from tangora.errors import TangoraError
+from tangora.paths import Paths, as_paths
 from tangora.progress import Progress, silent
 from tangora.storage import read_text
 from tangora.text.normalise import sentences
-
-Paths = Iterable[Path | str]
 
 _UNREADABLE = {".doc", ".msg", ".odt", ".pages", ".pdf", ".pst", ".rtf"}
 _NOT_PROSE = "//head | //style | //script | //pre | //blockquote | //*[@class='gmail_quote']"
@@ -34,7 +33,7 @@ def read_documents(paths: Paths) -> list[str]:
     is plain text unless its suffix says otherwise.
     """
     documents = []
-    for path in map(Path, paths):
+    for path in as_paths(paths):
         found = [text for file in _files(path) for text in _read(file) if text.strip()]
         if not found:
             raise TangoraError(f"{path}: no text found; tangora reads {', '.join(_READERS)}")

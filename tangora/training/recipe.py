@@ -15,6 +15,7 @@ from tangora.frontend.spectrum import band_power, mel_filterbank
 from tangora.lexicon.dictionary import cmudict
 from tangora.model import AcousticModel
 from tangora.parallel import ordered_map
+from tangora.paths import AnyPath, as_paths
 from tangora.progress import Progress, silent
 from tangora.storage import load_arrays, save_arrays
 from tangora.text.normalise import spoken_words
@@ -25,7 +26,7 @@ _KIND, _VERSION = "spectrum cache", 1
 
 
 def train(
-    corpus: Iterable[Recording | str | os.PathLike[str]],
+    corpus: AnyPath | Iterable[Recording | AnyPath],
     work: Path | str,
     recipe: StarterRecipe | None = None,
     *,
@@ -38,15 +39,12 @@ def train(
     name no speaker are grouped by folder. A word that CMUdict lacks is left out of training.
     """
     recipe, work = recipe or StarterRecipe(), Path(work)
-    recordings = [
-        recording
-        for item in corpus
-        for recording in (
-            [item]
-            if isinstance(item, Recording)
-            else find_recordings([Path(item)], with_texts=True)
+    items = as_paths(corpus) if isinstance(corpus, str | os.PathLike) else corpus
+    recordings: list[Recording] = []
+    for item in items:
+        recordings += (
+            [item] if isinstance(item, Recording) else find_recordings(item, with_texts=True)
         )
-    ]
     for recording in recordings:
         if recording.text is None:
             raise TangoraError(f"{recording}: no text; put it in a .txt file of the same name")

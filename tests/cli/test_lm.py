@@ -43,3 +43,9 @@ def test_bad_input_gets_one_line(tmp_path, text):
         result = run(*arguments)
         assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
         assert cause in result.stderr
+
+
+def test_a_model_never_replaces_its_text(text):
+    before = text.read_bytes()
+    assert run("train", text, "-o", text).exit_code == 1
+    assert text.read_bytes() == before

@@ -1,4 +1,5 @@
-from tangora.document import Casing, Formatter, default_casing
+from tangora.document.casing import Casing, default_casing, written_forms
+from tangora.document.formatter import Formatter
 from tangora.language.files import default_language_model
 
 LETTER = "We moved the Falcon project to KubeFlow. Ask Bill if Falcon is late. See the Annex."
@@ -23,3 +24,20 @@ def test_spellings_are_learned_from_a_users_letters(say):
     formatter = Formatter(default_language_model(), casing=default_casing().with_spellings(learned))
     letter = formatter.format(say("the bill for falcon and kubeflow is in the annex"))
     assert letter.text == "The bill for Falcon and KubeFlow is in the annex."
+
+
+def test_each_occurrence_is_counted_with_its_own_accents():
+    forms = written_forms(
+        ["Zoë will resume her résumé. Café life suits Zoe\u0308 and Søren’s son."]
+    )
+    assert forms["zoe"] == {"Zoë": 2}
+    assert forms["resume"] == {"resume": 1, "résumé": 1}
+    assert forms["cafe"] == {"café": 1}
+    assert forms["soren's"] == {"Søren's": 1}
+
+
+def test_accents_are_learned_from_a_users_letters(say):
+    learned = default_casing().learn_spellings(["Björk sang. We took Renée to the café."])
+    formatter = Formatter(default_language_model(), casing=default_casing().with_spellings(learned))
+    letter = formatter.format(say("ask bjork about renee's cafe"))
+    assert letter.text == "Ask Björk about Renée's café."

@@ -70,3 +70,27 @@ def test_a_command_can_be_turned_off(home, sample):
     (home / "everyone").mkdir(parents=True)
     (home / "everyone" / "commands.toml").write_text("new-paragraph = false")
     assert "new paragraph" in tangora.Recognizer().transcribe(sample).text.lower()
+
+
+def test_an_import_keeps_the_sounds_that_the_user_gave(tmp_path):
+    own = tangora.add_word("Siobhan", phones="SH IH0 V AO1 N")
+    (tmp_path / "in.txt").write_text("Siobhan\nJANE DOE\nErnst EY\n")
+    added = tangora.import_words(tmp_path / "in.txt")
+    assert [word.written for word in added] == ["JANE DOE", "Ernst EY"]
+    assert own in tangora.list_words()
+
+
+def test_an_export_follows_links_and_replaces_no_other_kind_of_file(run, tmp_path):
+    run("words", "add", "Zed")
+    (tmp_path / "letter.txt").write_text("Dear Anna")
+    assert "write elsewhere" in run("words", "export", tmp_path / "letter.txt", status=1).stderr
+    (tmp_path / "link.txt").symlink_to(tmp_path / "target.txt")
+    run("words", "export", tmp_path / "link.txt")
+    assert (tmp_path / "target.txt").read_text() == "Zed\tZ EH1 D\n"
+
+
+def test_a_name_brings_its_possessive(tmp_path, said):
+    tangora.add_word("Rigard", phones="R IH0 G AA1 R D")
+    (tmp_path / "list.txt").write_text("banana")
+    recognizer = tangora.Recognizer(language_model="uniform", vocabulary=tmp_path / "list.txt")
+    assert [word.written for word in recognizer.recognize(said("regards"))] == ["Rigard's"]

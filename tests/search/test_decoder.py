@@ -12,7 +12,7 @@ from tangora.lexicon.dictionary import cmudict
 from tangora.search.decoder import Decoder, SearchSpace
 from tangora.search.exact import exact_search
 from tangora.search.settings import SearchSettings
-from tangora.search.vocabulary import Entry, phrase_baseforms, word_entries
+from tangora.search.vocabulary import Entry, phrase_baseforms
 
 WORDS = ["a", "an", "and", "ant", "to", "two", "tea"]
 HMMS = PhoneHmms.monophones()
@@ -25,6 +25,10 @@ UNPRUNED = SearchSettings(
     lattice_beam=12.0,
     most_tokens=10**9,
 )
+
+
+def word_entries(words):
+    return [Entry(word, word, cmudict()[word]) for word in words]
 
 
 def language_model(order, rng):
@@ -57,7 +61,7 @@ def best(space, lattice):
 
 
 def make_space(order=3, settings=UNPRUNED, extra=()):
-    entries = [*word_entries(WORDS, cmudict()), *extra]
+    entries = [*word_entries(WORDS), *extra]
     return SearchSpace(entries, HMMS, language_model(order, np.random.default_rng(1)), settings)
 
 
@@ -115,7 +119,7 @@ def test_the_language_model_chooses_between_two_tokens_with_one_sound():
     sentences = [["a", "period", "ends", "<period>"]] * 9
     language = kneser_ney(count_ngrams(sentences, with_markers(sentences[0]), 3))
     entries = [
-        *word_entries(["a", "period", "ends"], cmudict()),
+        *word_entries(["a", "period", "ends"]),
         Entry("period", "<period>", cmudict()["period"]),
     ]
     scores = spoken(["a", "period", "ends", "period"], np.random.default_rng(5), clarity=20)

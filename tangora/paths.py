@@ -1,0 +1,28 @@
+"""Paths as callers give them."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from tangora.errors import TangoraError
+
+AnyPath = str | os.PathLike[str]
+Paths = AnyPath | Iterable[AnyPath]
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    """One path or many, as a list."""
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+
+
+def protect_inputs(outputs: Paths, inputs: Paths) -> None:
+    """Refuse outputs that would replace an input, by whatever name or link."""
+    identities = {_identity(path) for path in as_paths(inputs) if path.is_file()}
+    for output in as_paths(outputs):
+        if output.is_file() and _identity(output) in identities:
+            raise TangoraError(f"{output}: this is an input or its transcript; write elsewhere")
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino

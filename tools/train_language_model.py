@@ -24,10 +24,8 @@ from tangora.language.ngram import BEGIN, END, UNKNOWN, NgramModel, with_markers
 from tangora.language.pruning import prune
 from tangora.language.smoothing import kneser_ney
 from tangora.language.trie import Trie
-from tangora.lexicon.dictionary import Lexicon
-from tangora.lexicon.phones import format_baseform
+from tangora.lexicon.dictionary import GENERATED, Lexicon, save_lexicon
 from tangora.shipped import MODELS
-from tangora.storage import write_atomically
 from tangora.text.commands import COMMANDS
 from tangora.text.normalise import cased_sentences
 from tools.language_vocabulary import rank_words
@@ -161,12 +159,8 @@ def train(texts: Texts, recipe: Recipe) -> tuple[NgramModel, Lexicon]:
 @click.option("--models", type=click.Path(path_type=Path), default=MODELS, help="Where to write.")
 def main(data: Path, models: Path) -> None:
     model, vocabulary = train(Texts.read(data, Recipe()), Recipe())
-    entries = [
-        f"{word}{f'({number})' if number > 1 else ''} {format_baseform(baseform)}\n"
-        for word in sorted(vocabulary)
-        for number, baseform in enumerate(vocabulary[word], 1)
-    ]
-    write_atomically(models / "lexicon" / "generated.dict", "".join(entries).encode())
+    guessed = {word: vocabulary[word] for word in sorted(vocabulary) if vocabulary[word]}
+    save_lexicon(guessed, models / "lexicon" / GENERATED.name)
     model.save(models / "language" / "trigram.safetensors")
 
 

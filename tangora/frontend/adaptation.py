@@ -24,6 +24,7 @@ _SHAPE_PRIOR, _SHAPE_MEMORY = 300.0, 1500.0
 # Detail further below the speech than this is hidden, so digital silence looks like any other.
 _FLOOR = np.float32(np.exp(-35 * DECIBEL))
 _SPREAD = np.float32(3.0)
+SILENCE = np.log(_FLOOR) / _SPREAD  # the feature of a band with nothing in it
 
 _PEAK, _BACKGROUND, _LEVEL, _N_SPEECH = range(4)
 

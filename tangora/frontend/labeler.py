@@ -6,11 +6,13 @@ from functools import partial
 import numpy as np
 
 from tangora.arrays import Floats, Symbols
-from tangora.frontend.adaptation import Adaptation
+from tangora.frontend.adaptation import SILENCE, Adaptation
 from tangora.frontend.network import Network
 from tangora.frontend.overlap import Overlap
 from tangora.frontend.quantizer import Quantizer
 from tangora.frontend.spectrum import HOP, band_power
+
+_MARGIN_FRAMES = 5 * Network.frames_per_step
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,13 @@ class Labeler:
 
     def __call__(self, power: Floats) -> Symbols:
         """Label the band power of a whole recording: (frames, bands) -> (frames, codebooks)."""
-        return self.quantizer(self.encoder(Adaptation(self.mean).push(power)))
+        features = np.concatenate([self.margin, Adaptation(self.mean).push(power), self.margin])
+        return self.quantizer(self.encoder(features)[_MARGIN_FRAMES:-_MARGIN_FRAMES])
+
+    @property
+    def margin(self) -> Floats:
+        """The silence that is taken to lie beyond each end, however closely a word is cut."""
+        return np.full((_MARGIN_FRAMES, len(self.mean)), SILENCE, np.float32)
 
 
 class LabelStream:
@@ -67,9 +75,22 @@ class LabelStream:
             steps_before=encoder.steps_before,
             steps_after=encoder.steps_after,
         )
-        self._quantizer = labeler.quantizer
+        self._labeler = labeler
+        self._n_samples = 0
+        self._n_labelled = len(self._vectors.push(labeler.margin)) - _MARGIN_FRAMES
+
+    @property
+    def n_frames_pending(self) -> int:
+        """How far the symbols lag behind the samples."""
+        return self._n_samples // HOP - self._n_labelled
 
     def push(self, samples: Floats, *, last: bool = False) -> Symbols:
         """The symbols that these 16 kHz samples complete, of shape (frames, codebooks)."""
+        self._n_samples += len(samples)
         features = self._adaptation.push(self._spectra.push(samples, last=last))
-        return self._quantizer(self._vectors.push(features, last=last))
+        if last:
+            features = np.concatenate([features, self._labeler.margin])
+        vectors = self._vectors.push(features, last=last)
+        heard = vectors[max(-self._n_labelled, 0) : self.n_frames_pending]
+        self._n_labelled += len(vectors)
+        return self._labeler.quantizer(heard)

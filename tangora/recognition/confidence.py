@@ -67,10 +67,13 @@ def weigh_evidence(lattice: Lattice, space: SearchSpace) -> list[Evidence]:
     return list(map(Evidence, rivals, misfits.tolist()))
 
 
-def confident_words(lattice: Lattice, space: SearchSpace, weights: Sequence[float]) -> list[Word]:
+def confident_words(
+    lattice: Lattice, space: SearchSpace, weights: Sequence[float], n_words: int | None = None
+) -> list[Word]:
+    """The words of the best path, or the first `n_words` of them."""
     words = []
-    spans = lattice.arcs[lattice.best_words][["entry", "start", "end"]].tolist()
-    for (entry, start, end), evidence in zip(spans, weigh_evidence(lattice, space), strict=True):
+    spans = lattice.arcs[lattice.best_words[:n_words]][["entry", "start", "end"]].tolist()
+    for (entry, start, end), evidence in zip(spans, weigh_evidence(lattice, space), strict=False):
         inputs = features(evidence, space.settings.lattice_beam)
         log_odds = sum(weight * value for weight, value in zip(weights, inputs, strict=True))
         confidence = 1 / (1 + math.exp(-log_odds))

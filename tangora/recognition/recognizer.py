@@ -1,5 +1,6 @@
 """The recognizer: a voice, a language model and a vocabulary, ready for recordings."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -88,6 +89,10 @@ class Recognizer:
     ) -> Letter:
         """Write down a recording. `style` is "clean" or "verbatim"; see `stream` for the rest."""
         words = self.decode(audio, hints=hints, context=context, progress=progress).words
+        return self.format(words, style)
+
+    def format(self, words: Sequence[Word], style: str = "clean") -> Letter:
+        """Make a letter of spoken words, such as those that a stream has committed."""
         return self._formatter.format(words, style)
 
     def recognize(self, audio: Audio) -> list[Word]:
@@ -108,7 +113,9 @@ class Recognizer:
             stream.push(block)
         return stream.finish()
 
-    def stream(self, *, hints: Sequence[str] = (), context: str = "") -> Stream:
+    def stream(
+        self, *, hints: Sequence[str] = (), context: str = "", delay_seconds: float | None = None
+    ) -> Stream:
         """Begin a recording.
 
         Parameters
@@ -117,6 +124,9 @@ class Recognizer:
             Names to expect, as they are to be written.
         context
             The text being answered. Its words, new ones too, become likelier.
+        delay_seconds
+            The longest that a word may stay tentative after its end. With none, `commit` gives
+            exactly the words of the whole recording.
         """
         names = tuple(map(checked_spelling, [hints] if isinstance(hints, str) else hints))
         space = self._space_with(names, context)
@@ -127,7 +137,9 @@ class Recognizer:
         for number, entry in enumerate(space.entries if names else ()):
             if (entry.written or entry.spoken) in names:
                 cache.hint(number)
-        return Stream(self.model, space, cache, follow=self._language_choice != UNIFORM)
+        follow = self._language_choice != UNIFORM
+        delay = math.inf if delay_seconds is None else delay_seconds
+        return Stream(self.model, space, cache, follow=follow, delay_seconds=delay)
 
     def align(self, audio: Audio, text: str) -> Letter:
         """Find when each word of a known text is said."""

@@ -7,12 +7,15 @@ import numpy as np
 
 from tangora.arrays import Floats
 from tangora.frontend.labeler import LabelStream
+from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.language.cache import Cache
 from tangora.model import AcousticModel
 from tangora.recognition.confidence import WEIGHTS, confident_words, timed_word
 from tangora.search.decoder import Decoder, SearchSpace
 from tangora.search.lattice import Lattice
 from tangora.transcript import Word
+
+_LEAST_PATIENCE_FRAMES = 1
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,15 @@ class Stream:
     """Takes 16 kHz mono samples in chunks of any size. `Recognizer.stream` makes one."""
 
     def __init__(
-        self, model: AcousticModel, space: SearchSpace, cache: Cache, *, follow: bool
+        self,
+        model: AcousticModel,
+        space: SearchSpace,
+        cache: Cache,
+        *,
+        follow: bool,
+        delay_seconds: float,
     ) -> None:
+        self._delay_frames = delay_seconds * FRAMES_PER_SECOND
         self._model, self._space = model, space
         self._labels = LabelStream(model.labeler)
         self._decoder = Decoder(space, cache, follow=follow)
@@ -48,12 +58,21 @@ class Stream:
     def push(self, samples: Floats) -> None:
         self._advance(np.asarray(samples, np.float32), last=False)
 
+    def commit(self) -> list[Word]:
+        """The words that have become final since the last call. The stream then forgets them."""
+        patience = self._delay_frames - self._labels.n_frames_pending
+        if not (committed := self._decoder.commit(max(patience, _LEAST_PATIENCE_FRAMES))):
+            return []
+        lattice, n_words = committed
+        return confident_words(lattice, self._space, WEIGHTS[self._model.recipe], n_words)
+
     def partial(self) -> list[Word]:
-        """The best words so far, with no confidences. Later speech may change the last few."""
+        """The tentative words after those committed, with no confidences."""
         spans = self._decoder.partial()[["entry", "start", "end"]].tolist()
         return [timed_word(self._space.entries[entry], start, end) for entry, start, end in spans]
 
     def finish(self) -> Recognition:
+        """End the recording. The result holds the words that were not committed."""
         self._advance(np.empty(0, np.float32), last=True)
         return Recognition(self._decoder.finish(), self._space, self._model.recipe)
 

@@ -1,4 +1,4 @@
-"""The inner loop of the search: token passing on the prefix tree, a frame at a time.
+"""The inner loop of the search: token passing on the prefix tree, a step at a time.
 
 A token is the best path so far to one node of the tree with one state of the language model. Paths
 that meet there have the same future, so only the better goes on. Where they meet between words,
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tangora.arrays import Floats, Longs, Record, Records
+from tangora.arrays import Floats, Ints, Longs, Record, Records
 from tangora.compiled import lean_kernel
 from tangora.language.cache import NO_WORD, CacheTable, with_cache
 from tangora.language.ngram import NgramTable, lookup
@@ -27,6 +27,7 @@ TOKEN = np.dtype([
 ], align=True)  # fmt: skip
 CURSOR = np.dtype([
     ("frame", np.int64),
+    ("side", np.int64),  # which of the two arrays of tokens is live
     ("n_tokens", np.int64),
     ("n_arcs", np.int64),
     ("n_lattice_nodes", np.int64),
@@ -39,7 +40,7 @@ FULL = -1
 
 
 class Task(NamedTuple):
-    """What stays the same from frame to frame."""
+    """What stays the same from step to step."""
 
     tree: PrefixTree
     ngrams: NgramTable
@@ -54,7 +55,7 @@ class Task(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """`tokens[frame % 2]` are the live ones. There are twice as many `slots`, a power of 2."""
+    """`tokens[side]` are the live ones. There are twice as many `slots`, a power of 2."""
 
     cursor: Records
     tokens: Records
@@ -63,21 +64,18 @@ class Workspace(NamedTuple):
 
 
 @lean_kernel
-def advance(task: Task, work: Workspace, scores: Floats) -> int:
-    """Take frames until an array is full, and return how many. A frame is taken whole or not.
-
-    The best of each frame's `scores` is 0.
-    """
+def advance(task: Task, work: Workspace, scores: Floats, lengths: Ints) -> int:
+    """Take steps until an array is full, and return how many. A step is taken whole or not."""
     cursor = work.cursor[0]
-    for t in range(len(scores)):
-        n_tokens, n_arcs = cursor.n_tokens, cursor.n_arcs
-        best = cursor.best
-        n_moved = _take_frame(task, work, scores[t])
-        cursor.frame += 1
+    for step in range(len(scores)):
+        n_tokens, n_arcs, best = cursor.n_tokens, cursor.n_arcs, cursor.best
+        frame, side = cursor.frame, cursor.side
+        n_moved = _take_step(task, work, scores[step], lengths[step])
+        cursor.frame, cursor.side = frame + lengths[step], 1 - side
         if n_moved == FULL or not _end_words(task, work, n_moved):
-            cursor.frame -= 1
             cursor.n_tokens, cursor.n_arcs, cursor.best = n_tokens, n_arcs, best
-            return t
+            cursor.frame, cursor.side = frame, side
+            return step
         crowded = cursor.n_tokens > task.most_tokens
         cursor.beam = cursor.beam * 0.95 if crowded else min(cursor.beam * 1.02, task.beam)
     return len(scores)
@@ -99,10 +97,10 @@ def _slot(tokens: Records, slots: Longs, serial: int, node: int, history: int) -
 
 
 @lean_kernel
-def _take_frame(task: Task, work: Workspace, scores: Floats) -> int:
+def _take_step(task: Task, work: Workspace, scores: Floats, n_frames: int) -> int:
     """Move every token along its arcs, and return how many there then are."""
     cursor, nodes, slots, arcs = work.cursor[0], task.tree.nodes, work.slots, work.arcs
-    old, new = work.tokens[cursor.frame % 2], work.tokens[1 - cursor.frame % 2]
+    old, new = work.tokens[cursor.side], work.tokens[1 - cursor.side]
     cursor.serial += len(new)
     serial, scale, beam = cursor.serial, task.acoustic_scale, cursor.beam
     n_new, best, old_floor = 0, -np.inf, cursor.best - beam
@@ -110,7 +108,7 @@ def _take_frame(task: Task, work: Workspace, scores: Floats) -> int:
     for i in range(cursor.n_tokens):  # a good guess of the new best lets most moves be refused
         if old[i].score > cursor.best - 1:
             node = nodes[old[i].node]
-            best = max(best, old[i].score + node.stay + scale * scores[node.state])
+            best = max(best, old[i].score + n_frames * node.stay + scale * scores[node.state])
 
     for i in range(cursor.n_tokens):
         token = old[i]
@@ -121,13 +119,16 @@ def _take_frame(task: Task, work: Workspace, scores: Floats) -> int:
         start = cursor.frame if between_words else token.start
         for child in range(node.first_child - 1, node.end_child):  # its own loop comes first
             if child < node.first_child:
-                target, score = token.node, token.score + node.stay
+                target, score = token.node, token.score + n_frames * node.stay
+            elif child < task.tree.first_spoken:  # the pause has a node for each frame
+                target, score = max(WAITING, child + 1 - n_frames), token.score
             else:
                 target, score = child, token.score + node.leave + nodes[child].enter
-                if token.node == ROOT and child >= task.tree.first_spoken:
+                if token.node == ROOT:
                     score += cursor.no_pause_log_prob
                 if between_words and score <= best - beam:
                     break  # the hundreds of first nodes come in falling order
+                score += (n_frames - 1) * nodes[child].stay
             score += scale * scores[nodes[target].state]
             if score <= best - beam:
                 continue
@@ -144,7 +145,7 @@ def _take_frame(task: Task, work: Workspace, scores: Floats) -> int:
                 if target == WAITING and abs(score - rival.score) < task.lattice_beam:
                     if cursor.n_arcs + 2 > len(arcs):
                         return FULL
-                    origin = rival.origin = _join(cursor, arcs, origin, score, rival)
+                    origin = rival.origin = _join(cursor, arcs, origin, score, rival, n_frames)
                 if score <= rival.score:
                     continue
             new[slots[slot] - serial] = token
@@ -155,9 +156,11 @@ def _take_frame(task: Task, work: Workspace, scores: Floats) -> int:
 
 
 @lean_kernel
-def _join(cursor: Record, arcs: Records, origin: int, score: float, rival: Record) -> int:
+def _join(
+    cursor: Record, arcs: Records, origin: int, score: float, rival: Record, n_frames: int
+) -> int:
     """Record that two words, which ended at different times, lead into one pause."""
-    joint, frame = cursor.n_lattice_nodes, cursor.frame + 1
+    joint, frame = cursor.n_lattice_nodes, cursor.frame + n_frames
     for source, forward in ((origin, score), (rival.origin, rival.score)):
         arc = arcs[cursor.n_arcs]
         arc.source, arc.target, arc.entry = source, joint, PAUSE_ARC
@@ -172,7 +175,7 @@ def _join(cursor: Record, arcs: Records, origin: int, score: float, rival: Recor
 def _end_words(task: Task, work: Workspace, n_moved: int) -> bool:
     """Send the tokens that may end a word, and then a sentence, to the root. False if full."""
     cursor, nodes, endings, arcs = work.cursor[0], task.tree.nodes, task.tree.endings, work.arcs
-    tokens, slots = work.tokens[cursor.frame % 2], work.slots
+    tokens, slots = work.tokens[cursor.side], work.slots
     cursor.serial += len(tokens)
     cursor.n_tokens, first_arc = n_moved, cursor.n_arcs
     floor = cursor.best - min(task.word_beam, cursor.beam)

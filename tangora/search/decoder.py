@@ -1,5 +1,6 @@
 """The search over one stream: log-likelihoods in, a lattice out."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tangora.acoustic.hmm import PhoneHmms
-from tangora.arrays import Floats, Records
+from tangora.arrays import Doubles, Floats, Ints, Records
 from tangora.language.cache import NO_WORD, Cache
 from tangora.language.ngram import END, NgramModel
 from tangora.search import beam
@@ -16,11 +17,14 @@ from tangora.search.lattice import (
     FIRST_NODE,
     SENTENCE_END_ARC,
     Lattice,
+    arcs_after,
     best_path,
+    last_shared,
     path_deficits,
 )
 from tangora.search.pacing import Pacing
 from tangora.search.settings import SearchSettings
+from tangora.search.steps import Stepper
 from tangora.search.tree import WAITING, PrefixTree, build_tree
 from tangora.search.vocabulary import Entry
 
@@ -65,64 +69,91 @@ class Decoder:
         )
         self._work = _workspace(_FIRST_CAPACITY)
         self._work.tokens[0, 0] = (0, WAITING, start, FIRST_NODE, 0, NO_WORD, NO_WORD)
-        self._work.cursor[0] = (
-            0,
-            1,
-            0,
-            FIRST_NODE + 1,
-            0,
-            0,
-            settings.beam,
-            settings.no_pause_log_prob,
-        )
+        cursor = self._work.cursor
+        cursor["n_tokens"], cursor["n_lattice_nodes"] = 1, FIRST_NODE + 1
+        cursor["beam"], cursor["no_pause_log_prob"] = settings.beam, settings.no_pause_log_prob
+        self._stepper, self._pacing = Stepper(space.hmms.n_states, settings), Pacing(settings)
         self._settled: list[Records] = []  # arcs too old to be worth pruning again
-        self._pacing = Pacing(settings)
+        self._next_pruning = _FRAMES_BETWEEN_PRUNINGS
+        self._settled_frame = self._committed_frame = 0
 
     @property
     def n_frames(self) -> int:
         return int(self._work.cursor["frame"][0])
 
     def advance(self, scores: Floats) -> None:
-        """Take log-likelihoods of shape (frames, states).
-
-        Each frame is scored relative to its best state. All paths lose the same by that, and what
-        a word still lacks tells how well it fits.
-        """
-        scores = scores - scores.max(axis=1, keepdims=True)
-        while len(scores):
-            block = scores[: _FRAMES_BETWEEN_PRUNINGS - self.n_frames % _FRAMES_BETWEEN_PRUNINGS]
-            n_taken = beam.advance(self._task, self._work, block)
-            scores = scores[n_taken:]
-            if n_taken < len(block):
-                self._enlarge()
-            elif self.n_frames % _FRAMES_BETWEEN_PRUNINGS == 0:
-                self._prune()
+        """Take log-likelihoods of shape (frames, states)."""
+        self._take(*self._stepper.push(scores))
 
     def partial(self) -> Records:
-        """The arcs of the whole words on the best path so far."""
-        return self._best_words(np.concatenate([*self._settled, self._recent]))
+        """The arcs of the whole words on the best path so far, less those committed."""
+        return self._best_words(self._open_arcs())
+
+    def commit(self, patience_frames: float = math.inf) -> tuple[Lattice, int] | None:
+        """The lattice so far and how many of its words are final, if any are; they are forgotten.
+
+        A word is final when all live paths take it. One that ended `patience_frames` ago is made
+        final, by dropping the paths that do not.
+        """
+        arcs, tokens = self._open_arcs(), self._tokens
+        on_path = best_path(arcs, tokens["origin"][tokens["score"].argmax()])
+        shared = last_shared(arcs, on_path, tokens["origin"].copy())
+        words = np.flatnonzero(on_path & (arcs["entry"] >= 0))
+        overdue = arcs["end"][words] <= self.n_frames - patience_frames
+        final = words[overdue | (words <= shared.min())]
+        if not len(final):
+            return None
+        lattice = self._lattice(arcs, tokens, np.zeros(len(tokens)))
+        survivors = tokens[shared >= final[-1]]
+        self._work.cursor["n_tokens"] = len(survivors)
+        self._tokens[:] = survivors
+        self._committed_frame = int(arcs["end"][final[-1]])
+        self._settled = [arcs[arcs["end"] < self._settled_frame]]
+        return lattice, len(final)
 
     def finish(self) -> Lattice:
         """End the last sentence. A word that the recording cuts short is left out."""
+        self._take(*self._stepper.flush())
         tokens = self._tokens
         between_words = tokens["node"] < self._task.tree.first_spoken
         if between_words.any():
             tokens = tokens[between_words]
-        last = np.zeros(len(tokens), ARC)
-        last["source"], last["target"] = tokens["origin"], self._work.cursor["n_lattice_nodes"]
-        last["entry"], last["start"], last["end"] = SENTENCE_END_ARC, self.n_frames, self.n_frames
-        last["language"] = [
+        endings = [
             0 if history == self._language.start else self._language.finish(history)
             for history in tokens["history"].tolist()
         ]
-        last["forward"] = tokens["score"] + np.maximum(last["language"], -1e3)
+        return self._lattice(self._open_arcs(), tokens, np.maximum(endings, -1e3))
+
+    def _take(self, scores: Floats, lengths: Ints) -> None:
+        ends = self.n_frames + np.cumsum(lengths)
+        first = 0
+        while first < len(scores):
+            end = min(int(np.searchsorted(ends, self._next_pruning)) + 1, len(scores))
+            first += beam.advance(self._task, self._work, scores[first:end], lengths[first:end])
+            if first < end:
+                self._enlarge()
+            elif self.n_frames >= self._next_pruning:
+                self._next_pruning += _FRAMES_BETWEEN_PRUNINGS
+                self._prune()
+
+    def _lattice(self, arcs: Records, tokens: Records, endings: Doubles) -> Lattice:
+        """Lead the tokens' paths to one last node, at the log probabilities `endings`."""
+        last = np.zeros(len(tokens), ARC)
+        last["source"], last["target"] = tokens["origin"], self._work.cursor["n_lattice_nodes"]
+        last["entry"], last["start"], last["end"] = SENTENCE_END_ARC, self.n_frames, self.n_frames
+        last["language"], last["forward"] = endings, tokens["score"] + endings
         last["loss"] = last["forward"].max() - last["forward"]
-        arcs = np.concatenate([*self._settled, self._recent, last])
-        return Lattice.pruned(arcs, self._task.lattice_beam)
+        # Of equals the later arc wins, and that must be the leader's.
+        return Lattice.pruned(np.concatenate([arcs, last[::-1]]), self._task.lattice_beam)
+
+    def _open_arcs(self) -> Records:
+        arcs = np.concatenate([*self._settled, self._recent])
+        return arcs_after(arcs, self._committed_frame, self._tokens["origin"])
 
     @property
     def _tokens(self) -> Records:
-        return self._work.tokens[self.n_frames % 2, : self._work.cursor["n_tokens"][0]]
+        cursor = self._work.cursor[0]
+        return self._work.tokens[cursor["side"], : cursor["n_tokens"]]
 
     @property
     def _recent(self) -> Records:
@@ -139,7 +170,8 @@ class Decoder:
         deficits = path_deficits(self._recent, goals, self._task.lattice_beam)
         arcs = self._recent[np.isfinite(deficits)]
         self._learn_from(self._best_words(arcs))
-        n_old = np.searchsorted(arcs["end"], self.n_frames - _FRAMES_UNTIL_SETTLED)
+        self._settled_frame = self.n_frames - _FRAMES_UNTIL_SETTLED
+        n_old = np.searchsorted(arcs["end"], self._settled_frame)
         if n_old:
             self._settled.append(arcs[:n_old].copy())
         self._work.cursor["n_arcs"] = len(arcs) - n_old

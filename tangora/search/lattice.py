@@ -103,6 +103,15 @@ class Lattice:
                 yield Hypothesis(tuple(entries), self.log_prob - total)
 
 
+def arcs_after(arcs: Records, frame: int, goals: Longs) -> Records:
+    """The arcs that end after `frame`. A pause from the first node stands in for all before."""
+    early, late = np.split(arcs, [np.searchsorted(arcs["end"], frame, "right")])
+    needed = np.isin(early["target"], np.concatenate([late["source"], goals]))
+    stumps = early[needed & (early["loss"] == 0)]
+    stumps["source"], stumps["entry"], stumps["start"] = FIRST_NODE, PAUSE_ARC, stumps["end"]
+    return np.concatenate([stumps, late])
+
+
 @kernel
 def path_deficits(arcs: Records, goals: Longs, beam: float) -> Doubles:
     """The least sum of losses from each arc to any goal; infinite if that is beyond the beam."""
@@ -128,3 +137,16 @@ def best_path(arcs: Records, node: int) -> Flags:
         if arcs[i].target == node and arcs[i].loss == 0:
             on_path[i], node = True, arcs[i].source
     return on_path
+
+
+@kernel
+def last_shared(arcs: Records, on_path: Flags, goals: Longs) -> Longs:
+    """For each goal, the last marked arc that its own best path takes too, or -1."""
+    shared = {np.int64(FIRST_NODE): -1}
+    for i in range(len(arcs)):
+        if arcs[i].loss == 0:
+            shared[arcs[i].target] = i if on_path[i] else shared.get(arcs[i].source, -1)
+    found = np.empty(len(goals), np.int64)
+    for i in range(len(goals)):
+        found[i] = shared.get(goals[i], -1)
+    return found

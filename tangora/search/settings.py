@@ -24,6 +24,9 @@ class SearchSettings:
         Word strings this far below the best are left out of the lattice.
     most_tokens
         Above this many live paths the beam narrows, which bounds the time spent on noise.
+    longest_step, step_tolerance
+        Up to so many frames are searched as one, if one state can take them all and lose no more
+        than so many unscaled nats to each frame's best. 1 searches every frame.
     """
 
     acoustic_scale: float = 0.1
@@ -34,3 +37,5 @@ class SearchSettings:
     word_beam: float = 12.0
     lattice_beam: float = 8.0
     most_tokens: int = 4000
+    longest_step: int = 3
+    step_tolerance: float = 1.0

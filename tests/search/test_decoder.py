@@ -24,6 +24,7 @@ UNPRUNED = SearchSettings(
     word_beam=1e4,
     lattice_beam=12.0,
     most_tokens=10**9,
+    longest_step=1,
 )
 
 
@@ -85,6 +86,53 @@ def test_chunks_change_nothing():
     whole = decode(space, scores, follow=True)
     for chunk in (1, 37):
         assert decode(space, scores, chunk, follow=True).arcs.tolist() == whole.arcs.tolist()
+
+
+def committed_words(space, scores, chunk, patience=np.inf):
+    """Each word's entry and end, and the frame at which it was committed."""
+    decoder, words = Decoder(space, follow=True), []
+    for first in range(0, len(scores), chunk):
+        decoder.advance(scores[first : first + chunk])
+        if committed := decoder.commit(patience):
+            lattice, n_words = committed
+            arcs = lattice.arcs[lattice.best_words[:n_words]]
+            words += [(*arc, decoder.n_frames) for arc in arcs[["entry", "end"]].tolist()]
+    lattice = decoder.finish()
+    assert len(lattice.n_best(1)[0].entries) == len(lattice.best_words) < 10
+    rest = lattice.arcs[lattice.best_words][["entry", "end"]].tolist()
+    return words + [(*arc, decoder.n_frames) for arc in rest]
+
+
+@pytest.mark.parametrize("order", [0, 3])
+@pytest.mark.parametrize("chunk", [1, 37, 2000])
+def test_committed_words_are_those_of_the_whole(order, chunk):
+    rng = np.random.default_rng(9)
+    space = make_space(order, SearchSettings(acoustic_scale=0.5))
+    speech = [spoken(rng.choice(WORDS, 100), rng, clarity=3, pause=8) for _ in range(2)]
+    silence = 20 * np.eye(HMMS.n_states, dtype=np.float32)[[PAUSE] * 3000]
+    scores = np.concatenate([speech[0], silence, speech[1]])
+    whole = decode(space, scores, follow=True)
+    expected = whole.arcs[whole.best_words][["entry", "end"]].tolist()
+    assert [word[:2] for word in committed_words(space, scores, chunk)] == expected
+
+
+def test_patience_bounds_the_wait_for_a_word():
+    rng = np.random.default_rng(10)
+    space = make_space(settings=SearchSettings(acoustic_scale=0.5))
+    scores = spoken(rng.choice(WORDS, 60), rng, clarity=8, pause=40)
+    patient, hasty = (committed_words(space, scores, 1, frames) for frames in (np.inf, 10))
+    assert max(when - end for _, end, when in patient) > 40
+    assert max(when - end for _, end, when in hasty) < 10 + space.settings.longest_step
+    assert len(hasty) == len(patient) == 60
+
+
+def test_a_step_of_like_frames_scores_as_its_frames_do():
+    rng = np.random.default_rng(11)
+    scores = np.repeat(spoken(["tea", "ant"], rng, clarity=20, pause=2), 3, axis=0)
+    space = make_space(settings=replace(UNPRUNED, longest_step=3))
+    found, exact = decode(space, scores).n_best(1)[0], exact_search(space, scores)
+    assert found.entries == exact.entries
+    assert found.log_prob == pytest.approx(exact.log_prob, abs=1e-3)
 
 
 def test_words_are_timed_to_the_frame():

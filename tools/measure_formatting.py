@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 
 from corpora.text import read_documents, spoken_sentences
-from tangora.document import Formatter
+from tangora.document.formatter import Formatter
 from tangora.document.marks import SENTENCE_ENDS
 from tangora.language.files import default_language_model
 from tangora.storage import read_text

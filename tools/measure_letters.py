@@ -16,7 +16,8 @@ import click
 from tqdm import tqdm
 
 import tangora
-from tangora.document import Formatter, Letter
+from tangora.document.formatter import Formatter
+from tangora.document.letter import Letter
 from tangora.language.files import default_language_model
 from tangora.scoring import align_words
 from tangora.shipped import ENROLMENT_SCRIPT

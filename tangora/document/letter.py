@@ -68,3 +68,15 @@ class Letter:
 
     def __str__(self) -> str:
         return self.text
+
+
+def single_words(word: Word) -> list[Word]:
+    """The words of a phrase, which share out its time."""
+    parts = word.spoken.split()
+    if len(parts) == 1:
+        return [word]
+    step = (word.end_seconds - word.start_seconds) / len(parts)
+    edges = [word.start_seconds + n * step for n in range(len(parts))] + [word.end_seconds]
+    return [
+        Word(part, part, edges[n], edges[n + 1], word.confidence) for n, part in enumerate(parts)
+    ]

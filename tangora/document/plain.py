@@ -2,8 +2,7 @@
 
 import json
 
-from tangora.document.letter import Letter, Piece
-from tangora.document.reading import single_words
+from tangora.document.letter import Letter, Piece, single_words
 from tangora.transcript import Word
 
 JSON_VERSION = 1

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from tangora.document.casing import Casing
 from tangora.document.context import Context
 from tangora.document.cues import command_log_odds
+from tangora.document.letter import single_words
 from tangora.document.marks import BREAKS, CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
 from tangora.document.pauses import relative_pauses
 from tangora.language.ngram import ROOT
@@ -228,18 +229,6 @@ def _plain_words(word: Word) -> list[Word]:
     if word.written is None and (is_command(word.token) or " " in word.spoken):
         return [replace(part, token=part.spoken) for part in single_words(word)]
     return [word]
-
-
-def single_words(word: Word) -> list[Word]:
-    """The words of a phrase, which share out its time."""
-    parts = word.spoken.split()
-    if len(parts) == 1:
-        return [word]
-    step = (word.end_seconds - word.start_seconds) / len(parts)
-    edges = [word.start_seconds + n * step for n in range(len(parts))] + [word.end_seconds]
-    return [
-        Word(part, part, edges[n], edges[n + 1], word.confidence) for n, part in enumerate(parts)
-    ]
 
 
 def _joined(words: Sequence[Word], token: str) -> Word:

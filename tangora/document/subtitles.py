@@ -65,7 +65,9 @@ def _ends_sentence(pieces: Sequence[Piece]) -> bool:
 
 
 def _lines(pieces: Sequence[Piece]) -> list[str]:
-    text = "".join(piece.space_before + piece.text for piece in pieces).strip()
+    text = "".join([piece.space_before + piece.text for piece in pieces]).strip()
+    if len(text) <= _LINE_LENGTH and text.isprintable():  # most are, and textwrap is slow
+        return [text]
     return textwrap.wrap(text, _LINE_LENGTH, break_long_words=False, break_on_hyphens=False)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tangora.document import Formatter
+from tangora.document.formatter import Formatter
 from tangora.language.files import default_language_model
 from tangora.transcript import Word
 

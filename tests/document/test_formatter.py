@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from tangora.document import STYLES, Formatter
 from tangora.document.cardinals import DIGITS
+from tangora.document.formatter import STYLES, Formatter
 from tangora.errors import TangoraError
 from tangora.language.files import default_language_model
 from tangora.language.ngram import NgramModel

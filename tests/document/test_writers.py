@@ -14,7 +14,8 @@ import srt
 import textgrid
 import webvtt
 
-from tangora.document import FORMATS, Letter, Piece, format_for, render
+from tangora.document.letter import Letter, Piece
+from tangora.document.writers import FORMATS, format_for, render
 from tangora.errors import TangoraError
 from tangora.transcript import Alternative, Word
 
@@ -150,7 +151,8 @@ def test_the_extension_picks_the_format():
 
 def test_heavy_libraries_load_only_with_their_format():
     program = (
-        "import sys; from tangora.document import Letter, render; render(Letter(), 'vtt');"
-        "sys.exit('docx' in sys.modules or 'praatio' in sys.modules)"
+        "import sys; from tangora.document.writers import Letter, render;"
+        "render(Letter(), 'vtt'); render(Letter(), 'ctm');"
+        "sys.exit(bool({'docx', 'praatio', 'numpy'} & sys.modules.keys()))"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import repeat
 
 import numpy as np
 
 from tangora.arrays import Flags, Ints, Longs
+from tangora.compiled import kernel
 from tangora.language.ngram import BEGIN, END, UNKNOWN
 from tangora.language.trie import ABSENT, Trie
 from tangora.text.commands import is_command
+from tangora.text.tokens import Text
 
 Sentences = Sequence[Sequence[str]]
 
@@ -49,14 +51,19 @@ def without_commands(sentences: Sentences) -> list[list[str]]:
 
 def encode(sentences: Sentences, ids: dict[str, int]) -> Ints:
     """One stream of ids, with "<s>" and "</s>" round each sentence and "<unk>" for strangers."""
-    lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
-    ends = np.cumsum(lengths + 2)
-    is_word = np.ones(lengths.sum() + 2 * len(lengths), np.bool_)
-    is_word[ends - 1] = is_word[ends - lengths - 2] = False
-    stream = np.full(len(is_word), ids[BEGIN], np.int32)
-    stream[ends - 1] = ids[END]
-    found = map(ids.get, chain.from_iterable(sentences), repeat(ids[UNKNOWN]))
-    stream[is_word] = np.fromiter(found, np.int32, lengths.sum())
+    text = Text.of(sentences)
+    numbers = np.fromiter(map(ids.get, text.words, repeat(ids[UNKNOWN])), np.int32)
+    return _enclose(text.tokens, text.bounds, numbers, ids[BEGIN], ids[END])
+
+
+@kernel
+def _enclose(tokens: Ints, bounds: Longs, numbers: Ints, begin: int, end: int) -> Ints:
+    stream = np.empty(len(tokens) + 2 * (len(bounds) - 1), np.int32)
+    for sentence in range(len(bounds) - 1):
+        shift = 2 * sentence + 1
+        stream[bounds[sentence] + shift - 1], stream[bounds[sentence + 1] + shift] = begin, end
+        for position in range(bounds[sentence], bounds[sentence + 1]):
+            stream[position + shift] = numbers[tokens[position]]
     return stream
 
 

@@ -1,9 +1,7 @@
 """From sentences to a finished model, in one call."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
 from typing import Literal, get_args
 
 from tangora.errors import TangoraError
@@ -12,6 +10,7 @@ from tangora.language.ngram import MARKERS, NgramModel, with_markers
 from tangora.language.pruning import prune
 from tangora.language.smoothing import fit_interpolation, jelinek_mercer, kneser_ney
 from tangora.text.commands import is_command
+from tangora.text.tokens import Text
 
 Smoothing = Literal["kneser-ney", "jelinek-mercer"]
 
@@ -58,11 +57,11 @@ def train_language_model(
         Other text, to fit Jelinek-Mercer's weights. Without it they are fitted on a tenth of
         `sentences`, which is counted again afterwards.
     """
-    config = config or LanguageConfig()
-    if not any(sentences):
+    config, text = config or LanguageConfig(), Text.of(sentences)
+    if not text.words:
         raise TangoraError("there is no text to train a language model on")
-    words = with_markers(_choose_words(sentences, vocabulary, config.max_words))
-    counts = count_ngrams(sentences, words, config.order)
+    words = with_markers(_choose_words(text, vocabulary, config.max_words))
+    counts = count_ngrams(text, words, config.order)
     if config.smoothing == "kneser-ney":
         model = kneser_ney(counts)
     else:
@@ -75,8 +74,8 @@ def train_language_model(
     return prune(model, config.max_ngrams) if config.max_ngrams else model
 
 
-def _choose_words(sentences: Sentences, given: Iterable[str] | None, n: int | None) -> list[str]:
-    ranked = [token for token, _ in Counter(chain.from_iterable(sentences)).most_common()]
+def _choose_words(text: Text, given: Iterable[str] | None, n: int | None) -> list[str]:
+    ranked = text.commonest()
     if given is None:
         given = [token for token in ranked if token not in MARKERS and not is_command(token)][:n]
     return [*filter(is_command, ranked), *given]

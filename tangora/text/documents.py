@@ -2,26 +2,25 @@
 
 import email.policy
 import mailbox
+import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from email import message_from_bytes
 from pathlib import Path
 
-import docx
 import lxml.html
-from docx.opc.exceptions import OpcError
 from lxml.etree import LxmlError
-from mailparser_reply import EmailReplyParser
-from markdown_it import MarkdownIt
 
 from tangora.errors import TangoraError
 from tangora.paths import Paths, as_paths
 from tangora.progress import Progress, silent
 from tangora.storage import read_text
 from tangora.text.normalise import sentences
+from tangora.text.tokens import Text
 
 _UNREADABLE = {".doc", ".msg", ".odt", ".pages", ".pdf", ".pst", ".rtf"}
+_NOT_BLANK = re.compile(r"\S")
 _NOT_PROSE = "//head | //style | //script | //pre | //blockquote | //*[@class='gmail_quote']"
 _BLOCKS = ("p", "li", "td", "th", "hr", "h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -34,16 +33,14 @@ def read_documents(paths: Paths) -> list[str]:
     """
     documents = []
     for path in as_paths(paths):
-        found = [text for file in _files(path) for text in _read(file) if text.strip()]
+        found = [text for file in _files(path) for text in _read(file) if _NOT_BLANK.search(text)]
         if not found:
             raise TangoraError(f"{path}: no text found; tangora reads {', '.join(_READERS)}")
         documents += found
     return documents
 
 
-def read_sentences(
-    paths: Paths, *, tokenised: bool = False, progress: Progress = silent
-) -> list[list[str]]:
+def read_sentences(paths: Paths, *, tokenised: bool = False, progress: Progress = silent) -> Text:
     """The sentences of some documents as spoken tokens.
 
     Parameters
@@ -54,9 +51,9 @@ def read_sentences(
     documents = read_documents(paths)
     if not tokenised:
         shown = progress(documents, "Reading", len(documents))
-        return [sentence for document in shown for sentence in sentences(document)]
-    bare = (document.replace("<s>", "").replace("</s>", "") for document in documents)
-    return [tokens for text in bare for line in text.split("\n") if (tokens := line.split())]
+        return Text.of(sentence for document in shown for sentence in sentences(document))
+    text = "\n".join(documents)
+    return Text.of_lines(text.replace("<s>", "").replace("</s>", "") if "<" in text else text)
 
 
 def _files(path: Path) -> Iterator[Path]:
@@ -85,11 +82,17 @@ def _read_plain(path: Path) -> list[str]:
     return [read_text(path)]
 
 
+# Each format's library is imported when it is needed: together they take a fifth of a second.
 def _read_markdown(path: Path) -> list[str]:
+    from markdown_it import MarkdownIt
+
     return [_text_of_html(MarkdownIt("commonmark").enable("table").render(read_text(path)))]
 
 
 def _read_word(path: Path) -> list[str]:
+    import docx
+    from docx.opc.exceptions import OpcError
+
     try:
         body = docx.Document(str(path)).element.body
     except (OpcError, zipfile.BadZipFile, LxmlError, KeyError, ValueError):
@@ -123,6 +126,8 @@ def _text_of_message(raw: bytes) -> str:
 
 
 def _without_quotes(message: str) -> str:
+    from mailparser_reply import EmailReplyParser
+
     own = []
     for reply in EmailReplyParser(languages=["en"]).read(message).replies:
         lines = reply.content.replace(reply.headers, "", 1).split("\n")

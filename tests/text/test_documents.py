@@ -35,7 +35,7 @@ def test_word_paragraphs_and_tables(tmp_path):
     document.add_paragraph("Dear ").add_run("Zoë,")
     document.add_table(1, 1).cell(0, 0).text = "Thank you."
     document.save(tmp_path / "letter.docx")
-    assert read_sentences([tmp_path / "letter.docx"]) == [
+    assert list(read_sentences([tmp_path / "letter.docx"])) == [
         ["dear", "zoe", "<comma>", "<new-paragraph>"],
         ["thank", "you", "<period>"],
     ]
@@ -72,7 +72,7 @@ def test_a_folder_gives_each_document_and_message(tmp_path):
 
 def test_tokenised_text_is_only_split(tmp_path):
     (tmp_path / "corpus").write_text("<s> N Mr. 3 <unk> </s>\n\nΩ\n", encoding="utf-8")
-    assert read_sentences([tmp_path / "corpus"], tokenised=True) == [
+    assert list(read_sentences([tmp_path / "corpus"], tokenised=True)) == [
         ["N", "Mr.", "3", "<unk>"],
         ["Ω"],
     ]

@@ -17,6 +17,7 @@ from tangora.storage import read_text, write_atomically
 
 _LN_10 = math.log(10)
 _IMPOSSIBLE = -99.0
+_LINES_AT_ONCE = 4096
 # A closed vocabulary has no "<unk>", yet words added later need a probability.
 _MISSING_MARKERS = {BEGIN: _IMPOSSIBLE, END: -1.0, UNKNOWN: -7.0}
 _HEADING = re.compile(r"^[ \t]*\\(?:(\d+)-grams:|end\\)[ \t]*$", re.MULTILINE)
@@ -37,18 +38,23 @@ def write_arpa(model: NgramModel, path: Path | str) -> None:
     path = Path(path)
     table, levels = model.table, model.levels[1:]
     parents = Trie.of_table(table).parents
-    lines = ["\\data\\"]
-    lines += [f"ngram {n}={level.stop - level.start}" for n, level in enumerate(levels, 1)]
-    prefixes = [""]
+    sizes = (f"ngram {n}={level.stop - level.start}\n" for n, level in enumerate(levels, 1))
+    parts = ["\\data\\\n", *sizes]
+    words = np.array(model.words, object)
     for length, level in enumerate(levels, 1):
-        pairs = zip(parents[level].tolist(), table.words[level].tolist(), strict=True)
-        ngrams = [prefixes[parent] + model.words[word] for parent, word in pairs]
-        columns = [_format_logs(table.log_probs[level]), ngrams]
-        if length < len(levels):
-            columns.append(_format_logs(table.backoffs[level]))
-            prefixes += [ngram + " " for ngram in ngrams]
-        lines += ["", f"\\{length}-grams:", *map("\t".join, zip(*columns, strict=True))]
-    content = "\n".join([*lines, "", "\\end\\", ""]).encode()
+        parts.append(f"\n\\{length}-grams:\n")
+        has_backoff = length < len(levels)
+        line = "%.7g\t" + " ".join(["%s"] * length) + "\t%.7g" * has_backoff + "\n"
+        for first in range(level.start, level.stop, _LINES_AT_ONCE):
+            nodes = np.arange(first, min(first + _LINES_AT_ONCE, level.stop))
+            fields = np.empty((len(nodes), 1 + length + has_backoff), object)
+            fields[:, 0] = _log10(table.log_probs[nodes])
+            if has_backoff:
+                fields[:, -1] = _log10(table.backoffs[nodes])
+            for column in range(length, 0, -1):
+                fields[:, column], nodes = words[table.words[nodes]], parents[nodes]
+            parts.append(line * len(fields) % tuple(fields.ravel().tolist()))
+    content = "".join([*parts, "\n\\end\\\n"]).encode()
     if path.suffix.lower() == ".gz":
         content = gzip.compress(content, compresslevel=3)
     elif path.suffix.lower() == ".xz":
@@ -56,8 +62,8 @@ def write_arpa(model: NgramModel, path: Path | str) -> None:
     write_atomically(path, content)
 
 
-def _format_logs(logs: Floats) -> list[str]:
-    return [f"{value:.7g}" for value in np.maximum(logs / _LN_10, _IMPOSSIBLE).tolist()]
+def _log10(logs: Floats) -> Floats:
+    return (logs / _LN_10).clip(_IMPOSSIBLE)
 
 
 def read_arpa(path: Path) -> NgramModel:

@@ -7,6 +7,7 @@ through unchanged.
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import chain
 
 from tangora.text import abbreviations
 from tangora.text.commands import is_command
@@ -14,15 +15,17 @@ from tangora.text.figures import FIGURE_START, read_figure
 from tangora.text.number_names import digits
 
 _PLAIN_CHARACTERS = str.maketrans(
-    dict.fromkeys("‘’ʼ`´", "'")
+    dict.fromkeys("‘’ʼ´", "'")
     | dict.fromkeys("“”„«»″", '"')
     | dict.fromkeys("‐‑−", "-")
     | dict.fromkeys("\u00ad\u200b\ufeff", "")
     | {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "™": "", "ß": "ss", "æ": "ae", "œ": "oe"}
     | dict(zip("øØłŁđĐı", "oOlLdDi", strict=True))
 )
-_ACCENTS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
-_SINGLE_QUOTES = re.compile(r"(?<![\w'])'(?!(?:em|til|tis|twas)\b)(\w.{0,300}?)(?<=\S)'(?!\w)")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+# These two look behind only after their first character, so that a search can skip ahead to it.
+_ACCENTS = re.compile(r"[\u0300-\u036f](?<=[A-Za-z].)[\u0300-\u036f]*")
+_SINGLE_QUOTES = re.compile(r"'(?<![\w']')(?!(?:em|til|tis|twas)\b)(\w.{0,300}?)(?<=\S)'(?!\w)")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _PROSE = re.compile(r"[A-Z?!]|\w\w\.")
 _SHORTEST_WRAPPED_LINE = 50
@@ -30,8 +33,9 @@ _SHORTEST_WRAPPED_LINE = 50
 _LETTER = r"[^\W\d_]"
 _PIECE = re.compile(
     rf"""
-      (?P<compound>(?i:{abbreviations.CLOSED_COMPOUNDS})\b)
-    | (?P<plain>(?:(?!viet[ ])[a-z]+[ ])+)  # most of any text, taken in one step
+    (?![ ])(?:
+      (?P<plain>(?:(?![Vv]iet[ ]|Ok\b)[A-Za-z][a-z]*+,?[ ])++)  # most of any text, in one step
+    | (?P<compound>(?i:{abbreviations.CLOSED_COMPOUNDS})\b)
     | (?P<command><[a-z][a-z-]*>)
     | (?P<address>(?:https?://|(?=www\.)|[\w.+-]{{1,64}}@)[\w-]+(?:\.[\w-]+)+(?:/[\w/-]*)?
         | [\w-]{{1,64}}\.(?:com|org|net|gov|edu)\b)
@@ -44,6 +48,7 @@ _PIECE = re.compile(
     | (?P<dash>[-–—]+)
     | (?P<ellipsis>\.(?:[ ]?\.){{2,}})
     | (?P<mark>[.?!]+|\S)
+    )
     """,
     re.VERBOSE,
 )
@@ -73,6 +78,7 @@ _ALWAYS_SAID = {"<at-sign>": "at", "<underscore>": "underscore"}
 _NEXT_WORD = re.compile(r"[\")]*\s*[\"(]?(\w*)")
 _SENTENCE_ENDS = {"<period>", "<question-mark>", "<exclamation-point>"}
 _BREAKS = {"<new-line>", "<new-paragraph>"}
+_ENDINGS = _SENTENCE_ENDS | _BREAKS
 _CLOSERS = {"<close-quote>", "<close-parenthesis>", "<close-bracket>"} | _BREAKS
 
 
@@ -98,31 +104,35 @@ def cased_sentences(text: str) -> Iterator[list[str]]:
     """Like `sentences`, token for token, but words keep the capitals they were written with."""
     sentence: list[str] = []
     ended = False
-    for token in _tokens(_plain_characters(text)):
+    for token in chain.from_iterable(_runs_of_tokens(_plain_characters(text))):
         if ended and token not in _CLOSERS:
             yield sentence
             sentence, ended = [], False
-        if sentence or token not in _BREAKS:
+        if token not in _ENDINGS:
             sentence.append(token)
-            ended = ended or token in _SENTENCE_ENDS or token in _BREAKS
+        elif sentence or token not in _BREAKS:
+            sentence.append(token)
+            ended = True
     if sentence:
         yield sentence
 
 
 def _plain_characters(text: str) -> str:
+    text = text.replace("`", "'")
     if text.isascii():
-        return text.replace("`", "'")
-    decomposed = unicodedata.normalize("NFKD", text.translate(_PLAIN_CHARACTERS))
+        return text
+    text = _NOT_ASCII.sub(lambda found: found[0].translate(_PLAIN_CHARACTERS), text)
+    decomposed = unicodedata.normalize("NFKD", text)
     return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
 
 
-def _tokens(text: str) -> Iterator[str]:
+def _runs_of_tokens(text: str) -> Iterator[list[str]]:
     paragraphs = _PARAGRAPH_BREAK.split("\n".join(text.strip().splitlines()))
     for paragraph_number, paragraph in enumerate(paragraphs):
         for line_number, line in enumerate(_unwrap(paragraph)):
             if line_number or paragraph_number:
-                yield "<new-line>" if line_number else "<new-paragraph>"
-            yield from _LineReader(line).read()
+                yield ["<new-line>" if line_number else "<new-paragraph>"]
+            yield _LineReader(line).read()
 
 
 def _unwrap(paragraph: str) -> list[str]:
@@ -161,7 +171,7 @@ class _LineReader:
         written = piece[0]
         match piece.lastgroup:
             case "plain":
-                return written.split()
+                return written.replace(",", " <comma>").split()
             case "word":
                 return self._word(written)
             case "mark":

@@ -1,13 +1,17 @@
 """Which recognized word stands for which word that was said."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import kaldialign
 
+from tangora.errors import TangoraError
+from tangora.scoring.cutting import pieces
 from tangora.scoring.homophones import sound_alike, sound_classes
 
 _GAP = -1
+# kaldialign's table of every word against every other takes 1.6 GB at this length.
+_MAX_WORDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,7 @@ def align_words(
     words = list(dict.fromkeys([*reference, *hypothesis]))
     classes = sound_classes(words) if homophones else range(len(words))
     label = dict(zip(words, classes, strict=True))
-    columns = kaldialign.align(
-        [label[word] for word in reference],
-        [label[word] for word in hypothesis],
-        _GAP,
-        sclite_mode=True,
-    )
+    columns = _columns([label[word] for word in reference], [label[word] for word in hypothesis])
     said, heard = iter(reference), iter(hypothesis)
     pairs = []
     for said_label, heard_label in columns:
@@ -53,3 +52,11 @@ def align_words(
             correct = one == other or (homophones and sound_alike(one, other))
             pairs.append(WordPair(one, other, correct))
     return pairs
+
+
+def _columns(reference: list[int], hypothesis: list[int]) -> Iterator[tuple[int, int]]:
+    for in_reference, in_hypothesis in pieces(reference, hypothesis):
+        said, heard = reference[in_reference], hypothesis[in_hypothesis]
+        if len(said) * len(heard) > _MAX_WORDS**2:
+            raise TangoraError(f"over {_MAX_WORDS:,} words in a row differ too much to be aligned")
+        yield from kaldialign.align(said, heard, _GAP, sclite_mode=True)

@@ -11,9 +11,6 @@ from tangora.scoring.intervals import error_interval
 from tangora.scoring.transcripts import is_collection, read_transcripts
 from tangora.text.normalise import spoken_words
 
-# An alignment keeps a table of every word against every other: 1.6 GB at this length.
-MAX_WORDS = 20_000
-
 
 @dataclass(frozen=True)
 class ScoreReport:
@@ -79,9 +76,10 @@ def score_texts(
     alignments = {}
     for name, text in references.items():
         said, heard = spoken_words(text), spoken_words(hypotheses.get(name, ""))
-        if max(len(said), len(heard)) > MAX_WORDS:
-            raise TangoraError(f"{name}: more than {MAX_WORDS:,} words; score it in parts")
-        alignments[name] = align_words(said, heard, homophones)
+        try:
+            alignments[name] = align_words(said, heard, homophones)
+        except TangoraError as error:
+            raise TangoraError(f"{name}: {error}; score it in parts") from None
     return ScoreReport(
         alignments,
         missing=tuple(name for name in references if name not in hypotheses),

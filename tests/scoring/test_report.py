@@ -66,6 +66,8 @@ def test_bad_input_is_refused_by_name(write, tmp_path, files, hypothesis, cause)
         score(write("a.txt", "yes"), tmp_path / hypothesis)
 
 
-def test_a_text_too_long_to_align_is_refused():
-    with pytest.raises(TangoraError, match="book: more than 20,000 words"):
-        score_texts({"book": "word " * 20_001}, {"book": "word"})
+def test_a_long_text_is_scored_unless_it_cannot_be_cut():
+    counts = score_texts({"book": "a b c " * 7000}, {"book": "a b c " * 6999 + "a b d"}).counts
+    assert (counts.n_words, counts.n_errors) == (21_000, 1)
+    with pytest.raises(TangoraError, match="book: over 20,000 words in a row"):
+        score_texts({"book": "one " * 20_001}, {"book": "other " * 20_002})

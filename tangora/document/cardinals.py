@@ -16,6 +16,7 @@ _VALUES = _BELOW_HUNDRED | _MULTIPLIERS
 _CARDINAL_OF = {number_names.ordinal(n)[-1]: name for name, n in _VALUES.items() if n}
 DIGITS = {name: str(n) for name, n in _BELOW_HUNDRED.items() if n < 10} | {"oh": "0"}
 _REPEATS = {"double": 2, "triple": 3}
+_LARGEST_GROUP = 10**5
 
 
 class Number(NamedTuple):
@@ -96,6 +97,29 @@ def read_digits(tokens: Tokens, start: int) -> tuple[str, int]:
         digits.append(DIGITS[tokens[name]] * repeats)
         position = name + 1
     return "".join(digits), position
+
+
+def read_groups(tokens: Tokens, start: int, round_hundreds: bool = False) -> tuple[str, int]:
+    """Like `read_digits`, for a number said in groups: "twelve oh five", "one twenty three".
+
+    With `round_hundreds`, "eight hundred five" is 800 and 5, as in a telephone number.
+    """
+    digits, position = "", start
+    while len(digits) < LONGEST_RUN:
+        word, following = tokens[position], tokens[position + 1]
+        if word in _REPEATS and following in DIGITS:
+            group, end = DIGITS[following] * _REPEATS[word], position + 2
+        elif word == "oh" or (word == "o" and digits and following in DIGITS):
+            group, end = "0", position + 1
+        elif round_hundreds and word in DIGITS and following == "hundred":
+            group, end = f"{DIGITS[word]}00", position + 2
+        else:
+            number = read_number(tokens, position) if word != "a" else None
+            if not number or number.is_ordinal or number.value >= _LARGEST_GROUP:
+                break
+            group, end = str(number.value), number.end
+        digits, position = digits + group, end
+    return digits, position
 
 
 def _name(word: str) -> str:

@@ -55,7 +55,7 @@ def lay_out(drafts: Sequence[Draft]) -> list[Piece]:
             elif opens_sentence and not draft.keeps_case:
                 text = _capitalise(text)
             pieces.append(Piece(text, draft.words, space))
-            space, opens_sentence, recase = " ", False, None
+            space, opens_sentence, recase = " ", text == "P.S.", None
         previous = token
     return pieces
 

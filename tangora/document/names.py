@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
+from tangora.document.amounts import ends_phrase
 from tangora.document.cardinals import is_number_word, read_tens
 from tangora.document.casing import Casing, Kind
 from tangora.document.drafts import Tokens
 from tangora.document.marks import BREAKS
+from tangora.document.streets import STREETS, read_house
 from tangora.document.wordlists import (
     AUXILIARIES,
     BEFORE_VERB,
     DETERMINERS,
     FUNCTION_WORDS,
     GREETINGS,
+    LABELS,
     MONTHS,
     PREPOSITIONS,
     SUBJECTS,
@@ -34,9 +37,9 @@ _TITLES = {"doctor": "Dr.", "dr": "Dr."} | {
         reverend father sir lord lady saint mayor secretary ambassador
     """.split()
 }
-_STREETS = {"street", "road", "avenue", "boulevard"}
-# "A two hour drive" and "a four lane road" are no addresses.
-_DOUBTFUL_STREETS = {"drive", "lane"}
+_COMPANIES = {"inc", "corp", "llc", "llp", "ltd"}
+# A lone "a" after one of these is a letter: "see exhibit a".
+_LETTERED = LABELS | set("appendix attachment building class exhibit option part plan".split())
 _NOT_ADDRESSEES = {"all", "everyone", "everybody", "team", "folks", "there", "again", "guys"}
 _LONGEST_NAME = 4
 
@@ -55,14 +58,20 @@ def write_names(spoken: Sequence[str], casing: Casing) -> list[str]:
             written[position] = token.capitalize()
         elif token == "dr":
             written[position] = "doctor"
+        elif token == "a" and tokens[position - 1] in _LETTERED:
+            written[position] = "A" if ends_phrase(tokens[position + 1]) else token
 
         if token in _COURTESY_TITLES:
             name = range(position + 1, min(position + 2, len(spoken)))
         elif token in _TITLES and _is_title(tokens, position, casing):
             written[position] = _TITLES[token]
             name = range(position + 1, position + 2)
-        elif token in _STREETS or token in _DOUBTFUL_STREETS:
+        elif token in STREETS or token in ("drive", "lane"):
             name = _street(tokens, position, casing)
+        elif house := read_house(casing, tokens, position):
+            name = house.street
+        elif position and _is_company(tokens, position):
+            name = range(position - 1, position)
         elif position == 0 or spoken[position - 1] in BREAKS:
             name = _addressee(tokens, position) or _signature(tokens, position, casing)
         for part in name:
@@ -104,18 +113,25 @@ def _is_title(tokens: Tokens, position: int, casing: Casing) -> bool:
 
 
 def _street(tokens: Tokens, street: int, casing: Casing) -> range:
-    """The name that ends at `street`, as in "twelve Old Mill Road" and "on Oak Street"."""
+    """The name that ends at `street`, with no number before it, as in "on Old Mill Road"."""
     for start in (street - 1, street - 2):
         word, before = tokens[start], tokens[start - 1]
         if not word or word in FUNCTION_WORDS or is_command(word) or is_number_word(word):
             break
-        if tokens[street] in _DOUBTFUL_STREETS and not casing.may_be_name(word):
+        if tokens[street] not in STREETS and not casing.may_be_name(word):
             break
-        numbered = is_number_word(before) and tokens[start - 2] not in DETERMINERS
-        if numbered or before in ("on", "in", "along"):
+        if before in ("on", "in", "along", "near", "off"):
             return range(start, street + 1)
-    named = tokens[street] in _STREETS and casing.is_name(tokens[street - 1])
+    named = tokens[street] in STREETS and casing.is_name(tokens[street - 1])
     return range(street - 1, street + 1) if named else range(0)
+
+
+def _is_company(tokens: Tokens, position: int) -> bool:
+    """Whether "inc", "l l c" or the like begins here, after a word that may be a name."""
+    word = tokens[position]
+    if word == "l":
+        word += tokens[position + 1] + tokens[position + 2]
+    return word in _COMPANIES and tokens[position - 1] not in ("new", "own")
 
 
 def _addressee(tokens: Tokens, start: int) -> range:

@@ -32,3 +32,20 @@ MONTHS = _words("""
     january february march april may june july august september october november december
 """)
 WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
+
+CURRENCIES = {
+    "dollar": "$",
+    "dollars": "$",
+    "euro": "€",
+    "euros": "€",
+    "pound": "£",
+    "pounds": "£",
+}
+RANGE_WORDS = _words("to or and through")
+MEASURES = _words("minute hour day night week month year inch foot mile page")
+# A number after one of these names something, and is a figure however small.
+LABELS = _words("""
+    apartment article chapter channel clause extension figure flight gate grade item level line
+    number page paragraph platform room route section step suite table unit version volume
+    <numeral> <number-sign> <dollar-sign>
+""")

@@ -41,3 +41,11 @@ def test_accents_are_learned_from_a_users_letters(say):
     formatter = Formatter(default_language_model(), casing=default_casing().with_spellings(learned))
     letter = formatter.format(say("ask bjork about renee's cafe"))
     assert letter.text == "Ask Björk about Renée's café."
+
+
+def test_an_accent_is_kept_wherever_the_name_stands(say):
+    learned = default_casing().learn_spellings(["Dear José,\n\nZoe\u0308 is well."])
+    assert learned == ["José", "Zoë"]
+    formatter = Formatter(default_language_model(), casing=default_casing().with_spellings(learned))
+    letter = formatter.format(say("zoe asked doctor jose about jose's fee"))
+    assert letter.text == "Zoë asked Dr. José about José's fee."

@@ -42,6 +42,30 @@ def test_a_users_own_spelling_is_kept(formatter, say):
     assert formatter.format(words).text == "eBay bought Comma and Five dollars of kubectl."
 
 
+@pytest.mark.parametrize("has_own_token", [False, True])
+@pytest.mark.parametrize(
+    ("own", "spoken", "written"),
+    [
+        ("June", "come on june third twenty twenty", "Come on June 3, 2020."),
+        ("May", "come on the second of may", "Come on the 2nd of May."),
+        ("Okafor", "write to okafor at gmail dot com", "Write to okafor@gmail.com."),
+        ("Acme", "see acme dot com", "See acme.com."),
+        ("Zoë", "go to one ten zoe street", "Go to 110 Zoë Street."),
+    ],
+)
+def test_a_users_own_word_takes_part_in_the_rules(
+    formatter, say, has_own_token, own, spoken, written
+):
+    said = own.lower().replace("ë", "e")
+    words = [
+        replace(word, written=own, token=own if has_own_token else said)
+        if word.spoken == said
+        else word
+        for word in say(spoken)
+    ]
+    assert formatter.format(words).text == written
+
+
 def test_commands_are_renamed_and_turned_off(say):
     commands = {**COMMANDS, "<period>": ("stop",), "<comma>": (), "<scratch-that>": ("undo",)}
     formatter = Formatter(default_language_model(), commands)

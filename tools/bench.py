@@ -1,7 +1,7 @@
 """David's spliced dictation, which the measuring tools share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -9,7 +9,9 @@ from typing import Literal
 import click
 
 import tangora
-from tools.peers.trials import Corpus
+from tangora.storage import read_text, write_atomically
+from tools.peers.sphinx import uniform_arpa
+from tools.peers.trials import Corpus, Transcriber
 
 Task = Literal["letters", "words"]
 TASKS: tuple[Task, ...] = ("letters", "words")
@@ -42,15 +44,32 @@ class Bench:
         return self.work / "benchmark-profiles"
 
     def enrol(self, recipe: str) -> None:
-        """Make a profile that is named after its recipe, unless WORK has it already."""
+        """Make a profile of all of `enroll`, named after its recipe."""
+        self.enrol_as(recipe, [self.voice / "enroll"], recipe)
+
+    def enrol_as(self, name: str, paths: Sequence[Path], recipe: str = "learned") -> None:
+        """Make a profile, unless WORK has it already."""
         os.environ["TANGORA_HOME"] = str(self.home)
-        if recipe not in tangora.list_speakers():
-            tangora.enroll(recipe, [self.voice / "enroll"], recipe=recipe)
+        if name not in tangora.list_speakers():
+            click.echo(tangora.enroll(name, paths, recipe=recipe), err=True)
+
+    def arpa(self, task: Task) -> Path:
+        """A task's language model, for PocketSphinx."""
+        path = self.models / f"{task}.arpa"
+        if task == "words":
+            write_atomically(path, uniform_arpa(read_text(self.vocabulary).split()).encode())
+        elif not path.exists():
+            tangora.write_arpa(tangora.default_language_model(), path)
+        return path
 
     def recognizer(self, speaker: str | None, task: Task) -> tangora.Recognizer:
         if task == "letters":
             return tangora.Recognizer(speaker)
         return tangora.Recognizer(speaker, language_model="uniform", vocabulary=self.vocabulary)
+
+
+def transcriber(recognizer: tangora.Recognizer) -> Transcriber:
+    return lambda audio: " ".join(word.spoken for word in recognizer.recognize(audio))
 
 
 def bench_command(main: Callable[..., None]) -> click.Command:

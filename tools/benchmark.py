@@ -8,7 +8,7 @@ The peers need the extra `peers` and Debian's sphinxtrain, sphinxbase-utils and 
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,14 +18,12 @@ import click
 from tqdm import tqdm
 
 from tangora.errors import TangoraError
-from tangora.language.arpa import write_arpa
-from tangora.language.files import default_language_model
 from tangora.scoring import ScoreReport, score_texts
-from tangora.storage import read_text, write_atomically
 from tangora.text.normalise import spoken_words
-from tools.bench import TASKS, Bench, Task, bench_command
+from tools.bench import TASKS, Bench, Task, bench_command, transcriber
 from tools.peers import sphinx, sphinx_adaptation, whisper
 from tools.peers.trials import Transcriber, run_trial
+from tools.tables import percent, table, with_interval
 
 
 @dataclass(frozen=True)
@@ -57,8 +55,7 @@ class Result:
 
 
 def load_tangora(speaker: str | None, bench: Bench, task: Task) -> Transcriber:
-    recognizer = bench.recognizer(speaker, task)
-    return lambda wav: " ".join(word.spoken for word in recognizer.recognize(wav))
+    return transcriber(bench.recognizer(speaker, task))
 
 
 def enrol_sphinx(bench: Bench) -> None:
@@ -68,12 +65,7 @@ def enrol_sphinx(bench: Bench) -> None:
 
 
 def load_sphinx(bench: Bench, task: Task) -> Transcriber:
-    arpa = bench.models / f"{task}.arpa"
-    if task == "letters":
-        write_arpa(default_language_model(), arpa)
-    else:
-        write_atomically(arpa, sphinx.uniform_arpa(read_text(bench.vocabulary).split()).encode())
-    return sphinx.load(bench.models / "pocketsphinx", arpa)
+    return sphinx.load(bench.models / "pocketsphinx", bench.arpa(task))
 
 
 def load_whisper(size: str, bench: Bench, task: Task) -> Transcriber:
@@ -130,10 +122,10 @@ def comparison(results: Mapping[str, Result]) -> Iterator[list[str]]:
     for name, result in results.items():
         yield [
             SYSTEMS[name].title,
-            _with_interval(result.letters),
-            _percent(_half(result.letters, parity=0).counts.rate),
-            _percent(_half(result.letters, parity=1).counts.rate),
-            _with_interval(result.words),
+            with_interval(result.letters),
+            percent(_half(result.letters, parity=0).counts.rate),
+            percent(_half(result.letters, parity=1).counts.rate),
+            with_interval(result.words),
             f"{result.speed:.1f}",
             "" if result.enrolment_seconds is None else f"{result.enrolment_seconds:.0f} s",
         ]
@@ -158,7 +150,7 @@ def targets(results: Mapping[str, Result]) -> Iterator[list[str]]:
 def report(results: Mapping[str, Result]) -> str:
     """The results as Markdown."""
     parts = [
-        _table(list(comparison(results))),
+        table(comparison(results)),
         "Word error in percent on spliced dictation, with 95% intervals by resampling distinct\n"
         "words; on `words` homophones count as right. Even and odd are the halves of `letters` by\n"
         "recording number. Speed is seconds of `letters` per CPU second, on one thread, without\n"
@@ -172,25 +164,12 @@ def report(results: Mapping[str, Result]) -> str:
     if reused:
         parts.append(f"Reused from an earlier run, with its timings: {', '.join(reused)}.")
     if len(rows := list(targets(results))) > 1:
-        parts.append(_table(rows))
+        parts.append(table(rows))
     return "\n\n".join(parts)
 
 
 def _half(scores: ScoreReport, parity: int) -> ScoreReport:
     return ScoreReport({n: pairs for n, pairs in scores.alignments.items() if int(n) % 2 == parity})
-
-
-def _percent(rate: float) -> str:
-    return f"{100 * rate:.1f}"
-
-
-def _with_interval(scores: ScoreReport) -> str:
-    return f"{_percent(scores.counts.rate)} ({'-'.join(map(_percent, scores.interval() or ()))})"
-
-
-def _table(rows: Sequence[list[str]]) -> str:
-    header, *body = rows
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *body])
 
 
 @bench_command

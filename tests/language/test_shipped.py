@@ -6,9 +6,7 @@ from tangora.language.counts import encode
 from tangora.language.files import default_language_model
 from tangora.language.ngram import MARKERS
 from tangora.language.perplexity import perplexity, score_stream
-from tangora.lexicon.dictionary import cmudict
-from tangora.shipped import MODELS
-from tangora.storage import read_text
+from tangora.lexicon.dictionary import cmudict, generated_lexicon
 from tangora.text.commands import COMMANDS
 
 
@@ -18,8 +16,7 @@ def model():
 
 
 def test_it_has_every_command_and_a_pronunciation_for_every_word(model):
-    generated = read_text(MODELS / "lexicon" / "generated.dict").splitlines()
-    pronounced = {*cmudict(), *(line.split()[0] for line in generated)}
+    pronounced = {*cmudict(), *generated_lexicon()}
     assert set(model.words) - pronounced == {*MARKERS, *COMMANDS}
     assert {"email", "laptop", "website", "invoice", "podcast", "olivia", "nguyen"} < {*model.words}
 

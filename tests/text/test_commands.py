@@ -1,10 +1,7 @@
-import re
-
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.shipped import MODELS
-from tangora.storage import read_text
+from tangora.lexicon.dictionary import cmudict
 from tangora.text.commands import COMMANDS, read_commands
 
 
@@ -19,9 +16,8 @@ def settings(tmp_path):
 
 
 def test_every_phrase_can_be_pronounced_and_has_one_meaning():
-    known = set(re.findall(r"^\S+", read_text(MODELS / "lexicon" / "cmudict.dict.gz"), re.M))
     phrases = [phrase for ways in COMMANDS.values() for phrase in ways]
-    assert {word for phrase in phrases for word in phrase.split()} <= known
+    assert {word for phrase in phrases for word in phrase.split()} <= cmudict().keys()
     assert len(set(phrases)) == len(phrases)
 
 

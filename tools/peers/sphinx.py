@@ -7,11 +7,12 @@ from pathlib import Path
 import soundfile
 
 
-def load(acoustic_model: Path, arpa: Path) -> Callable[[Path], str]:
-    """A function from a 16 kHz WAV file to its text."""
+def load(acoustic_model: Path | None, arpa: Path) -> Callable[[Path], str]:
+    """A function from a 16 kHz WAV file to its text. With no `acoustic_model`, the stock one."""
     import pocketsphinx
 
-    decoder = pocketsphinx.Decoder(hmm=str(acoustic_model), lm=str(arpa), loglevel="FATAL")
+    hmm = acoustic_model or pocketsphinx.get_model_path("en-us/en-us")
+    decoder = pocketsphinx.Decoder(hmm=str(hmm), lm=str(arpa), loglevel="FATAL")
 
     def transcribe(path: Path) -> str:
         samples, _ = soundfile.read(path, dtype="int16")

@@ -11,13 +11,22 @@ from typing import Self
 import soundfile
 from threadpoolctl import threadpool_limits
 
+from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE, read_samples
-from tangora.audio.recordings import find_recordings
+from tangora.audio.recordings import Recording, find_recordings
 from tangora.errors import TangoraError
+from tangora.parallel import ordered_map
 from tangora.progress import Progress, silent
+from tangora.scoring import ScoreReport, score_texts
 from tangora.storage import read_text, write_atomically
 
 Transcriber = Callable[[Path], str]
+
+
+def write_wav(path: Path, samples: Floats) -> None:
+    content = io.BytesIO()
+    soundfile.write(content, samples.clip(-1, 1), SAMPLE_RATE, "PCM_16", format="WAV")
+    write_atomically(path, content.getvalue())
 
 
 @dataclass(frozen=True)
@@ -28,7 +37,9 @@ class Corpus:
     texts: Mapping[str, str]
 
     @classmethod
-    def copy(cls, source: Path, folder: Path) -> Self:
+    def copy(
+        cls, source: Path, folder: Path, change: Callable[[Floats, Recording], Floats] | None = None
+    ) -> Self:
         """Copy the recordings in `source` to `folder`, unless they are there already."""
         audio, texts = {}, {}
         for recording in find_recordings([source], with_texts=True):
@@ -37,14 +48,18 @@ class Corpus:
             texts[recording.name] = recording.text
             audio[recording.name] = wav = folder / f"{recording.name}.wav"
             if not wav.is_file():
-                content, samples = io.BytesIO(), read_samples(recording).clip(-1, 1)
-                soundfile.write(content, samples, SAMPLE_RATE, "PCM_16", format="WAV")
-                write_atomically(wav, content.getvalue())
+                samples = read_samples(recording)
+                write_wav(wav, change(samples, recording) if change else samples)
         return cls(audio, texts)
 
     @property
     def seconds(self) -> float:
         return float(sum(soundfile.info(wav).duration for wav in self.audio.values()))
+
+    def score(self, transcribe: Transcriber, *, homophones: bool = False) -> ScoreReport:
+        """Untimed, on all cores."""
+        heard = dict(zip(self.audio, ordered_map(transcribe, self.audio.values()), strict=True))
+        return score_texts(self.texts, heard, homophones=homophones)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,32 @@
 """The one way in which the inner loops are compiled."""
 
+import logging
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Explains the wait, the first time that a kernel is not in numba's cache."""
+
+    is_given = False
+
+    def on_start(self, compiling: event.Event) -> None:
+        module = compiling.data["dispatcher"].py_func.__module__
+        if not self.is_given and module.startswith("tangora."):
+            self.is_given = True
+            logging.getLogger(__name__).warning("Compiling for this machine, which is done once...")
+
+    def on_end(self, compiling: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
 
 
 def _compile(function: Function, **options: object) -> Function:

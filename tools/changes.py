@@ -146,6 +146,16 @@ def fidgeting(scene: Scene) -> Doubles:
     return mixed
 
 
+def careless_reading(scene: Scene) -> Floats:
+    """One word in twenty is skipped, said twice, or replaced by another of the recording's."""
+    pieces = np.split(scene.samples, [(start + end) // 2 for start, end in scene.pauses])
+    said = []
+    for piece in pieces:
+        slips = ([], [piece, piece], [pieces[scene.rng.integers(len(pieces))]])
+        said += slips[scene.rng.integers(3)] if scene.rng.random() < 0.05 else [piece]
+    return np.concatenate(said)
+
+
 Change = Callable[[Scene], Floats | Doubles]
 
 

@@ -1,5 +1,6 @@
 """Deciding what can be recognised: the model's words, the commands and the user's own."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -18,6 +19,9 @@ _OWN_WORD_LOG_PROB = -10.0
 # A stranger in the context may be a misprint, and the cache will raise it anyway.
 _CONTEXT_LOG_PROB = -14.0
 _POSSESSIVE_LOG_SHARE = -2.0
+_STRANGERS_SHARE = (
+    0.01  # of all words said, the most that a list's words outside the model may take
+)
 _MARKUP = re.compile(r"<.*>|\[.*\]")
 
 
@@ -42,14 +46,15 @@ def vocabulary_entries(
     language: NgramModel,
 ) -> list[Entry]:
     """Entries for the words, whose baseforms may be `given`, and for the model's commands."""
-    entries = []
-    for word in words:
-        if not _MARKUP.fullmatch(word):
-            spoken = word.lower()
-            baseforms = given.get(word) or pronounce(spoken) or sounds_of(word)
-            log_prob = 0.0 if word in language.ids else _lift(word, language, _OWN_WORD_LOG_PROB)
-            entries.append(Entry(spoken, word, baseforms, log_prob))
-    entries = [entry for entry in entries if entry.baseforms]
+    words = [word for word in words if word[0] not in "<[" or not _MARKUP.fullmatch(word)]
+    strangers = {word for word in words if word not in language.ids}
+    share = math.log(_STRANGERS_SHARE / (len(strangers) + 1))
+    lift = min(share, _OWN_WORD_LOG_PROB) - _unigram(UNKNOWN, language)
+    entries = [
+        Entry(word.lower(), word, baseforms, lift if word in strangers else 0.0)
+        for word in words
+        if (baseforms := given.get(word) or pronounce(word.lower()) or sounds_of(word))
+    ]
     if not entries:
         raise TangoraError("the vocabulary has no word that can be pronounced")
     return entries + [
@@ -125,6 +130,9 @@ def _is_name(spoken: str) -> bool:
 def _lift(token: str, language: NgramModel, log_prob: float) -> float:
     """What to add to make a token this common. "<unk>" stands for many words, so it gives less."""
     known = token in language.ids
-    unigram = float(language.unigram_log_probs[language.ids[token if known else UNKNOWN]])
-    lift = log_prob - max(unigram, -30.0)
+    lift = log_prob - _unigram(token if known else UNKNOWN, language)
     return max(lift, 0.0) if known else lift
+
+
+def _unigram(token: str, language: NgramModel) -> float:
+    return max(float(language.unigram_log_probs[language.ids[token]]), -30.0)

@@ -14,6 +14,9 @@ PATH = click.Path(path_type=Path)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), help="Cores to use.  [default: all]"
 )
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Send the work on each recording to this Dask cluster."
+)
 speaker_option = click.option("--speaker", metavar="NAME", help="Someone who has enrolled.")
 
 

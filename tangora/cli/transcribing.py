@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import tangora
-from tangora.cli.terminal import PATH, bar, jobs_option, note, speaker_option
+from tangora.cli.terminal import PATH, bar, jobs_option, note, scheduler_option, speaker_option
 from tangora.document.writers import FORMATS
 
 # Several recordings' results may follow one another in these.
@@ -25,6 +25,7 @@ _model = click.option("--model", type=PATH, help="An acoustic model from `tangor
 @_format
 @_output
 @click.option("--output-dir", type=PATH, help="A folder, to get one file for each recording.")
+@click.option("--skip-existing", is_flag=True, help="Resume: leave outputs that are there.")
 @click.option(
     "--style",
     type=click.Choice(["clean", "verbatim"]),
@@ -38,12 +39,14 @@ _model = click.option("--model", type=PATH, help="An acoustic model from `tangor
 @click.option("--vocabulary", metavar="FILE|N", help="A word list, or the N commonest words.")
 @_model
 @jobs_option
+@scheduler_option
 def transcribe(
     audio: tuple[Path, ...],
     speaker: str | None,
     format: str | None,
     output: Path | None,
     output_dir: Path | None,
+    skip_existing: bool,
     style: str,
     hints: tuple[str, ...],
     context: Path | None,
@@ -51,6 +54,7 @@ def transcribe(
     vocabulary: str | None,
     model: Path | None,
     jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Write down AUDIO: recordings, folders of them, or .tsv manifests."""
     recordings = tangora.find_recordings(audio)
@@ -62,10 +66,19 @@ def transcribe(
         outputs = tangora.output_paths(recordings, output_dir, format)
     elif output:
         outputs = [output]
+    elif skip_existing:
+        raise click.UsageError("--skip-existing needs --output-dir or -o")
     elif len(recordings) > 1 and format not in _JOINABLE:
         raise click.UsageError(f"{format} holds one recording; give --output-dir")
     inputs = [Path(each) for each in (*audio, context, lm, vocabulary, model) if each]
     tangora.check_outputs(outputs, recordings, inputs)
+    if skip_existing:
+        # An output appears whole or not at all, so one that is there is finished.
+        left = [number for number, path in enumerate(outputs) if not path.is_file()]
+        note(f"Skipping {len(outputs) - len(left)} of {len(outputs)}: already written.")
+        if not left:
+            return
+        recordings, outputs = [recordings[n] for n in left], [outputs[n] for n in left]
 
     size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
     outcomes = tangora.transcribe_all(
@@ -75,6 +88,7 @@ def transcribe(
         hints=hints,
         context="\n\n".join(tangora.read_documents([context])) if context else "",
         jobs=jobs,
+        scheduler=scheduler,
         progress=bar,
     )
     failed = False

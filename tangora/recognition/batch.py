@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tangora.audio.recordings import Recording
+from tangora.cluster import for_worker, open_executor
 from tangora.document.letter import Letter
 from tangora.document.writers import FORMATS, render
 from tangora.errors import TangoraError
-from tangora.parallel import ordered_map
 from tangora.paths import protect_inputs
 from tangora.progress import Progress, silent
 from tangora.recognition.recognizer import Recognizer
@@ -23,6 +23,34 @@ class Outcome:
     result: Letter | TangoraError
 
 
+@dataclass(frozen=True)
+class _Transcriber:
+    recognizer: Recognizer
+    style: str
+    hints: Sequence[str]
+    context: str
+    progress: Progress
+
+    def __post_init__(self) -> None:
+        # The search is built before threads share it, and bad options fail once.
+        self.recognizer.stream(hints=self.hints, context=self.context)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Transcriber, tuple(vars(self).values())
+
+    def __call__(self, recording: Recording) -> Letter | TangoraError:
+        try:
+            return self.recognizer.transcribe(
+                recording,
+                style=self.style,
+                hints=self.hints,
+                context=self.context,
+                progress=self.progress,
+            )
+        except TangoraError as error:
+            return error
+
+
 def transcribe_all(
     recognizer: Recognizer,
     recordings: Sequence[Recording],
@@ -31,22 +59,21 @@ def transcribe_all(
     hints: Sequence[str] = (),
     context: str = "",
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Iterator[Outcome]:
-    """Transcribe on several cores, in order. A bad recording does not stop the rest."""
-    recognizer.stream(hints=hints, context=context)  # built once, and bad options fail once
-    within, across = (progress, silent) if len(recordings) == 1 else (silent, progress)
+    """Transcribe in order, on `jobs` cores or on the Dask cluster at the address `scheduler`.
 
-    def attempt(recording: Recording) -> Outcome:
-        try:
-            letter = recognizer.transcribe(
-                recording, style=style, hints=hints, context=context, progress=within
-            )
-        except TangoraError as error:
-            return Outcome(recording, error)
-        return Outcome(recording, letter)
-
-    yield from across(ordered_map(attempt, recordings, jobs), "Transcribing", len(recordings))
+    A bad recording does not stop the rest.
+    """
+    alone = len(recordings) == 1 and scheduler is None
+    within, across = (progress, silent) if alone else (silent, progress)
+    with open_executor(jobs, scheduler) as executor:
+        transcriber = _Transcriber(recognizer, style, hints, context, within)
+        sent = recordings if scheduler is None else map(for_worker, recordings)
+        results = across(executor.map(transcriber, sent), "Transcribing", len(recordings))
+        for recording, result in zip(recordings, results, strict=True):
+            yield Outcome(recording, result)
 
 
 def output_paths(recordings: Sequence[Recording], folder: Path, format: str) -> list[Path]:

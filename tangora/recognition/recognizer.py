@@ -22,7 +22,7 @@ from tangora.language.ngram import NgramModel
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
 from tangora.paths import AnyPath
-from tangora.profile.words import checked_spelling, read_vocabulary
+from tangora.profile.words import OwnWord, checked_spelling, read_vocabulary
 from tangora.progress import Progress, silent
 from tangora.recognition.alignment import align_text
 from tangora.recognition.entries import vocabulary_entries, with_context, with_hints, with_own_words
@@ -67,7 +67,7 @@ class Recognizer:
         speaker: str | None = None,
         *,
         language_model: NgramModel | Path | str | None = None,
-        vocabulary: int | Path | str | None = None,
+        vocabulary: int | Path | str | dict[str, OwnWord] | None = None,
         model: AcousticModel | Path | str | None = None,
         settings: SearchSettings | None = None,
     ) -> None:
@@ -77,6 +77,21 @@ class Recognizer:
         self._settings = settings or SETTINGS[self.model.recipe]
         self._language_choice, self._vocabulary_choice = language_model, vocabulary
         self._space_with = lru_cache(maxsize=2)(self._make_space)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds what the user's files say, so that it works on a machine without them."""
+        language, vocabulary = self._language_choice, self._vocabulary_choice
+        if isinstance(language, Path | str) and language != UNIFORM:
+            language = load_language_model(language)
+        if isinstance(vocabulary, Path | str):
+            vocabulary = read_vocabulary(vocabulary)
+        kept = ["speaker", "model", "_settings", "_preferences"]
+        kept += ["_text_model"] if self._preferences.language_model else []
+        choices = {"_language_choice": language, "_vocabulary_choice": vocabulary}
+        return {name: getattr(self, name) for name in kept} | choices
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _space_with=lru_cache(maxsize=2)(self._make_space))
 
     def transcribe(
         self,
@@ -181,8 +196,8 @@ class Recognizer:
             language = choice if isinstance(choice, NgramModel) else load_language_model(choice)
         given = {word.written: word.baseforms for word in self._preferences.learned_words}
         own_words = self._preferences.own_words
-        if isinstance(size, Path | str):
-            listed = read_vocabulary(size)
+        if isinstance(size, Path | str | dict):
+            listed = size if isinstance(size, dict) else read_vocabulary(size)
             words = list(listed)
             given |= {token: word.baseforms for token, word in listed.items() if word.baseforms}
             own_words = [word for word in listed.values() if word.has_own_case] + own_words

@@ -26,10 +26,18 @@ class Moments:
     @classmethod
     def gather(cls, labelled: Iterable[tuple[Floats, Ints]]) -> "Moments":
         """Add up pairs of vectors (frames, dimensions) and their frames' contexts."""
+        return cls.total(cls.of(vectors, contexts) for vectors, contexts in labelled)
+
+    @classmethod
+    def of(cls, vectors: Floats, contexts: Ints) -> "Moments":
+        rows = np.hstack([np.ones((len(vectors), 1)), vectors, vectors**2])
+        return cls._summed([cls(contexts, rows)])
+
+    @classmethod
+    def total(cls, summands: Iterable["Moments"]) -> "Moments":
         parts: list[Moments] = []
-        for vectors, contexts in labelled:
-            rows = np.hstack([np.ones((len(vectors), 1)), vectors, vectors**2])
-            parts.append(cls._summed([cls(contexts, rows)]))
+        for summand in summands:
+            parts.append(summand)
             if len(parts) > 500:
                 parts = [cls._summed(parts)]
         return cls._summed(parts)

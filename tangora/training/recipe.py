@@ -3,6 +3,8 @@
 import hashlib
 import os
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +12,11 @@ import numpy as np
 from tangora.arrays import Floats
 from tangora.audio.reading import read_samples
 from tangora.audio.recordings import Recording, find_recordings
+from tangora.cluster import for_worker, open_executor
 from tangora.errors import TangoraError
 from tangora.frontend.spectrum import band_power, mel_filterbank
 from tangora.lexicon.dictionary import cmudict
 from tangora.model import AcousticModel
-from tangora.parallel import ordered_map
 from tangora.paths import AnyPath, as_paths
 from tangora.progress import Progress, silent
 from tangora.storage import load_arrays, save_arrays
@@ -31,12 +33,14 @@ def train(
     recipe: StarterRecipe | None = None,
     *,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> AcousticModel:
     """Train a model of many voices, like the starter. Run again, it resumes from `work`.
 
     `corpus` holds recordings with their texts, or folders and manifests of them. Recordings that
     name no speaker are grouped by folder. A word that CMUdict lacks is left out of training.
+    The work on each recording goes to the Dask cluster at `scheduler`, if that is given.
     """
     recipe, work = recipe or StarterRecipe(), Path(work)
     items = as_paths(corpus) if isinstance(corpus, str | os.PathLike) else corpus
@@ -48,8 +52,19 @@ def train(
     for recording in recordings:
         if recording.text is None:
             raise TangoraError(f"{recording}: no text; put it in a .txt file of the same name")
-    filterbank, lexicon = mel_filterbank(recipe.shape.n_bands), cmudict()
-    spectra = _spectra(recordings, filterbank, work, jobs, progress)
+    filterbank = mel_filterbank(recipe.shape.n_bands)
+    with open_executor(jobs, scheduler) as executor:
+        utterances = _utterances(
+            recordings, _spectra(recordings, filterbank, work, executor, progress)
+        )
+        checkpoint = work / "checkpoint.safetensors"
+        return StarterTraining(
+            utterances, filterbank, recipe, checkpoint, executor, jobs=jobs, progress=progress
+        ).run()
+
+
+def _utterances(recordings: Sequence[Recording], spectra: Sequence[Floats]) -> list[Utterance]:
+    lexicon = cmudict()
     utterances = [
         Utterance(
             power,
@@ -61,18 +76,14 @@ def train(
     ]
     if not utterances:
         raise TangoraError("the corpus holds no speech")
-    checkpoint = work / "checkpoint.safetensors"
-    training = StarterTraining(
-        utterances, filterbank, recipe, checkpoint, jobs=jobs, progress=progress
-    )
-    return training.run()
+    return utterances
 
 
 def _spectra(
     recordings: Sequence[Recording],
     filterbank: Floats,
     work: Path,
-    jobs: int | None,
+    executor: Executor,
     progress: Progress,
 ) -> list[Floats]:
     """Each recording's band power, kept in `work` because decoding audio is slow."""
@@ -84,11 +95,13 @@ def _spectra(
     )
     path = work / f"spectra-{hashlib.sha256(identity.encode()).hexdigest()[:12]}.safetensors"
     if not path.exists():
-        made = ordered_map(
-            lambda each: band_power(read_samples(each), filterbank), recordings, jobs
-        )
+        made = executor.map(partial(_spectrum, filterbank), map(for_worker, recordings))
         spectra = list(progress(made, "Reading", len(recordings)))
         ends = np.cumsum([len(power) for power in spectra])
         save_arrays(path, _KIND, _VERSION, {"power": np.concatenate(spectra), "ends": ends})
     arrays, _ = load_arrays(path, _KIND, _VERSION)
     return np.split(arrays["power"], arrays["ends"][:-1])
+
+
+def _spectrum(filterbank: Floats, recording: Recording) -> Floats:
+    return band_power(read_samples(recording), filterbank)

@@ -7,8 +7,10 @@ the one before; after the first it also ties the states anew, by its own idea of
 import hashlib
 import itertools
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,12 +18,11 @@ import numpy as np
 from tangora.acoustic.graph import text_graph
 from tangora.acoustic.hmm import PAUSE, PhoneHmms
 from tangora.acoustic.trellis import viterbi
-from tangora.arrays import Floats, Ints
+from tangora.arrays import Floats
 from tangora.errors import AlignmentError, TangoraError
 from tangora.frontend.adaptation import Adaptation
 from tangora.frontend.network import Network, NetworkShape, Weights
 from tangora.model import AcousticModel
-from tangora.parallel import ordered_map
 from tangora.progress import Progress, silent
 from tangora.storage import Arrays, load_arrays, save_arrays
 from tangora.training.codebooks import principal_axes, quantized_model, sample_vectors
@@ -42,6 +43,7 @@ _MONOPHONE_FRAMES = 500_000
 _LEAST_FRAMES_A_STATE = 300
 _COUNTED_EXAMPLES = 3000
 _FRAME_WEIGHT = 0.12
+_CHUNK = 16  # one utterance is too little work to send to a cluster
 # Silence is so common that its likelihood barely beats any other state's, even in a pause. Without
 # a bonus, the edges of words swallow more of each pause with every alignment.
 _PAUSE_BONUS = 2.5
@@ -85,8 +87,44 @@ class _State:
     labels: list[Labels]
 
 
+@dataclass(frozen=True)
+class _Encoder:
+    """An utterance's vectors. It is sent to workers, so it holds nothing else of the corpus."""
+
+    means: dict[str, Floats]
+    encode: Callable[[Floats], Floats]
+
+    def __call__(self, utterance: Utterance) -> Floats:
+        return self.encode(Adaptation(self.means[utterance.speaker]).push(utterance.power))
+
+
+def _count(encoder: _Encoder, utterance: Utterance, labels: Labels) -> Moments:
+    return Moments.of(encoder(utterance), labels.contexts)
+
+
+def _align(
+    encoder: _Encoder, score: Callable[[Floats], Floats], hmms: PhoneHmms, utterance: Utterance
+) -> Labels:
+    scores = score(encoder(utterance))
+    try:
+        return Labels.of(viterbi(text_graph(utterance.text, hmms), [scores]))
+    except AlignmentError:
+        return Labels.unknown(len(scores))
+
+
+def _state_scores(weights: Floats, bias: Floats, vectors: Floats) -> Floats:
+    return vectors @ weights + bias
+
+
+def _share_aligned(labels: Sequence[Labels]) -> float:
+    return float(np.concatenate([each.contexts >= 0 for each in labels]).mean())
+
+
 class StarterTraining:
-    """Trains from `checkpoint` if it exists, and keeps that file up to date."""
+    """Trains from `checkpoint` if it exists, and keeps that file up to date.
+
+    `executor` aligns and counts each utterance. The network's steps run here, on `jobs` threads.
+    """
 
     def __init__(
         self,
@@ -94,13 +132,14 @@ class StarterTraining:
         filterbank: Floats,
         recipe: StarterRecipe,
         checkpoint: Path,
+        executor: Executor,
         *,
         jobs: int | None = None,
         progress: Progress = silent,
     ) -> None:
         self._utterances, self._filterbank, self._recipe = utterances, filterbank, recipe
         self._checkpoint, self._jobs, self._progress = checkpoint, jobs, progress
-        self._means = speaker_means(utterances)
+        self._executor, self._means = executor, speaker_means(utterances)
         self._lengths = [len(utterance.power) for utterance in utterances]
         identity = (self._lengths, recipe.n_states, recipe.shape, recipe.seed)
         self._fingerprint = hashlib.sha256(repr(identity).encode()).hexdigest()
@@ -126,10 +165,10 @@ class StarterTraining:
         for number in range(1, _MONOPHONE_PASSES + 1):
             score = fit_gaussians(self._moments(some, labels, cepstra), hmms)
             some = some if number < _MONOPHONE_PASSES else self._utterances
-            labels = self._align(some, hmms, cepstra, score)
+            labels = self._align_by_gaussians(some, hmms, score)
         moments = self._moments(some, labels, cepstra)
         hmms = grow_trees(moments, self._recipe.n_states, _LEAST_FRAMES_A_STATE)
-        labels = self._align(some, hmms, cepstra, fit_gaussians(moments, hmms))
+        labels = self._align_by_gaussians(some, hmms, fit_gaussians(moments, hmms))
         shape, rng = self._recipe.shape, np.random.default_rng(self._recipe.seed)
         weights = Network.random(shape, rng).weights
         weights["states"] = rng.normal(0, 0.03, (shape.n_outputs, hmms.n_states)).astype(np.float32)
@@ -137,6 +176,14 @@ class StarterTraining:
         state = _State(0, weights, Optimiser(), with_durations(hmms, labels), labels)
         self._save(state)
         return state
+
+    def _align_by_gaussians(
+        self, utterances: Sequence[Utterance], hmms: PhoneHmms, score: Callable[[Floats], Floats]
+    ) -> list[Labels]:
+        labels = self._align(utterances, hmms, cepstra, score)
+        if not _share_aligned(labels):
+            raise TangoraError("no recording could be aligned with its text")
+        return labels
 
     def _examples(self, state: _State) -> Examples:
         return Examples(self._utterances, state.labels, self._filterbank, Variety())
@@ -172,12 +219,11 @@ class StarterTraining:
         weights, network = state.weights, Network(state.weights)
         bias = weights["states.bias"].copy()
         bias[PAUSE] += _PAUSE_BONUS
-        state.labels = self._align(
-            self._utterances,
-            state.hmms,
-            network,
-            lambda vectors: vectors @ weights["states"] + bias,
-        )
+        layer = partial(_state_scores, weights["states"], bias)
+        labels = self._align(self._utterances, state.hmms, network, layer)
+        # After a very short round, the network may align far less than its teacher did.
+        if _share_aligned(labels) > _share_aligned(state.labels) / 2:
+            state.labels = labels
         if retie:
             axes = principal_axes(sample_vectors(weights, self._examples(state)), weights["states"])
             moments = self._moments(self._utterances, state.labels, lambda x: network(x) @ axes)
@@ -193,20 +239,14 @@ class StarterTraining:
             state.hmms = hmms
         state.hmms = with_durations(state.hmms, state.labels)
 
-    def _features(self, utterance: Utterance) -> Floats:
-        return Adaptation(self._means[utterance.speaker]).push(utterance.power)
-
     def _moments(
         self,
         utterances: Sequence[Utterance],
         labels: Sequence[Labels],
         encode: Callable[[Floats], Floats],
     ) -> Moments:
-        def labelled() -> Iterator[tuple[Floats, Ints]]:
-            vectors = ordered_map(lambda each: encode(self._features(each)), utterances, self._jobs)
-            yield from zip(vectors, (each.contexts for each in labels), strict=True)
-
-        return Moments.gather(labelled())
+        count = partial(_count, _Encoder(self._means, encode))
+        return Moments.total(self._executor.map(count, utterances, labels, chunksize=_CHUNK))
 
     def _align(
         self,
@@ -215,19 +255,10 @@ class StarterTraining:
         encode: Callable[[Floats], Floats],
         score: Callable[[Floats], Floats],
     ) -> list[Labels]:
-        def align(utterance: Utterance) -> Labels:
-            scores = score(encode(self._features(utterance)))
-            try:
-                return Labels.of(viterbi(text_graph(utterance.text, hmms), [scores]))
-            except AlignmentError:
-                return Labels.unknown(len(scores))
-
-        aligned = ordered_map(align, utterances, self._jobs)
+        align = partial(_align, _Encoder(self._means, encode), score, hmms)
+        aligned = self._executor.map(align, utterances, chunksize=_CHUNK)
         labels = list(self._progress(aligned, "Aligning", len(utterances)))
-        known = np.concatenate([each.contexts >= 0 for each in labels])
-        if not known.any():
-            raise TangoraError("no recording could be aligned with its text")
-        _log.info("aligned %.1f%% of the frames", 100 * known.mean())
+        _log.info("aligned %.1f%% of the frames", 100 * _share_aligned(labels))
         return labels
 
     def _save(self, state: _State) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tangora.arrays import Doubles, Floats, Ints
+from tangora.arrays import Doubles, Flags, Floats, Ints
 from tangora.errors import TangoraError
 from tangora.language.ngram import BEGIN, END, UNKNOWN, NgramModel, lookup
 from tangora.language.trie import Trie
@@ -17,20 +17,27 @@ from tangora.storage import read_text, write_atomically
 
 _LN_10 = math.log(10)
 _IMPOSSIBLE = -99.0
+_ROUNDING = 1e-3  # some toolkits write a certainty as just over 0
+_LARGEST_BACKOFF = 30.0
 _LINES_AT_ONCE = 4096
 # A closed vocabulary has no "<unk>", yet words added later need a probability.
 _MISSING_MARKERS = {BEGIN: _IMPOSSIBLE, END: -1.0, UNKNOWN: -7.0}
-_HEADING = re.compile(r"^[ \t]*\\(?:(\d+)-grams:|end\\)[ \t]*$", re.MULTILINE)
-_DECLARED_COUNT = re.compile(r"ngram\s+(\d+)\s*=\s*(\d+)")
+_HEADING = re.compile(r"^[^\S\n]*\\(?:(\d+)-grams:|end\\)[^\S\n]*$", re.MULTILINE)
+_DECLARED_COUNT = re.compile(r"ngram\s+\d+\s*=\s*(\d{1,18})")
 
 
 @dataclass(frozen=True)
 class _Section:
-    """The n-grams of one length: (n, length) word ids, and (n,) natural logs."""
+    """The n-grams of one length: (n, length) word ids, and (n,) natural logs and line numbers."""
 
     ngrams: Ints
     log_probs: Doubles
     backoffs: Doubles
+    lines: Ints
+
+    def refuse(self, faulty: Flags, path: Path, cause: str) -> None:
+        if faulty.any():
+            raise TangoraError(f"{path}, line {self.lines[faulty.argmax()]}: {cause}")
 
 
 def write_arpa(model: NgramModel, path: Path | str) -> None:
@@ -69,12 +76,14 @@ def _log10(logs: Floats) -> Floats:
 def read_arpa(path: Path) -> NgramModel:
     """Read an ARPA file, plain or compressed."""
     text = read_text(path)
-    header, *parts = _HEADING.split(text)
-    declared = [int(count) for _, count in _DECLARED_COUNT.findall(header)]
-    if "\\data\\" not in header or not declared:
+    header, *parts = _HEADING.split(text.replace("<UNK>", UNKNOWN))  # as KenLM reads it
+    _, mark, sizes = header.rpartition("\\data\\")
+    declared = list(map(int, _DECLARED_COUNT.findall(sizes)))
+    if not mark or not declared:
         raise TangoraError(f"{path}: not a language model: it has no ARPA \\data\\ header")
     if parts[::2] != [*map(str, range(1, len(declared) + 1)), None]:
-        raise TangoraError(f"{path}: the ARPA file is cut off, or lacks one of its sections")
+        last_line = text.count("\n", 0, -1) + 1
+        raise TangoraError(f"{path}, line {last_line}: the ARPA file is cut off or lacks a section")
 
     ids: dict[str, int] = {}
     sections = []
@@ -82,10 +91,14 @@ def read_arpa(path: Path) -> NgramModel:
     for length, (count, body) in enumerate(zip(declared, parts[1::2], strict=False), 1):
         lines = body.split("\n")
         if (found := sum(1 for line in lines if line.strip())) != count:
-            raise TangoraError(f"{path}: declares {count} {length}-grams but holds {found}")
+            raise TangoraError(
+                f"{path}, line {line_number}: declares {count} {length}-grams but holds {found}"
+            )
         sections.append(_read_section(lines, length, ids, path, line_number))
         line_number += len(lines) - 1
-    return _assemble(list(ids), sections)
+    while not len(sections[-1].lines):  # pruning may leave nothing of the longest
+        sections.pop()
+    return _assemble(list(ids), sections, path)
 
 
 def _read_section(
@@ -94,9 +107,11 @@ def _read_section(
     """Parse one section. The unigrams also fill `ids`."""
     words: list[int] = []
     logs: list[float] = []
+    numbers = []
     for number, line in enumerate(lines, first_line):
         if not (fields := line.split()):
             continue
+        numbers.append(number)
         try:
             if not length < len(fields) <= length + 2:
                 raise ValueError
@@ -112,12 +127,17 @@ def _read_section(
         if marker not in ids:
             words.append(ids.setdefault(marker, len(ids)))
             logs += log_prob, 0.0
+            numbers.append(first_line)
     pairs = np.array(logs).reshape(-1, 2)
-    pairs = np.where(pairs <= _IMPOSSIBLE, -np.inf, pairs * _LN_10)
-    return _Section(np.array(words, np.int32).reshape(-1, length), pairs[:, 0], pairs[:, 1])
+    possible = (pairs < (_ROUNDING, _LARGEST_BACKOFF)).all(axis=1)  # and NaN is not
+    pairs = np.where(pairs <= _IMPOSSIBLE, -np.inf, pairs.clip(_IMPOSSIBLE, -_IMPOSSIBLE) * _LN_10)
+    ngrams = np.array(words, np.int32).reshape(-1, length)
+    section = _Section(ngrams, pairs[:, 0], pairs[:, 1], np.array(numbers, np.int32))
+    section.refuse(~possible, path, "not the logarithm of a probability")
+    return section
 
 
-def _assemble(words: list[str], sections: list[_Section]) -> NgramModel:
+def _assemble(words: list[str], sections: list[_Section], path: Path) -> NgramModel:
     trie = Trie.of_words(len(words))
     nodes = [1 + section.ngrams[:, 0] for section in sections]
     for done in range(1, len(sections)):
@@ -129,6 +149,9 @@ def _assemble(words: list[str], sections: list[_Section]) -> NgramModel:
     log_probs, backoffs = np.full(len(trie.words), np.nan), np.zeros(len(trie.words))
     log_probs[0] = 0
     for section, section_nodes in zip(sections, nodes, strict=True):
+        section.refuse(
+            np.bincount(section_nodes)[section_nodes] > 1, path, "this n-gram is listed twice"
+        )
         log_probs[section_nodes] = section.log_probs
         backoffs[section_nodes] = section.backoffs
     table = trie.table(log_probs, backoffs[: trie.n_contexts])

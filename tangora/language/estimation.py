@@ -78,4 +78,5 @@ def _choose_words(text: Text, given: Iterable[str] | None, n: int | None) -> lis
     ranked = text.commonest()
     if given is None:
         given = [token for token in ranked if token not in MARKERS and not is_command(token)][:n]
-    return [*filter(is_command, ranked), *given]
+    # A list may hold phrases, but a model's token has no spaces.
+    return [*filter(is_command, ranked), *" ".join(given).split()]

@@ -19,7 +19,11 @@ from tangora.storage import read_text
 from tangora.text.normalise import sentences
 from tangora.text.tokens import Text
 
-_UNREADABLE = {".doc", ".msg", ".odt", ".pages", ".pdf", ".pst", ".rtf"}
+UNREADABLE = {".doc", ".msg", ".odt", ".pages", ".pdf", ".pst", ".rtf"}
+
+_PACKED = {".gz", ".xz"}
+_ARPA_HEADER = re.compile(r"\\data\\\s+ngram\s+1\s*=")
+_LONGEST_ARPA_PREAMBLE = 10_000
 _NOT_BLANK = re.compile(r"\S")
 _NOT_PROSE = "//head | //style | //script | //pre | //blockquote | //*[@class='gmail_quote']"
 _BLOCKS = ("p", "li", "td", "th", "hr", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -29,7 +33,7 @@ def read_documents(paths: Paths) -> list[str]:
     """The text of each document, or each message of a mailbox.
 
     A folder gives every .txt, .md, .docx, .eml and .mbox file beneath it. A file named outright
-    is plain text unless its suffix says otherwise.
+    is plain text unless its suffix says otherwise. Text and Markdown may be packed (.gz, .xz).
     """
     documents = []
     for path in as_paths(paths):
@@ -56,6 +60,11 @@ def read_sentences(paths: Paths, *, tokenised: bool = False, progress: Progress 
     return Text.of_lines(text.replace("<s>", "").replace("</s>", "") if "<" in text else text)
 
 
+def unpacked_name(path: Path) -> Path:
+    """`path` without the suffix of its compression: what is left says what the file holds."""
+    return path.with_suffix("") if path.suffix.lower() in _PACKED else path
+
+
 def _files(path: Path) -> Iterator[Path]:
     if not path.exists():
         raise TangoraError(f"{path}: no such file or folder")
@@ -65,21 +74,29 @@ def _files(path: Path) -> Iterator[Path]:
     for file in sorted(path.rglob("*")):
         # Word keeps a lock file, "~$name.docx", beside each open document.
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        if file.suffix.lower() in _READERS and file.is_file() and not hidden:
+        if unpacked_name(file).suffix.lower() in _READERS and file.is_file() and not hidden:
             yield file
 
 
 def _read(path: Path) -> list[str]:
-    if path.suffix.lower() in _UNREADABLE:
+    suffix = unpacked_name(path).suffix.lower()
+    reader = _READERS.get(suffix, _read_plain)
+    if suffix in UNREADABLE:
         raise TangoraError(f"{path}: cannot read this format; save it as .docx, .txt or .eml")
+    if path != unpacked_name(path) and reader not in (_read_plain, _read_markdown):
+        raise TangoraError(f"{path}: only text and Markdown are read compressed; unpack it first")
     try:
-        return _READERS.get(path.suffix.lower(), _read_plain)(path)
+        return reader(path)
     except OSError as error:
         raise TangoraError(f"{path}: {error.strerror or error}") from None
 
 
 def _read_plain(path: Path) -> list[str]:
-    return [read_text(path)]
+    text = read_text(path)
+    if header := _ARPA_HEADER.search(text, 0, _LONGEST_ARPA_PREAMBLE):
+        line = 1 + text.count("\n", 0, header.start())
+        raise TangoraError(f"{path}, line {line}: this is an ARPA language model, not text")
+    return [text]
 
 
 # Each format's library is imported when it is needed: together they take a fifth of a second.

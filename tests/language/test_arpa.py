@@ -1,3 +1,7 @@
+import gzip
+import lzma
+import random
+
 import numpy as np
 import pytest
 
@@ -78,9 +82,105 @@ def test_word_frequencies_are_recovered_from_the_bigrams(tmp_path):
         ("-0.3 a b\n", "", "declares 2 2-grams but holds 1"),
         ("-0.3 a b", "-0.3 a z", "line 16: 'z' is not among"),
         ("-0.3 a b", "often a b", "line 16: not an ARPA 2-gram"),
+        ("-0.3 a b", "-0,3 a b", "line 16: not an ARPA 2-gram"),
+        ("-0.3 a b", "0.3 a b", "line 16: not the logarithm"),
+        ("-0.3 a b", "nan a b", "line 16: not the logarithm"),
+        ("a -0.05", "a inf", "line 17: not the logarithm"),
+        ("-0.2 <s> a", "-0.2 a b", "line 16: this n-gram is listed twice"),
+        ("-0.6 </s>", "-0.6 b", "line 10: this n-gram is listed twice"),
     ],
 )
 def test_bad_files_are_named(tmp_path, old, new, cause):
     (tmp_path / "bad.arpa").write_text(FOREIGN.replace(old, new))
     with pytest.raises(TangoraError, match=f"bad.arpa.*{cause}"):
         read_arpa(tmp_path / "bad.arpa")
+
+
+def scores(model, sentences):
+    return score_stream(model, encode(sentences, model.ids))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("bom", FOREIGN[FOREIGN.index("\\") :].encode("utf-8-sig")),
+        ("tabs", FOREIGN.replace(" ", "\t").encode()),
+        ("no-break-spaces", FOREIGN.replace(" ", "\xa0").replace("\n", "\xa0\n").encode()),
+        ("empty-lines", FOREIGN.replace("\n", "\n \n").encode()),
+        ("no-empty-lines", FOREIGN.replace("\n\n", "\n").strip().encode()),
+        ("preamble", b"ngram 1=9 before pruning" + FOREIGN.encode()),
+        ("a.GZ", gzip.compress(FOREIGN.encode())),
+        ("a.xz", lzma.compress(FOREIGN.encode())),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_however_it_was_saved(tmp_path, name, content):
+    (tmp_path / "clean").write_text(FOREIGN)
+    (tmp_path / name).write_bytes(content)
+    clean, saved = read_arpa(tmp_path / "clean"), read_arpa(tmp_path / name)
+    assert saved.words == clean.words
+    np.testing.assert_equal(saved.table, clean.table)
+
+
+def test_an_unknown_word_in_capitals_is_the_unknown_word(tmp_path, probability):
+    (tmp_path / "a").write_text(FOREIGN.replace("-0.6 </s>", "-2 <UNK>"))
+    assert probability(read_arpa(tmp_path / "a"), "<unk>") == pytest.approx(0.01)
+
+
+def test_an_empty_last_section_shortens_the_model(tmp_path, probability):
+    (tmp_path / "a").write_text(FOREIGN.replace("3=     1", "3=0").replace("-0.01 b a b", ""))
+    model = read_arpa(tmp_path / "a")
+    assert (model.order, probability(model, "a b")) == (2, pytest.approx(10**-0.3))
+
+
+def test_a_phrase_in_the_vocabulary_is_written_as_its_words(tmp_path):
+    write_arpa(train_language_model([["new", "york"]], vocabulary=["new york"]), tmp_path / "a")
+    assert read_arpa(tmp_path / "a").words[3:] == ["new", "york"]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_model_survives_writing_and_shuffling(tmp_path, babble, seed):
+    rng = random.Random(seed)
+    config = LanguageConfig(
+        rng.randint(1, 5),
+        rng.choice(["kneser-ney", "jelinek-mercer"]),
+        max_words=rng.choice([None, 1, 10]),
+        max_ngrams=rng.choice([None, 200]),
+    )
+    prefix = rng.choice(["w", "", "é'", "-0.", "\\"])  # words may look like numbers or headings
+    model = train_language_model(babble(rng.choice([1, 5, 100]), seed, prefix=prefix), config)
+    write_arpa(model, tmp_path / "a")
+    sections = [part.split("\n") for part in (tmp_path / "a").read_text("utf-8").split("\n\n")]
+    for lines in sections[1:-1]:
+        lines[1:] = rng.sample(lines[1:], len(lines) - 1)
+    (tmp_path / "a").write_text("\n\n".join(map("\n".join, sections)), "utf-8")
+    text = babble(30, seed + 1, prefix=prefix)
+    assert scores(read_arpa(tmp_path / "a"), text) == pytest.approx(scores(model, text), abs=1e-4)
+
+
+def test_a_file_cut_anywhere_is_refused(tmp_path):
+    for length in range(len(FOREIGN.rstrip())):
+        (tmp_path / "cut.arpa").write_text(FOREIGN[:length])
+        with pytest.raises(TangoraError, match=r"cut\.arpa.*(no ARPA|cut off)"):
+            read_arpa(tmp_path / "cut.arpa")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_garbled_file_is_refused_or_gives_scores(tmp_path):
+    rng, path, refusals = random.Random(0), tmp_path / "garbled.arpa", []
+    strays = [*"ab0 \n\0", "<s>", "</s>", "-99", "-inf", "nan", "1e400", "29", "-60", "\\2-grams:"]
+    for _ in range(1500):
+        fields = FOREIGN.replace("\n", " \n ").split(" ")
+        for _ in range(rng.randint(1, 3)):
+            place = rng.randrange(len(fields))
+            fields[place : place + rng.randint(0, 1)] = rng.choices(strays, k=rng.randint(0, 1))
+        path.write_text(" ".join(fields))
+        try:
+            model = read_arpa(path)
+        except TangoraError as error:
+            refusals.append(str(error))
+        else:
+            assert (scores(model, [rng.choices("abz", k=8)]) < np.inf).all(), fields
+            assert (model.unigram_log_probs < np.inf).all(), fields
+    assert 100 < len(refusals) < 1400
+    assert all(each.startswith(str(path)) and "\n" not in each for each in refusals)

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from tangora.errors import TangoraError
@@ -9,7 +11,7 @@ def write(tmp_path):
     def write(name, text):
         path = tmp_path / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
+        path.write_bytes(gzip.compress(text.encode()) if path.suffix == ".gz" else text.encode())
         return path
 
     return write
@@ -48,12 +50,20 @@ def test_manifest_rows_pair_with_the_files_that_transcribe_writes(write, tmp_pat
     assert score(manifest, manifest).counts == ErrorCounts(n_correct=3)
 
 
+def test_compressed_transcripts_and_manifests_keep_their_names(write, tmp_path):
+    manifest = write("test.tsv.gz", "audio\ttext\nx.wav\tYes, sir.")
+    for hypothesis in write("hyp/x.txt.gz", "yes sir"), tmp_path / "hyp":
+        assert score(manifest, hypothesis).counts == ErrorCounts(n_correct=2)
+
+
 @pytest.mark.parametrize(
     ("files", "hypothesis", "cause"),
     [
         ({}, "absent.txt", "No such file"),
         ({"hyp/a.json": "{}"}, "hyp", "no .txt files"),
         ({"a.json": "{}"}, "a.json", "only plain text"),
+        ({"a.srt.gz": "1"}, "a.srt.gz", "only plain text"),
+        ({"a.csv": "audio,text"}, "a.csv", "only plain text"),
         ({"hyp/b.txt": "yes"}, "hyp", "no transcript has the name"),
         ({"hyp/1/a.txt": "yes", "hyp/2/a.txt": "no"}, "hyp", "two transcripts are named 'a'"),
         ({"hyp.tsv": "audio\na.wav"}, "hyp.tsv", "no column is named 'text'"),

@@ -1,3 +1,5 @@
+import gzip
+import lzma
 import mailbox
 from email.message import EmailMessage
 
@@ -70,6 +72,13 @@ def test_a_folder_gives_each_document_and_message(tmp_path):
     assert said(tmp_path) == ["one", "two", "three"]
 
 
+def test_a_folder_gives_its_compressed_texts_too(tmp_path):
+    (tmp_path / "a.txt.gz").write_bytes(gzip.compress(b"one"))
+    (tmp_path / "b.MD.XZ").write_bytes(lzma.compress(b"[two](https://x.org)"))
+    (tmp_path / "c.tar.gz").write_bytes(gzip.compress(b"not a text"))
+    assert said(tmp_path) == ["one", "two"]
+
+
 def test_tokenised_text_is_only_split(tmp_path):
     (tmp_path / "corpus").write_text("<s> N Mr. 3 <unk> </s>\n\nΩ\n", encoding="utf-8")
     assert list(read_sentences([tmp_path / "corpus"], tokenised=True)) == [
@@ -86,6 +95,10 @@ def test_tokenised_text_is_only_split(tmp_path):
         ("a.txt", b"\xff\xfe", "not UTF-8"),
         ("a.md", b"", "no text"),
         ("a.mbox", b"no messages", "no text"),
+        ("a.mbox.gz", b"", "unpack it"),
+        ("a.txt.gz", gzip.compress(b"some text", mtime=0)[:-9], "cut off"),
+        ("a.txt", b"By hand.\r\n\\data\\\r\nngram 1=4\r\n", "line 2: this is an ARPA"),
+        ("a.gz", gzip.compress(b"\\data\\\nngram 1=4", mtime=0), "line 1: this is an ARPA"),
         ("a.eml", None, "no such file"),
     ],
 )

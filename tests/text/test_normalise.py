@@ -1,4 +1,5 @@
 import random
+import unicodedata
 
 import inflect
 import pytest
@@ -127,3 +128,39 @@ def test_any_characters_give_clean_tokens():
             assert all(
                 is_command(t) or t.replace("'", "").replace(".", "").isalpha() for t in sentence
             ), text
+
+
+def made_up_prose(seed):
+    rng = random.Random(seed)
+    phrases = (
+        "the|Dear|I|a|Mr. Lee|Dr. Núñez|U.S.|NATO|can't|O'Neill's|café|well-known|e-mail|etc.|"
+        'No. 4|St. Paul|"so"|(yes)|ann@example.com|March 8, 1966|9:05 pm|3rd|1950s|1/2|5-10|&|OK|'
+        f"{rng.randrange(10**7):,}|${rng.random() * 100:.2f}|{rng.randrange(200)}%"
+    ).split("|")
+    gaps = [" "] * 10 + [", ", ". ", "? ", ": ", " - ", "... ", ".\n", "\n", ".\n\n"]
+    return "".join(rng.choice(phrases) + rng.choice(gaps) for _ in range(rng.randint(1, 25)))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace(" ", "\xa0"),
+        lambda text: text.replace(" ", " \t").replace("\n", " \n"),
+        lambda text: text.replace('"so"', "“so”").replace("'", "’").replace("...", "…"),
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: "\n\n" + text.replace("\n\n", "\n \n\n") + "\n\n",
+    ],
+    ids=["windows", "no-break", "spacing", "curly", "decomposed", "empty-lines"],
+)
+def test_how_a_text_was_saved_does_not_change_its_tokens(saved):
+    for text in map(made_up_prose, range(300)):
+        assert list(sentences(saved(text))) == list(sentences(text)), text
+
+
+def test_normalising_twice_changes_nothing():
+    for text in map(made_up_prose, range(500)):
+        words = spoken_words(text)
+        assert spoken_words(" ".join(words)) == words, text
+        for sentence in sentences(text):
+            assert list(sentences(" ".join(sentence))) == [sentence], text

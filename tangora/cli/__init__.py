@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tangora.cli import enrolling, lm, score, transcribing, vocabulary
+from tangora.cli import dictating, enrolling, lm, score, transcribing, vocabulary
 from tangora.errors import TangoraError
 
 
@@ -25,6 +25,8 @@ class _Commands(click.Group):
     commands=[
         transcribing.transcribe,
         transcribing.align,
+        dictating.dictate,
+        dictating.serve,
         enrolling.script,
         enrolling.enroll,
         enrolling.speakers,

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 import tangora
+from tangora.cli.prompting import device_option, record_script
 from tangora.cli.terminal import PATH, bar, jobs_option, note
 
 
@@ -17,7 +18,9 @@ def script() -> None:
 
 @click.command()
 @click.argument("name")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
+@click.option("--record", is_flag=True, help="Prompt the script, and record it.")
+@device_option
 @click.option(
     "--recipe",
     type=click.Choice(["learned", "classic"]),
@@ -29,6 +32,8 @@ def script() -> None:
 def enroll(
     name: str,
     paths: tuple[Path, ...],
+    record: bool,
+    device: str | None,
     recipe: str | None,
     speaker: str | None,
     model: Path | None,
@@ -36,10 +41,15 @@ def enroll(
 ) -> None:
     """Learn NAME's voice, adding to any recordings enrolled before.
 
-    Each PATH is a folder of recordings with same-name .txt files, or a .tsv manifest.
+    Each PATH is a folder of recordings with same-name .txt files, or a .tsv manifest. Sentences
+    recorded earlier, and the sound of corrections, are learned too.
     """
+    if record and not record_script(name, device):
+        return
+    if not (record or paths or tangora.count_waiting_takes(name)):
+        raise click.UsageError("give recordings to learn from, or --record")
     note(
-        tangora.enroll(
+        tangora.adapt_voice(
             name, paths, recipe=recipe, speaker=speaker, starter=model, jobs=jobs, progress=bar
         )
     )
@@ -61,6 +71,8 @@ def list_speakers() -> None:
         click.echo("\n".join(names))
     else:
         note("Nobody has enrolled yet.")
+    for name in tangora.list_unfinished_speakers():
+        note(f"{name} has begun the script, and can go on with `tangora enroll --record`.")
 
 
 @speakers.command()
@@ -75,6 +87,7 @@ def show(name: str) -> None:
         f"Recordings: {who.n_recordings}, {who.seconds / 60:.1f} minutes\n"
         f"Held back:  {who.held_back_words} words; {who.errors_before} errors before enrolment, "
         f"{who.errors_after} after\n"
+        f"Waiting:    {tangora.count_waiting_takes(name)} takes, for the next `tangora enroll`\n"
         f"Own words:  {who.n_own_words}\n"
         f"Learned:    {who.n_lessons} sets of documents"
     )
@@ -84,7 +97,7 @@ def show(name: str) -> None:
 @click.argument("name")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 def remove(name: str, yes: bool) -> None:
-    """Delete NAME's model, recordings, words and learned writing."""
+    """Delete NAME's model, recordings, words, learned writing and drafts."""
     if not yes and sys.stdin.isatty():
         click.confirm(f"Delete all that is stored about {name}?", abort=True, err=True)
     tangora.remove_speaker(name)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tangora.errors import TangoraError
 from tangora.profile.lessons import lessons
-from tangora.profile.store import Profile, speaker_names
+from tangora.profile.store import Profile, speaker_names, unfinished_names
 from tangora.profile.words import stored_words
 
 
@@ -26,6 +26,11 @@ class Speaker:
 def list_speakers() -> list[str]:
     """The names of all who have enrolled."""
     return speaker_names()
+
+
+def list_unfinished_speakers() -> list[str]:
+    """The names of those who have begun to record the script, and have not enrolled yet."""
+    return unfinished_names()
 
 
 def describe_speaker(name: str) -> Speaker:
@@ -49,5 +54,6 @@ def describe_speaker(name: str) -> Speaker:
 
 
 def remove_speaker(name: str) -> None:
-    """Delete a speaker's model, recordings, words and learned writing."""
-    Profile.find(name).remove()
+    """Delete a speaker's model, recordings, words, learned writing and drafts."""
+    profile = Profile.at(name)
+    (profile if profile.script_progress.exists() else Profile.find(name)).remove()

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
+from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.audio.recordings import Recording
 from tangora.errors import TangoraError
@@ -33,7 +36,7 @@ def add_word(
     *,
     sounds_like: str | None = None,
     phones: str | Iterable[str] = (),
-    audio: AnyPath | None = None,
+    audio: AnyPath | Floats | None = None,
     speaker: str | None = None,
 ) -> OwnWord:
     """Add a word or phrase, or give one that was added before its new sound.
@@ -47,7 +50,7 @@ def add_word(
     phones
         Its pronunciations in CMUdict's phones, each such as "SH AH0 V AO1 N".
     audio
-        A recording of the word alone, to refine the pronunciation by.
+        A recording of the word alone, or its 16 kHz samples, to refine the pronunciation by.
     """
     profile, written = Profile.open(speaker), checked_spelling(written)
     baseforms = [
@@ -57,7 +60,7 @@ def add_word(
         baseforms += spelled_sounds(sounds_like or written)
     if audio is not None:
         model = AcousticModel.load(profile.acoustic_model) if speaker else starter_model()
-        baseforms.insert(0, _sampled(Path(audio), sounds_like or written, baseforms, model))
+        baseforms.insert(0, _sampled(audio, sounds_like or written, baseforms, model))
     word = OwnWord(written, tuple(dict.fromkeys(baseforms)))
     _add(profile, [word])
     return word
@@ -120,8 +123,13 @@ def _add(profile: Profile, words: Iterable[OwnWord]) -> None:
         profile.update_summary()
 
 
-def _sampled(audio: Path, text: str, likely: list[Baseform], model: AcousticModel) -> Baseform:
-    samples = read_samples(Recording(audio))
+def _sampled(
+    audio: AnyPath | Floats, text: str, likely: list[Baseform], model: AcousticModel
+) -> Baseform:
+    if isinstance(audio, np.ndarray):
+        samples, audio = audio, "the sample"
+    else:
+        samples = read_samples(Recording(Path(audio)))
     if len(samples) > _MOST_SAMPLE_SECONDS * SAMPLE_RATE:
         raise TangoraError(f"{audio}: a sample is the word alone, at most {_MOST_SAMPLE_SECONDS} s")
     readings = dict.fromkeys(likely, 0.0)

@@ -5,17 +5,16 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import filelock
 import platformdirs
 
 from tangora.errors import TangoraError
-from tangora.storage import read_text, write_atomically
+from tangora.profile.records import locked, read_record
+from tangora.storage import write_atomically
 
 _VERSION = 1
 _NAME = re.compile(r"\w([\w .'-]{0,62}\w)?")
@@ -89,6 +88,23 @@ class Profile:
         return self.folder / "learned"
 
     @property
+    def corrections(self) -> Path:
+        return self.folder / "corrections.json"
+
+    @property
+    def drafts(self) -> Path:
+        return self.folder / "drafts"
+
+    @property
+    def waiting(self) -> Path:
+        """Takes that the voice has not learned from yet."""
+        return self.folder / "waiting"
+
+    @property
+    def script_progress(self) -> Path:
+        return self.folder / "script.json"
+
+    @property
     def _summary(self) -> Path:
         return self.folder / "profile.json"
 
@@ -96,43 +112,28 @@ class Profile:
         """What profile.json says. A damaged file or a newer format is refused."""
         if not self.exists:
             return {"version": _VERSION}
-        try:
-            summary: dict[str, Any] = json.loads(read_text(self._summary))
-            is_newer = summary["version"] > _VERSION
-        except (ValueError, KeyError, TypeError):
-            raise TangoraError(f"{self._summary}: damaged") from None
-        if is_newer:
-            raise TangoraError(f"{self.folder}: written by a newer release of tangora; upgrade")
-        return summary
+        return read_record(self._summary, _VERSION, dict)
 
     def update_summary(self, **facts: Any) -> None:
         content = json.dumps(self.summary() | facts, indent=2, ensure_ascii=False)
         write_atomically(self._summary, f"{content}\n".encode())
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self) -> AbstractContextManager[None]:
         """Keep other writers out. Readers need no lock, as each file changes in one step."""
-        lock = filelock.FileLock(self.folder.with_name(f".{self.folder.name}.lock"), _LOCK_SECONDS)
-        try:
-            for folder in home(), self.folder.parent:
-                folder.mkdir(0o700, parents=True, exist_ok=True)
-            lock.acquire()
-        except filelock.Timeout:
-            raise TangoraError(
-                f"{self.folder}: another command is changing it; try again"
-            ) from None
-        except OSError as error:
-            raise TangoraError(f"{home()}: cannot write here: {error.strerror}") from None
-        try:
-            yield
-        finally:
-            lock.release()
+        busy = f"{self.folder}: another command is changing it; try again"
+        return locked(self.folder, home(), _LOCK_SECONDS, busy)
 
     def remove(self) -> None:
         with self.locked():
-            self._summary.unlink()
+            self._summary.unlink(missing_ok=True)
             shutil.rmtree(self.folder)
 
 
 def speaker_names() -> list[str]:
     return sorted(path.parent.name for path in (home() / "speakers").glob("*/profile.json"))
+
+
+def unfinished_names() -> list[str]:
+    """Those who have begun to read the script, but have no model yet."""
+    begun = {path.parent.name for path in (home() / "speakers").glob("*/script.json")}
+    return sorted(begun.difference(speaker_names()))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from tangora.profile.corrections import expectations
 from tangora.profile.lessons import lessons
 from tangora.profile.store import Profile
 from tangora.profile.words import OwnWord, stored_words
@@ -20,6 +21,8 @@ class Preferences:
     language_model: Path | None
     learned_words: list[OwnWord]
     spellings: list[str]
+    corrected_names: list[str]
+    corrected_phrases: list[str]
 
     @classmethod
     def of(cls, speaker: str | None) -> "Preferences":
@@ -34,4 +37,5 @@ class Preferences:
             learned[-1].language_model if learned else None,
             stored_words(learned[-1].words) if learned else [],
             read_text(learned[-1].spellings).split() if learned else [],
+            *expectations(profiles[-1]),
         )

@@ -144,11 +144,13 @@ class Recognizer:
             exactly the words of the whole recording.
         """
         names = tuple(map(checked_spelling, [hints] if isinstance(hints, str) else hints))
+        names += tuple(self._preferences.corrected_names)
         space = self._space_with(names, context)
         cache = Cache(len(space.entries))
-        if context:
+        if texts := [text for text in (*self._preferences.corrected_phrases, context) if text]:
             numbers = {entry.token: number for number, entry in enumerate(space.entries)}
-            cache.add([numbers.get(word, NO_WORD) for word in spoken_words(context)])
+            words = (word for text in texts for word in (*spoken_words(text), ""))
+            cache.add([numbers.get(word, NO_WORD) for word in words][:-1])
         for number, entry in enumerate(space.entries if names else ()):
             if (entry.written or entry.spoken) in names:
                 cache.hint(number)

@@ -1,0 +1,166 @@
+"""`tangora dictate` and `tangora serve`."""
+
+import os
+import signal
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+import tangora
+from tangora.cli.display import Display
+from tangora.cli.prompting import device_option
+from tangora.cli.terminal import PATH, note, speaker_option
+
+
+@click.command()
+@click.argument("source", metavar="[-]", type=click.Choice(["-"]), required=False)
+@speaker_option
+@click.option(
+    "--delay",
+    type=click.FloatRange(min=0),
+    metavar="SECONDS",
+    help="The longest that a word stays tentative.  [default: until it cannot change]",
+)
+@click.option(
+    "--format",
+    type=click.Choice(["text", "words", "json"]),
+    default="text",
+    show_default=True,
+    help="The letter, the spoken words, or a line of JSON for each step.",
+)
+@click.option("--style", type=click.Choice(["clean", "verbatim"]), default="clean")
+@click.option("--hint", "hints", metavar="WORD", multiple=True, help="A name to expect.")
+@click.option("--context", type=PATH, help="The letter being answered.")
+@click.option("--model", type=PATH, help="An acoustic model from `tangora train`.")
+@device_option
+@click.option("--list-devices", is_flag=True, help="Print the microphones, and stop.")
+@click.option("--rate", type=int, default=16_000, show_default=True, help="Of PCM with no header.")
+@click.option("--channels", type=int, default=1, show_default=True, help="Of PCM with no header.")
+@click.option("-q", "--quiet", is_flag=True, help="Show no tentative words.")
+def dictate(
+    source: str | None,
+    speaker: str | None,
+    delay: float | None,
+    format: str,
+    style: str,
+    hints: tuple[str, ...],
+    context: Path | None,
+    model: Path | None,
+    device: str | None,
+    list_devices: bool,
+    rate: int,
+    channels: int,
+    quiet: bool,
+) -> None:
+    """Write as you speak, until Ctrl-C. Only final text goes to standard output.
+
+    Listens to the microphone or, given "-" or a pipe, to WAV or 16-bit PCM on standard input.
+    """
+    if list_devices:
+        for number, name in tangora.list_microphones().items():
+            click.echo(f"{number}\t{name}")
+        return
+    sound: tangora.Pipe | tangora.Microphone
+    if source or (device is None and _has_input()):
+        sound = tangora.Pipe(sys.stdin.buffer, rate, channels)
+    else:
+        sound = tangora.Microphone(device)
+    display = Display(shows_pending=not quiet)
+    show = _shower(display, format)
+    with _stopping(sound.stop):
+        dictation = tangora.Dictation(
+            tangora.Recognizer(speaker, model=model),
+            delay_seconds=delay,
+            style=style,
+            hints=hints,
+            context="\n\n".join(tangora.read_documents([context])) if context else "",
+        )
+        if isinstance(sound, tangora.Microphone):
+            note(f"Listening to {sound.name}. Ctrl-C ends.")
+        try:
+            for samples in sound:
+                show(dictation.push(samples))
+        finally:  # a microphone that is pulled out takes no words with it
+            show(dictation.finish())
+            display.close()
+    if isinstance(sound, tangora.Microphone) and sound.n_overflows:
+        note(f"Warning: the system lost some sound {sound.n_overflows} times.")
+
+
+def _has_input() -> bool:
+    """A hotkey or a service gives /dev/null, which like a terminal is a device and not sound."""
+    try:
+        return not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)
+    except (AttributeError, OSError):
+        return False
+
+
+def _shower(display: Display, format: str) -> Callable[["tangora.Update"], None]:
+    space = ""
+
+    def show(update: "tangora.Update") -> None:
+        nonlocal space
+        final, pending = update.text, update.pending_text
+        if format == "words":
+            final = "".join(f" {word.spoken}" for word in update.words)
+            final, space = (space + final[1:], " ") if final else ("", space)
+            pending = "".join(f" {word.spoken}" for word in update.tentative)
+        elif format == "json" and (update.words or update.pieces):
+            step = tangora.Letter(tuple(update.words), pieces=tuple(update.pieces))
+            final = tangora.render(step, "json", "dictation").decode()
+        display.show(final, pending)
+
+    return show
+
+
+@contextmanager
+def _stopping(stop: Callable[[], None]) -> Iterator[None]:
+    """The first Ctrl-C asks the sound to end, so that no step is cut short. A second aborts."""
+    numbers = signal.SIGINT, signal.SIGTERM
+    usual = [signal.getsignal(number) for number in numbers]
+
+    def restore() -> None:
+        for number, handler in zip(numbers, usual, strict=True):
+            signal.signal(number, handler)
+
+    def ask(*_: object) -> None:
+        restore()
+        stop()
+
+    for number in numbers:
+        signal.signal(number, ask)
+    try:
+        yield
+    finally:
+        restore()
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs a token.")
+@click.option("--port", type=click.IntRange(0, 65_535), default=8286, show_default=True)
+@click.option("--token", envvar="TANGORA_TOKEN", show_envvar=True, help="Required of every client.")
+@click.option("--certificate", type=PATH, help="For HTTPS, which a remote microphone needs.")
+@click.option("--key", type=PATH, help="The certificate's key, if it is in a file of its own.")
+@click.option("--speaker", metavar="NAME", help='Whom a model such as "whisper-1" means.')
+@click.option("--open", "opens", is_flag=True, help="Open the page in a browser.")
+def serve(
+    host: str,
+    port: int,
+    token: str | None,
+    certificate: Path | None,
+    key: Path | None,
+    speaker: str | None,
+    opens: bool,
+) -> None:
+    """Start the workstation: a page to enrol, dictate and correct, and an OpenAI-style API."""
+    station = tangora.Workstation(
+        host, port, token=token, certificate=certificate, key=key, speaker=speaker
+    )
+    note(f"The workstation is at {station.page_url}\nCtrl-C ends.")
+    if opens:
+        click.launch(station.page_url)
+    station.run()

@@ -1,0 +1,155 @@
+"""Enrolment a sentence at a time: recording the script, and then learning from what waits."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from tangora.arrays import Floats
+from tangora.audio.levels import is_clipped, is_too_quiet
+from tangora.errors import AlignmentError, TangoraError
+from tangora.paths import Paths, as_paths
+from tangora.personal.enrolment import EnrolmentReport, enroll, enrolment_script
+from tangora.profile.records import read_record, write_record
+from tangora.profile.store import Profile
+from tangora.profile.waiting import drop_take, keep_take, waiting_takes
+from tangora.progress import Progress, silent
+from tangora.recognition.recognizer import Recognizer
+
+State = Literal["unread", "read", "skipped"]
+Problem = Literal["quiet", "clipped", "misread"]
+
+_VERSION = 1
+_MOST_SHARE_MISSED = 0.25
+_ADVICE = {
+    "quiet": "Too quiet. Move closer to the microphone, or turn it up.",
+    "clipped": "Too loud, and distorted. Move back from the microphone, or turn it down.",
+    "misread": "That did not sound like this sentence. Please read it again.",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """On one take. It is kept unless it has a `problem`; `missed` words were not heard in it."""
+
+    problem: Problem | None = None
+    missed: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        if self.problem:
+            return _ADVICE[self.problem]
+        return (
+            f"Kept, though this was not heard: {' '.join(self.missed)}." if self.missed else "Kept."
+        )
+
+
+class ScriptReading:
+    """One speaker's way through the enrolment script. Each step is stored as it is taken.
+
+    Examples
+    --------
+    >>> reading = ScriptReading("anna")  # doctest: +SKIP
+    >>> print(reading.submit(reading.next_number(), samples))  # doctest: +SKIP
+    >>> print(adapt_voice("anna"))  # doctest: +SKIP
+    """
+
+    def __init__(self, name: str) -> None:
+        self._profile = Profile.at(name)
+        self._profile.summary()
+        self.name = self._profile.folder.name
+        self.sentences = enrolment_script()
+
+    def states(self) -> list[State]:
+        """For each sentence."""
+        stored = self._stored()
+        return [stored.get(_key(sentence), "unread") for sentence in self.sentences]
+
+    def next_number(self, start: int = 0) -> int | None:
+        """The first unread sentence from `start` on, or else before it."""
+        unread = [number for number, state in enumerate(self.states()) if state == "unread"]
+        return min(unread, key=lambda number: number < start, default=None)
+
+    def submit(self, number: int, samples: Floats) -> Verdict:
+        """Check a take of one sentence. A good one replaces any earlier take that still waits."""
+        sentence = self._sentence(number)
+        verdict = self._judge(samples, sentence)
+        if not verdict.problem:
+            with self._profile.locked():
+                stored = self._stored()
+                keep_take(self._profile, _key(sentence), samples, sentence)
+                self._store(stored | {_key(sentence): "read"})
+        return verdict
+
+    def skip(self, number: int) -> None:
+        """Pass over a sentence. One that has been read keeps its take."""
+        key = _key(self._sentence(number))
+        with self._profile.locked():
+            self._store({key: "skipped", **self._stored()})
+
+    def _sentence(self, number: int) -> str:
+        if not 0 <= number < len(self.sentences):
+            raise TangoraError(f"the script has no sentence {number}")
+        return self.sentences[number]
+
+    @cached_property
+    def _listener(self) -> Recognizer:
+        return Recognizer(self.name if self._profile.exists else None)
+
+    def _judge(self, samples: Floats, sentence: str) -> Verdict:
+        if is_too_quiet(samples):
+            return Verdict("quiet")
+        if is_clipped(samples):
+            return Verdict("clipped")
+        try:
+            words = self._listener.align(samples, sentence).words
+        except AlignmentError:
+            return Verdict("misread")
+        missed = tuple(word.spoken for word in words if not word.confidence)
+        return Verdict("misread" if len(missed) > _MOST_SHARE_MISSED * len(words) else None, missed)
+
+    def _stored(self) -> dict[str, State]:
+        path = self._profile.script_progress
+        return read_record(path, _VERSION, _parse) if path.exists() else {}
+
+    def _store(self, states: dict[str, State]) -> None:
+        write_record(self._profile.script_progress, _VERSION, sentences=states)
+
+
+def count_waiting_takes(name: str) -> int:
+    """How many recorded sentences and corrections `adapt_voice` would learn from."""
+    return len(waiting_takes(Profile.at(name)))
+
+
+def adapt_voice(
+    name: str,
+    paths: Paths = (),
+    *,
+    recipe: str | None = None,
+    speaker: str | None = None,
+    starter: Path | str | None = None,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> EnrolmentReport:
+    """`enroll` on the recorded sentences and corrections that wait, and on any `paths` too."""
+    profile = Profile.at(name)
+    waiting = waiting_takes(profile)
+    if not (offered := [*as_paths(paths), *waiting]):
+        raise TangoraError(f"nothing new has been recorded for {name}")
+    report = enroll(
+        name, offered, recipe=recipe, speaker=speaker, starter=starter, jobs=jobs, progress=progress
+    )
+    with profile.locked():
+        for take in waiting:
+            drop_take(profile, take.stem)
+    return report
+
+
+def _key(sentence: str) -> str:
+    """By its text, so that a later release may reorder or reword the script."""
+    return hashlib.sha256(sentence.encode()).hexdigest()[:16]
+
+
+def _parse(record: dict[str, Any]) -> dict[str, State]:
+    states = dict(record["sentences"])
+    return {key: "read" if state == "read" else "skipped" for key, state in states.items()}

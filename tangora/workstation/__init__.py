@@ -1,0 +1,1 @@
+"""The local server and its page: requests in, results out. FastAPI and uvicorn are an extra."""

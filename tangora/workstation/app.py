@@ -1,0 +1,43 @@
+"""The routes, the page and the guard, put together."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp
+
+from tangora.errors import TangoraError
+from tangora.workstation import drafts, speakers, transcriptions, words
+from tangora.workstation.guard import Guard, refusal
+from tangora.workstation.recognizers import Recognizers
+
+
+def make_app(recognizers: Recognizers, *, token: str | None, is_local: bool) -> ASGIApp:
+    # FastAPI's pages of documentation load scripts from outside, and its traces could be exported.
+    app = FastAPI(
+        openapi_url=None,
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.recognizers, app.state.trainings = recognizers, {}
+    for routes in drafts, speakers, transcriptions, words:
+        app.include_router(routes.router)
+    for kind in TangoraError, OSError, HTTPException, RequestValidationError:
+        app.add_exception_handler(kind, _explain)
+    # Windows may have these registered as plain text, which a browser will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    return Guard(app, token=token, is_local=is_local)
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return refusal(400, f"{first['loc'][-1]}: {first['msg']}")
+    if isinstance(error, OSError):
+        return refusal(500, f"{error.filename or 'the disk'}: {error.strerror}")
+    return refusal(400, str(error))

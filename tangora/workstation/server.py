@@ -1,0 +1,107 @@
+"""Where the workstation listens, and starting and stopping it."""
+
+import re
+import socket
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from tangora.errors import TangoraError
+from tangora.workstation.addresses import is_loopback
+from tangora.workstation.recognizers import Recognizers
+
+_LIBRARIES = ("fastapi", "uvicorn", "websockets", "python_multipart")
+# It has to fit in a URL, a header and a WebSocket's list of protocols.
+_TOKEN = re.compile(r"[A-Za-z0-9._~-]{16,256}")
+_LARGEST_MESSAGE_BYTES = 1 << 18
+_PING_SECONDS = 10
+
+
+class Workstation:
+    """Takes its port when it is made, and answers while `run` lasts.
+
+    Parameters
+    ----------
+    port
+        With 0, any that is free; `url` tells which.
+    token
+        What every client must then present. An address other than loopback needs one.
+    certificate, key
+        PEM files, for HTTPS.
+    speaker
+        Who is meant when a client of the OpenAI-style API names one of OpenAI's models.
+    """
+
+    def __init__(
+        self,
+        host: str = "127.0.0.1",
+        port: int = 8286,
+        *,
+        token: str | None = None,
+        certificate: Path | None = None,
+        key: Path | None = None,
+        speaker: str | None = None,
+    ) -> None:
+        is_local = is_loopback(host)
+        if token is None and not is_local:
+            raise TangoraError(f"others could reach {host!r}: set TANGORA_TOKEN, or give --token")
+        if token is not None and not _TOKEN.fullmatch(token):
+            raise TangoraError("a token is 16 to 256 letters, digits and any of . _ ~ -")
+        if key and not certificate:
+            raise TangoraError("a key needs its --certificate")
+        if not all(map(find_spec, _LIBRARIES)):
+            raise TangoraError(
+                "the workstation needs FastAPI and uvicorn; in tangora's folder, run: "
+                "pip install '.[workstation]'"
+            )
+        import uvicorn
+
+        from tangora.workstation.app import make_app
+
+        self._recognizers = Recognizers(speaker)
+        config = uvicorn.Config(
+            make_app(self._recognizers, token=token, is_local=is_local),
+            log_level="warning",
+            access_log=False,  # addresses hold names and words
+            proxy_headers=False,
+            ssl_certfile=certificate,
+            ssl_keyfile=key,
+            ws_max_size=_LARGEST_MESSAGE_BYTES,
+            ws_per_message_deflate=False,
+            ws_ping_interval=_PING_SECONDS,
+        )
+        try:
+            config.load()
+        except OSError as error:
+            raise TangoraError(f"{certificate}: no use for HTTPS: {error.strerror}") from None
+        self._server, self._socket = uvicorn.Server(config), _listen(host, port)
+        name = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
+        name = f"[{name}]" if ":" in name else name
+        self.url = f"http{'s' if certificate else ''}://{name}:{self._socket.getsockname()[1]}"
+        # What follows a "#" stays in the browser.
+        self.page_url = f"{self.url}/#token={token}" if token else f"{self.url}/"
+
+    def run(self) -> None:
+        """Serve until Ctrl-C or `stop`. Dictations in progress are then finished and saved."""
+        # Our matrices are small, and each stream has a thread of its own.
+        with self._socket, threadpool_limits(1), suppress(KeyboardInterrupt):
+            self._recognizers.warm_up()
+            self._server.run([self._socket])
+
+    def stop(self) -> None:
+        """Make `run` return. Any thread may call this."""
+        self._server.should_exit = True
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (while")[0]
+        raise TangoraError(f"cannot listen on {host}, port {port}: {cause}") from None
+    # Inherited by each connection: a word must not wait for the last one's acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.document.letter import Letter, Piece
@@ -91,6 +93,8 @@ class Dictation:
 
     def push(self, samples: Floats) -> Update:
         """Take 16 kHz mono samples, any number of them."""
+        if samples.ndim != 1 or samples.dtype.kind != "f" or not np.isfinite(samples).all():
+            raise TangoraError("samples must be one channel of finite floats, at 16 kHz")
         self._stream.push(samples)
         self._n_samples += len(samples)
         words, tentative = (

@@ -1,6 +1,7 @@
 """The executor for per-recording work: this machine's threads, or a Dask cluster if asked."""
 
 import logging
+import operator
 import pickle
 import threading
 import time
@@ -70,8 +71,9 @@ class Cluster(Executor):
         chunks = iter(lambda: list(islice(items, chunksize)), [])
         with self._reporting_losses():
             shared = self._share(fn)
-            # As bytes, since Dask would search the items for tasks of its own.
-            futures = (self.submit(_apply, shared, pickle.dumps(chunk)) for chunk in chunks)
+            # Dask is shown only bytes and the standard library. It would search anything else for
+            # tasks, and a worker that cannot import what is in a message dies without a word.
+            futures = (self.submit(operator.call, shared, pickle.dumps(chunk)) for chunk in chunks)
             for results in in_order(futures, self._count_threads):
                 yield from results
 
@@ -83,7 +85,8 @@ class Cluster(Executor):
         """A task whose result is `function`, so that the scheduler can replace a lost copy."""
         from distributed.protocol.pickle import dumps  # it takes closures too
 
-        return self._client.submit(_Parcel, dumps(function), _release(), pure=False)
+        parcel = pickle.dumps(_Parcel(dumps(function), _release()))
+        return self._client.submit(pickle.loads, parcel, pure=False)
 
     def _count_threads(self) -> int:
         """Workers come and go, but asking takes a round trip."""
@@ -104,6 +107,8 @@ class Cluster(Executor):
             ) from None
         except (CancelledError, OSError):
             raise TangoraError(f"{self._address}: lost the scheduler") from None
+        except ModuleNotFoundError as error:
+            raise TangoraError(f"a worker lacks {error.name}; install it there") from None
 
 
 class _Parcel:
@@ -116,7 +121,11 @@ class _Parcel:
     def __reduce__(self) -> tuple[object, ...]:
         return _Parcel, (self._content, self._release)
 
-    def open(self) -> Callable[..., object]:
+    def __call__(self, chunk: bytes) -> list[object]:
+        function = self._open()
+        return [function(*arguments) for arguments in pickle.loads(chunk)]
+
+    def _open(self) -> Callable[..., object]:
         with self._lock:
             if self._function is None:
                 # A worker uses its own copy of the code and of the shipped models.
@@ -124,11 +133,6 @@ class _Parcel:
                     raise TangoraError(f"a worker has tangora {own}; install {self._release} on it")
                 self._function = pickle.loads(self._content)
             return self._function
-
-
-def _apply(parcel: _Parcel, chunk: bytes) -> list[Any]:
-    function = parcel.open()
-    return [function(*arguments) for arguments in pickle.loads(chunk)]
 
 
 def _release() -> str:

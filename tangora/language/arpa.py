@@ -129,7 +129,7 @@ def _read_section(
             logs += log_prob, 0.0
             numbers.append(first_line)
     pairs = np.array(logs).reshape(-1, 2)
-    possible = (pairs < (_ROUNDING, _LARGEST_BACKOFF)).all(axis=1)  # and NaN is not
+    possible = (pairs[:, 0] < _ROUNDING) & (pairs[:, 1] < _LARGEST_BACKOFF)  # and NaN is not
     pairs = np.where(pairs <= _IMPOSSIBLE, -np.inf, pairs.clip(_IMPOSSIBLE, -_IMPOSSIBLE) * _LN_10)
     ngrams = np.array(words, np.int32).reshape(-1, length)
     section = _Section(ngrams, pairs[:, 0], pairs[:, 1], np.array(numbers, np.int32))

@@ -1,13 +1,19 @@
 import os
+from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from tangora.audio.reading import read_samples
 from tangora.audio.recordings import Recording
 from tangora.cli import main
+from tangora.model import starter_model
+from tangora.personal import script_reading
+from tangora.profile.store import Profile
 from tangora.recognition.recognizer import Recognizer
+from tangora.training.personal import AdaptationRecipe
 
 ROOT = Path(__file__).parent.parent
 
@@ -55,6 +61,35 @@ def said(sample, sample_samples):
         return sample_samples[start:end]
 
     return cut
+
+
+@pytest.fixture(scope="session")
+def sample_lines(sample, sample_samples):
+    """The text and the sound of each line of the sample letter, cut in the middle of a pause."""
+    lines = sample.with_suffix(".txt").read_text().splitlines()
+    words = Recognizer().align(sample_samples, "\n".join(lines)).words
+    firsts = accumulate(len(line.split()) for line in lines[:-1])
+    cuts = [round(8_000 * (words[n - 1].end_seconds + words[n].start_seconds)) for n in firsts]
+    return list(zip(lines, np.split(sample_samples, cuts), strict=True))
+
+
+@pytest.fixture
+def short_script(monkeypatch, sample_lines):
+    """Makes the sample letter's lines the enrolment script, and training last two steps."""
+    monkeypatch.setattr(script_reading, "enrolment_script", lambda: [t for t, _ in sample_lines])
+    monkeypatch.setattr(AdaptationRecipe, "for_frames", lambda *_: AdaptationRecipe(n_steps=2))
+    return sample_lines
+
+
+@pytest.fixture
+def anna(home):
+    """A speaker who has enrolled, and whose voice happens to be the starter's."""
+    profile = Profile.at("anna")
+    with profile.locked():
+        starter_model().save(profile.acoustic_model)
+        figures = ["seconds", "held_back_words", "errors_before", "errors_after"]
+        profile.update_summary(recipe="learned", takes=[], **dict.fromkeys(figures, 0))
+    return "anna"
 
 
 @pytest.fixture

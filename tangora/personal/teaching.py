@@ -52,7 +52,7 @@ def teach(draft: Draft, place: int, heard: str, samples: Floats) -> Taught:
     names = [name for name in _names(piece.text, heard, known) if sounds_of(name)]
     added = [name for name in names if name not in known]
     for name in added:
-        _add(name, _sample(name, piece.text, aligned, samples), draft.speaker)
+        _add(name, _sample(name, piece.text, aligned, samples), heard, draft.speaker)
 
     before = _plain(reversed(draft.pieces[max(place - _NEIGHBOURS, 0) : place]))
     after = _plain(draft.pieces[place + 1 : place + 1 + _NEIGHBOURS])
@@ -126,10 +126,10 @@ def _sample(name: str, text: str, aligned: Iterable[Word], samples: Floats) -> F
     return None
 
 
-def _add(name: str, sample: Floats | None, speaker: str | None) -> None:
+def _add(name: str, sample: Floats | None, heard: str, speaker: str | None) -> None:
     """By its sample or, if no word can be heard in that, by its spelling."""
     try:
-        add_word(name, audio=sample, speaker=speaker)
+        add_word(name, audio=sample, heard_as=heard, speaker=speaker)
     except TangoraError:
         add_word(name, speaker=speaker)
 

@@ -37,6 +37,7 @@ def add_word(
     sounds_like: str | None = None,
     phones: str | Iterable[str] = (),
     audio: AnyPath | Floats | None = None,
+    heard_as: str = "",
     speaker: str | None = None,
 ) -> OwnWord:
     """Add a word or phrase, or give one that was added before its new sound.
@@ -51,6 +52,8 @@ def add_word(
         Its pronunciations in CMUdict's phones, each such as "SH AH0 V AO1 N".
     audio
         A recording of the word alone, or its 16 kHz samples, to refine the pronunciation by.
+    heard_as
+        What `audio` was mistaken for, which may be nearer to its sound than the spelling is.
     """
     profile, written = Profile.open(speaker), checked_spelling(written)
     baseforms = [
@@ -60,7 +63,8 @@ def add_word(
         baseforms += spelled_sounds(sounds_like or written)
     if audio is not None:
         model = AcousticModel.load(profile.acoustic_model) if speaker else starter_model()
-        baseforms.insert(0, _sampled(audio, sounds_like or written, baseforms, model))
+        likely = [*baseforms, *sounds_of(heard_as)]
+        baseforms.insert(0, _sampled(audio, sounds_like or written, likely, model))
     word = OwnWord(written, tuple(dict.fromkeys(baseforms)))
     _add(profile, [word])
     return word

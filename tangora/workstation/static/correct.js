@@ -17,7 +17,9 @@ export class Correction {
     $("erase").onclick = attempt(() => this.#write(""));
     $("hear").onclick = attempt(() => this.hear());
     $("cancel").onclick = () => this.#leave();
-    $("correction").onkeydown = (event) => event.key === "Escape" && this.#leave();
+    $("correction").onkeydown = (event) => {
+      if (event.key === "Escape") this.#leave();
+    };
   }
 
   async open(isByKeyboard) {

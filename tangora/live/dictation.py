@@ -11,7 +11,7 @@ from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.document.letter import Letter, Piece
 from tangora.errors import TangoraError
-from tangora.live.typist import Typist
+from tangora.live.typist import Typist, is_supplied
 from tangora.recognition.recognizer import Recognizer
 from tangora.transcript import Word
 
@@ -102,7 +102,10 @@ class Dictation:
             self._shifted(self._stream.partial()),
         )
         pieces = self._typist.push(words, tentative, self.seconds)
-        return Update(words, pieces, tentative, self._typist.pending)
+        pending = self._typist.pending
+        if pending and is_supplied(pending[-1]):  # a stop that would trail the speaker along
+            pending = pending[:-1]
+        return Update(words, pieces, tentative, pending)
 
     def finish(self) -> Update:
         """End the recording, which makes all the rest final."""

@@ -36,6 +36,7 @@ from .personal.script_reading import Verdict as Verdict
 from .personal.script_reading import adapt_voice as adapt_voice
 from .personal.script_reading import count_waiting_takes as count_waiting_takes
 from .personal.speakers import describe_speaker as describe_speaker
+from .personal.speakers import has_other_starter as has_other_starter
 from .personal.speakers import list_speakers as list_speakers
 from .personal.speakers import list_unfinished_speakers as list_unfinished_speakers
 from .personal.speakers import remove_speaker as remove_speaker
@@ -44,6 +45,8 @@ from .personal.words import export_words as export_words
 from .personal.words import import_words as import_words
 from .personal.words import list_words as list_words
 from .personal.words import remove_word as remove_word
+from .profile.archives import export_speaker as export_speaker
+from .profile.archives import import_speaker as import_speaker
 from .profile.drafts import Draft as Draft
 from .profile.drafts import list_drafts as list_drafts
 from .profile.words import read_vocabulary as read_vocabulary

@@ -1,5 +1,6 @@
 """An acoustic model: all that is learned from voices, and its file."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -78,3 +79,10 @@ class AcousticModel:
 def starter_model() -> AcousticModel:
     """The shipped model, which knows no one voice."""
     return AcousticModel.load(STARTER)
+
+
+@cache
+def starter_fingerprint() -> str:
+    """Tells this release's starter from another's."""
+    with STARTER.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

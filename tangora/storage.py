@@ -7,9 +7,10 @@ import os
 import shutil
 import tempfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import safetensors
@@ -20,65 +21,138 @@ from tangora.errors import TangoraError
 
 Arrays = dict[str, NDArray[Any]]
 
+LARGEST_TEXT_MEGABYTES = 1024
+
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
+_SCRATCH = ".writing-"
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_megabytes: int = LARGEST_TEXT_MEGABYTES) -> str:
     """Read UTF-8 text, plain or compressed (.gz, .xz), with any line ends."""
+    data = _read_bytes(path, most_megabytes)
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
-            text: str = file.read()
-    except UnicodeDecodeError:
-        raise TangoraError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+        text = data.decode("utf-8-sig")
+        if "\0" not in text:
+            return text
+        line = 1 + text.count("\n", 0, text.index("\0"))
+    except UnicodeDecodeError as error:
+        line = 1 + error.object.count(b"\n", 0, error.start)
+    raise TangoraError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8")
+
+
+def _read_bytes(path: Path, most_megabytes: int) -> bytearray:
+    """A megabyte at a time, since neither a pipe nor a packed file tells its size."""
+    data, most = bytearray(), most_megabytes << 20
+    try:
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            size = path.stat().st_size
+            while size <= most and (block := file.read(1 << 20)):
+                data += block
+                size = len(data)
     except OSError as error:
         raise TangoraError(f"{path}: {error.strerror or error}") from None
     except (EOFError, lzma.LZMAError, zlib.error):
         raise TangoraError(f"{path}: the compressed data is damaged or cut off") from None
-    return text
+    if size > most:
+        raise TangoraError(f"{path}: over {most_megabytes:,} MB, the limit for this kind of text")
+    return data
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` in one step. A new file is readable by its owner alone."""
-    try:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step. A new file is readable by its owner alone."""
+    with writing(path):
         if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which must stay
-            path.write_bytes(content)
+            with path.open("wb") as file:
+                yield file
             return
         path = Path(os.path.realpath(path))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-            descriptor, draft = tempfile.mkstemp(dir=folder)
+        with scratch_in(path.parent) as scratch:
+            descriptor, draft = tempfile.mkstemp(dir=scratch)
             with os.fdopen(descriptor, "wb") as file:
-                file.write(content)
+                yield file
                 file.flush()
                 os.fsync(descriptor)
             if path.is_file():
                 shutil.copymode(path, draft)
-            Path(draft).replace(path)
+            move_into_place(Path(draft), path)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a full disk or a closed folder as a failure to write `path`."""
+    try:
+        yield
     except OSError as error:
-        raise TangoraError(f"{path}: cannot write: {error.strerror}") from None
+        raise TangoraError(f"{path}: cannot write: {error.strerror or error}") from None
+
+
+@contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """A private, hidden folder, from which things can be moved into `folder` in one step."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=_SCRATCH) as scratch:
+        yield Path(scratch)
+
+
+def clear_scratch(folder: Path) -> None:
+    """Remove what killed writers left. The caller's lock must keep live ones out of `folder`."""
+    for scratch in folder.glob(f"{_SCRATCH}*"):
+        shutil.rmtree(scratch)
+
+
+def move_into_place(source: Path, target: Path) -> None:
+    """Rename, and wait for the disk, so that a power cut cannot keep a later step without it."""
+    source.replace(target)
+    with suppress(OSError):  # Windows and some network drives cannot sync a folder
+        descriptor = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def save_arrays(
     path: Path, kind: str, version: int, arrays: Mapping[str, NDArray[Any]], **settings: Any
 ) -> None:
     """Write arrays and JSON-able settings as one safetensors file, marked with its format."""
-    header = json.dumps({"kind": kind, "version": version, "settings": settings})
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    write_atomically(path, safetensors.numpy.save(contiguous, {"tangora": header}))
+    header = {"kind": kind, "version": version, "settings": settings, "crc": _crc(contiguous)}
+    write_atomically(path, safetensors.numpy.save(contiguous, {"tangora": json.dumps(header)}))
 
 
 def load_arrays(path: Path, kind: str, version: int) -> tuple[Arrays, dict[str, Any]]:
-    """Read what `save_arrays` wrote, refusing another kind of file or a newer format."""
+    """Read what `save_arrays` wrote, refusing another kind of file, a newer format or damage."""
     if not path.is_file():
         raise TangoraError(f"{path}: no such file")
     try:
         with safetensors.safe_open(path, "numpy") as file:
             header = json.loads(file.metadata()["tangora"])
+            if header["kind"] != kind:
+                raise TangoraError(f"{path}: holds a {header['kind']}, not a {kind}")
+            if header["version"] > version:
+                raise TangoraError(f"{path}: written by a newer release of tangora; please upgrade")
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        if "crc" in header and header["crc"] != _crc(arrays):
+            raise ValueError("the checksum differs")
+        return arrays, header["settings"]
+    except OSError as error:
+        raise TangoraError(f"{path}: cannot read: {error}") from None
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
         raise TangoraError(f"{path}: damaged, or not a tangora {kind}") from None
-    if header["kind"] != kind:
-        raise TangoraError(f"{path}: holds a {header['kind']}, not a {kind}")
-    if header["version"] > version:
-        raise TangoraError(f"{path}: written by a newer release of tangora; please upgrade")
-    return arrays, header["settings"]
+
+
+def _crc(arrays: Arrays) -> int:
+    """The kernels check no bounds, so one changed bit could crash them."""
+    crc = 0
+    for name, array in sorted(arrays.items()):
+        crc = zlib.crc32(f"{name} {array.dtype.name} {array.shape}".encode(), crc)
+        crc = zlib.crc32(array.data, crc)
+    return crc

@@ -12,6 +12,7 @@ from tangora.cli import main
 from tangora.model import starter_model
 from tangora.personal import script_reading
 from tangora.profile.store import Profile
+from tangora.profile.voice import Voice
 from tangora.recognition.recognizer import Recognizer
 from tangora.training.personal import AdaptationRecipe
 
@@ -86,9 +87,7 @@ def anna(home):
     """A speaker who has enrolled, and whose voice happens to be the starter's."""
     profile = Profile.at("anna")
     with profile.locked():
-        starter_model().save(profile.acoustic_model)
-        figures = ["seconds", "held_back_words", "errors_before", "errors_after"]
-        profile.update_summary(recipe="learned", takes=[], **dict.fromkeys(figures, 0))
+        profile.store_voice(starter_model(), Voice())
     return "anna"
 
 

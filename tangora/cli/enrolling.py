@@ -7,7 +7,7 @@ import click
 
 import tangora
 from tangora.cli.prompting import device_option, record_script
-from tangora.cli.terminal import PATH, bar, jobs_option, note
+from tangora.cli.terminal import PATH, bar, jobs_option, note, note_other_starter, scheduler_option
 
 
 @click.command()
@@ -42,11 +42,13 @@ def enroll(
     """Learn NAME's voice, adding to any recordings enrolled before.
 
     Each PATH is a folder of recordings with same-name .txt files, or a .tsv manifest. Sentences
-    recorded earlier, and the sound of corrections, are learned too.
+    recorded earlier, and the sound of corrections, are learned too. With nothing new, the model is
+    made again from the recordings that are stored.
     """
     if record and not record_script(name, device):
         return
-    if not (record or paths or tangora.count_waiting_takes(name)):
+    is_new = name.lower() not in tangora.list_speakers()
+    if is_new and not (record or paths or tangora.count_waiting_takes(name)):
         raise click.UsageError("give recordings to learn from, or --record")
     note(
         tangora.adapt_voice(
@@ -58,7 +60,7 @@ def enroll(
 @click.group(invoke_without_command=True)
 @click.pass_context
 def speakers(context: click.Context) -> None:
-    """List, show or remove those who have enrolled."""
+    """List, show, move or remove those who have enrolled."""
     if context.invoked_subcommand is None:
         context.invoke(list_speakers)
 
@@ -91,6 +93,26 @@ def show(name: str) -> None:
         f"Own words:  {who.n_own_words}\n"
         f"Learned:    {who.n_lessons} sets of documents"
     )
+    note_other_starter(name)
+
+
+@speakers.command()
+@click.argument("name")
+@click.argument("file", type=PATH)
+def export(name: str, file: Path) -> None:
+    """Write all that is stored about NAME, drafts and recordings included, to one zip FILE."""
+    tangora.export_speaker(name, file)
+    note(f"Wrote {file}. It holds {name}'s voice and writing, so keep it private.")
+
+
+@speakers.command("import")
+@click.argument("file", type=PATH)
+@click.option("--name", help="Another name for them.  [default: the one they had]")
+def import_speaker(file: Path, name: str | None) -> None:
+    """Add the speaker whom `export` wrote to FILE. Nobody is ever replaced."""
+    name = tangora.import_speaker(file, name=name)
+    note(f"Imported {name}.")
+    note_other_starter(name)
 
 
 @speakers.command()
@@ -112,6 +134,7 @@ def remove(name: str, yes: bool) -> None:
 @click.option("--states", type=click.IntRange(118, 30_000), default=1024, show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @jobs_option
+@scheduler_option
 def train(
     paths: tuple[Path, ...],
     output: Path,
@@ -120,6 +143,7 @@ def train(
     states: int,
     seed: int,
     jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Train an acoustic model on your own corpus: folders or manifests, as for `enroll`."""
     recordings = tangora.find_recordings(paths, with_texts=True)
@@ -127,5 +151,6 @@ def train(
     recipe = tangora.StarterRecipe(n_states=states, seed=seed)
     work = work or output.with_name(f"{output.name}.work")
     recipe = recipe.lasting(steps) if steps else recipe
-    tangora.train(recordings, work, recipe, jobs=jobs, progress=bar).save(output)
+    model = tangora.train(recordings, work, recipe, jobs=jobs, scheduler=scheduler, progress=bar)
+    model.save(output)
     note(f"Wrote {output}. Use it with --model; {work} is no longer needed.")

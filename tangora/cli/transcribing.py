@@ -6,7 +6,15 @@ from pathlib import Path
 import click
 
 import tangora
-from tangora.cli.terminal import PATH, bar, jobs_option, note, scheduler_option, speaker_option
+from tangora.cli.terminal import (
+    PATH,
+    bar,
+    jobs_option,
+    note,
+    note_other_starter,
+    scheduler_option,
+    speaker_option,
+)
 from tangora.document.writers import FORMATS
 
 # Several recordings' results may follow one another in these.
@@ -80,6 +88,7 @@ def transcribe(
             return
         recordings, outputs = [recordings[n] for n in left], [outputs[n] for n in left]
 
+    note_other_starter(None if model else speaker)
     size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
     outcomes = tangora.transcribe_all(
         tangora.Recognizer(speaker, language_model=lm, vocabulary=size, model=model),

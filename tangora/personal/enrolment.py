@@ -12,11 +12,12 @@ from tangora.audio.reading import SAMPLE_RATE, encode_flac
 from tangora.audio.recordings import Recording, find_recordings
 from tangora.errors import TangoraError
 from tangora.frontend.spectrum import mel_filterbank
-from tangora.model import AcousticModel, starter_model
+from tangora.model import AcousticModel, starter_fingerprint, starter_model
 from tangora.parallel import ordered_map
 from tangora.paths import Paths
 from tangora.personal.takes import Passage, Take, check_take, realigned
 from tangora.profile.store import Profile
+from tangora.profile.voice import Voice
 from tangora.progress import Progress, silent
 from tangora.recognition.recognizer import Recognizer
 from tangora.scoring.counts import ErrorCounts, count_errors
@@ -91,7 +92,7 @@ def enroll(
         A model to adapt in place of the shipped one. It also checks recordings against texts.
     """
     profile = Profile.at(name)
-    recipe = recipe or profile.summary().get("recipe", "learned")
+    recipe = recipe or profile.voice().recipe
     if recipe not in RECIPES:
         raise TangoraError(f"no recipe is called {recipe!r}; there are {' and '.join(RECIPES)}")
     offered = _of_one_speaker(find_recordings(paths, with_texts=True), name, speaker)
@@ -126,7 +127,7 @@ def enroll(
         report = EnrolmentReport(
             name, recipe, len(takes), seconds, tuple(rejected), before, after, kept_starter
         )
-        _store(profile, takes, model, report)
+        _store(profile, takes, model, report, recipe == "learned" and not starter)
     return report
 
 
@@ -143,7 +144,7 @@ def _of_one_speaker(recordings: list[Recording], name: str, chosen: str | None) 
 
 
 def _stored_recordings(profile: Profile) -> list[Recording]:
-    files = (profile.recordings / f"{stem}.flac" for stem in profile.summary().get("takes", []))
+    files = (profile.recordings / f"{stem}.flac" for stem in profile.voice().takes)
     return find_recordings(files, with_texts=True)
 
 
@@ -210,21 +211,25 @@ def _clearly_worse(after: ErrorCounts, before: ErrorCounts) -> bool:
 
 
 def _store(
-    profile: Profile, takes: Sequence[Take], model: AcousticModel, report: EnrolmentReport
+    profile: Profile,
+    takes: Sequence[Take],
+    model: AcousticModel,
+    report: EnrolmentReport,
+    is_from_shipped: bool,
 ) -> None:
-    """The summary goes last: until it names them, the new recordings are no part of the profile."""
+    """The voice goes last: until it names them, the new recordings are no part of the profile."""
     for take in takes:
         audio = profile.recordings / f"{take.name}.flac"
         if take.recording.path != audio:
-            write_atomically(audio, encode_flac(take.samples))
             write_atomically(audio.with_suffix(".txt"), f"{take.recording.text}".encode())
-    model.save(profile.acoustic_model)
-    names = [*profile.summary().get("takes", []), *(take.name for take in takes)]
-    profile.update_summary(
-        recipe=report.recipe,
-        seconds=round(report.seconds, 1),
-        held_back_words=report.before.n_words,
-        errors_before=report.before.n_errors,
-        errors_after=report.after.n_errors,
-        takes=list(dict.fromkeys(names)),
+            write_atomically(audio, encode_flac(take.samples))
+    voice = Voice(
+        report.recipe,
+        tuple(dict.fromkeys([*profile.voice().takes, *(take.name for take in takes)])),
+        round(report.seconds, 1),
+        report.before.n_words,
+        report.before.n_errors,
+        report.after.n_errors,
+        starter_fingerprint() if is_from_shipped else None,
     )
+    profile.store_voice(model, voice)

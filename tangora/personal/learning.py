@@ -1,10 +1,5 @@
 """Learning from a user's own letters. With no speaker, what is learned serves everyone."""
 
-import json
-import shutil
-import tempfile
-from pathlib import Path
-
 from tangora.document.casing import default_casing
 from tangora.errors import TangoraError
 from tangora.language.files import default_language_model
@@ -15,7 +10,7 @@ from tangora.profile.store import Profile
 from tangora.profile.words import OwnWord, write_words
 from tangora.progress import Progress, silent
 from tangora.spelling.pronouncing import pronounce
-from tangora.storage import write_atomically
+from tangora.storage import move_into_place, scratch_in, write_atomically, writing
 from tangora.text.documents import read_documents
 
 
@@ -27,7 +22,7 @@ def learn(
 ) -> PersonalModel:
     """Mix these documents, and those learned before, into the shipped language model."""
     profile, offered = Profile.open(speaker), read_documents(paths)
-    with profile.locked():
+    with profile.editing():
         earlier = lessons(profile)
         known = dict.fromkeys(text for lesson in earlier for text in lesson.read_documents())
         new = [text for text in dict.fromkeys(offered) if text not in known]
@@ -39,28 +34,25 @@ def learn(
         words = [OwnWord(word, pronounce(word)) for word in new_words]
         spellings = default_casing().learn_spellings(documents)
 
-        profile.update_summary()
-        with tempfile.TemporaryDirectory(dir=profile.folder, prefix=".learning-") as scratch:
-            lesson = Lesson(Path(scratch) / "lesson")
-            write_atomically(
-                lesson.documents, json.dumps(new, ensure_ascii=False, indent=0).encode()
-            )
+        with writing(profile.lessons), scratch_in(profile.folder) as scratch:
+            lesson = Lesson(scratch / "lesson")
+            lesson.write_documents(new)
             result.model.save(lesson.language_model)
             write_words(lesson.words, words)
             write_atomically(lesson.spellings, "\n".join(spellings).encode())
             number = int(earlier[-1].folder.name) + 1 if earlier else 1
             profile.lessons.mkdir(exist_ok=True)
-            lesson.folder.rename(profile.lessons / f"{number:04d}")
+            move_into_place(lesson.folder, profile.lessons / f"{number:04d}")
     return result
 
 
 def unlearn(*, speaker: str | None = None) -> int:
     """Undo the last `learn`, and return how many earlier ones remain."""
     profile = Profile.open(speaker)
-    with profile.locked():
+    with profile.editing():
         learned = lessons(profile)
         if not learned:
             raise TangoraError(f"nothing has been learned for {speaker or 'everyone'}")
-        with tempfile.TemporaryDirectory(dir=profile.folder, prefix=".forgetting-") as scratch:
-            shutil.move(learned[-1].folder, scratch)
+        with writing(profile.lessons), scratch_in(profile.folder) as scratch:
+            move_into_place(learned[-1].folder, scratch / "lesson")
     return len(learned) - 1

@@ -56,7 +56,7 @@ class ScriptReading:
 
     def __init__(self, name: str) -> None:
         self._profile = Profile.at(name)
-        self._profile.summary()
+        self._profile.voice()
         self.name = self._profile.folder.name
         self.sentences = enrolment_script()
 
@@ -131,17 +131,21 @@ def adapt_voice(
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> EnrolmentReport:
-    """`enroll` on the recorded sentences and corrections that wait, and on any `paths` too."""
+    """`enroll` on the recorded sentences and corrections that wait, and on any `paths` too.
+
+    With nothing new, the model is made again from the profile's own recordings.
+    """
     profile = Profile.at(name)
-    waiting = waiting_takes(profile)
-    if not (offered := [*as_paths(paths), *waiting]):
+    waiting = {take: take.stat().st_mtime_ns for take in waiting_takes(profile)}
+    if not (offered := [*as_paths(paths), *waiting]) and not profile.voice().takes:
         raise TangoraError(f"nothing new has been recorded for {name}")
     report = enroll(
         name, offered, recipe=recipe, speaker=speaker, starter=starter, jobs=jobs, progress=progress
     )
     with profile.locked():
-        for take in waiting:
-            drop_take(profile, take.stem)
+        for take in waiting_takes(profile):
+            if waiting.get(take) == take.stat().st_mtime_ns:  # and not recorded again meanwhile
+                drop_take(profile, take.stem)
     return report
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tangora.errors import TangoraError
+from tangora.model import starter_fingerprint
 from tangora.profile.lessons import lessons
 from tangora.profile.store import Profile, speaker_names, unfinished_names
 from tangora.profile.words import stored_words
@@ -35,25 +35,29 @@ def list_unfinished_speakers() -> list[str]:
 
 def describe_speaker(name: str) -> Speaker:
     profile = Profile.open(name)
-    facts = profile.summary()
-    try:
-        return Speaker(
-            profile.folder.name,
-            profile.folder,
-            facts["recipe"],
-            len(facts["takes"]),
-            facts["seconds"],
-            facts["held_back_words"],
-            facts["errors_before"],
-            facts["errors_after"],
-            len(stored_words(profile.words)),
-            len(lessons(profile)),
-        )
-    except KeyError as error:
-        raise TangoraError(f"{profile.folder}: damaged: profile.json lacks {error}") from None
+    voice = profile.voice()
+    return Speaker(
+        profile.folder.name,
+        profile.folder,
+        voice.recipe,
+        len(voice.takes),
+        voice.seconds,
+        voice.held_back_words,
+        voice.errors_before,
+        voice.errors_after,
+        len(stored_words(profile.words)),
+        len(lessons(profile)),
+    )
+
+
+def has_other_starter(name: str) -> bool:
+    """Whether the voice was adapted from another release's starter. `enroll` makes it again."""
+    starter = Profile.open(name).voice().starter
+    return starter is not None and starter != starter_fingerprint()
 
 
 def remove_speaker(name: str) -> None:
     """Delete a speaker's model, recordings, words, learned writing and drafts."""
     profile = Profile.at(name)
-    (profile if profile.script_progress.exists() else Profile.find(name)).remove()
+    is_begun = profile.folder.exists() or profile.scratch.exists()
+    (profile if is_begun else Profile.find(name)).remove()

@@ -62,7 +62,7 @@ def teach(draft: Draft, place: int, heard: str, samples: Floats) -> Taught:
     correction = Correction(draft.id, *times, heard, phrase, tuple(names), tuple(added), take)
     # Sound that does not fit its text would teach the voice something false.
     for_voice = bool(draft.speaker and aligned) and all(word.confidence for word in aligned)
-    with profile.locked():
+    with profile.editing():
         write_corrections(profile, [*stored_corrections(profile), correction])
         if for_voice:
             keep_take(profile, take, samples, piece.text)
@@ -71,7 +71,7 @@ def teach(draft: Draft, place: int, heard: str, samples: Floats) -> Taught:
 
 def _forget_earlier(profile: Profile, draft: str, piece: Piece) -> None:
     """An earlier correction of the same sound was a slip, so what it taught is taken back."""
-    with profile.locked():
+    with profile.editing():
         corrections = stored_corrections(profile)
         slips = [
             each

@@ -77,7 +77,7 @@ def list_words(speaker: str | None = None) -> list[OwnWord]:
 def remove_word(written: str, *, speaker: str | None = None) -> None:
     """Forget a word. Its capitals matter only where two words differ in nothing else."""
     profile, written = Profile.open(speaker), checked_spelling(written)
-    with profile.locked():
+    with profile.editing():
         words = stored_words(profile.words)
         alike = [word for word in words if word.written.casefold() == written.casefold()]
         doomed = [word for word in alike if word.written == written] or alike
@@ -121,10 +121,9 @@ def _is_export(path: Path) -> bool:
 
 
 def _add(profile: Profile, words: Iterable[OwnWord]) -> None:
-    with profile.locked():
+    with profile.editing():
         merged = {word.written: word for word in [*stored_words(profile.words), *words]}
         write_words(profile.words, merged.values())
-        profile.update_summary()
 
 
 def _sampled(

@@ -3,7 +3,6 @@
 import re
 import secrets
 import shutil
-import tempfile
 import textwrap
 import time
 from collections.abc import Iterator
@@ -20,13 +19,14 @@ from tangora.document.letter import Letter, Piece
 from tangora.errors import TangoraError
 from tangora.profile.records import locked, read_record, write_record
 from tangora.profile.store import Profile, home
+from tangora.storage import clear_scratch, move_into_place, writing
 from tangora.transcript import Alternative, Word
 
 SAMPLE_TYPE = np.dtype("<i2")
 
 _VERSION = 1
-_ID = re.compile(r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}")
-_RECORD = "draft.json"
+DRAFT_ID = re.compile(r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}")
+_RECORD, _REMOVED = "draft.json", ".removed-"
 # Long enough for a dictation whose connection has just dropped to be finished and saved.
 _LOCK_SECONDS = 3
 _TITLE_LENGTH = 48
@@ -82,7 +82,7 @@ class Draft:
 
     @property
     def folder(self) -> Path:
-        if not _ID.fullmatch(self.id):
+        if not DRAFT_ID.fullmatch(self.id):
             raise TangoraError(f"there is no draft {self.id!r}")
         return Profile.at(self.speaker).drafts / self.id
 
@@ -106,9 +106,13 @@ class Draft:
         """Keep other writers out, and bring this copy up to date. `save` belongs inside."""
         with self._locked():
             self._load()
+            with writing(self.folder):
+                clear_scratch(self.folder)
             yield
 
     def save(self) -> None:
+        if self.revision:
+            self._require_saved()  # its speaker may have been removed meanwhile
         content = {"pieces": self.pieces, "last_words": self.last_words}
         write_record(self.folder / _RECORD, _VERSION, revision=self.revision + 1, **content)
         self.revision += 1
@@ -117,8 +121,11 @@ class Draft:
         """Delete the letter and its sound. What its corrections taught is kept."""
         self._require_saved()
         drafts = self.folder.parent
-        with self._locked(), tempfile.TemporaryDirectory(dir=drafts, prefix=".removing-") as bin:
-            shutil.move(self.folder, bin)
+        with self._locked(), writing(self.folder):
+            move_into_place(self.folder, drafts / f"{_REMOVED}{self.id}")
+            # Those too that a killed command left.
+            for removed in drafts.glob(f"{_REMOVED}*"):
+                shutil.rmtree(removed, ignore_errors=True)
         (drafts / f".{self.id}.lock").unlink(missing_ok=True)
 
     def _locked(self) -> AbstractContextManager[None]:
@@ -138,7 +145,7 @@ class Draft:
 def list_drafts(speaker: str | None = None) -> list[str]:
     """The ids of a speaker's drafts, newest first."""
     records = Profile.open(speaker).drafts.glob(f"*/{_RECORD}")
-    return sorted(filter(_ID.fullmatch, (path.parent.name for path in records)), reverse=True)
+    return sorted(filter(DRAFT_ID.fullmatch, (path.parent.name for path in records)), reverse=True)
 
 
 def _parse(record: dict[str, Any]) -> tuple[list[Piece], list[Word], int]:

@@ -1,12 +1,13 @@
 """What each use of `learn` left in a profile: a numbered folder, which appears whole or not."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from tangora.errors import TangoraError
+from tangora.profile.records import read_record, write_record
 from tangora.profile.store import Profile
-from tangora.storage import read_text
+
+_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,16 @@ class Lesson:
         return self.folder / "spellings.txt"
 
     def read_documents(self) -> list[str]:
-        try:
-            return [str(text) for text in json.loads(read_text(self.documents))]
-        except (ValueError, TypeError):
-            raise TangoraError(f"{self.documents}: damaged") from None
+        return read_record(self.documents, _VERSION, _parse)
+
+    def write_documents(self, documents: list[str]) -> None:
+        write_record(self.documents, _VERSION, documents=documents)
 
 
 def lessons(profile: Profile) -> list[Lesson]:
     """Oldest first."""
     return [Lesson(folder) for folder in sorted(profile.lessons.glob("[0-9]" * 4))]
+
+
+def _parse(record: dict[str, Any]) -> list[str]:
+    return list(map(str, record["documents"]))

@@ -21,7 +21,7 @@ def read_record(path: Path, version: int, parse: Callable[[dict[str, Any]], Cont
         if record["version"] > version:
             raise TangoraError(f"{path}: written by a newer release of tangora; upgrade")
         return parse(record)
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         raise TangoraError(f"{path}: damaged") from None
 
 

@@ -1,23 +1,25 @@
 """Where profiles are kept, and what is in one. docs/profiles.md describes the files."""
 
-import json
 import os
 import re
 import shutil
 import unicodedata
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
 from tangora.errors import TangoraError
-from tangora.profile.records import locked, read_record
-from tangora.storage import write_atomically
+from tangora.model import AcousticModel
+from tangora.profile.records import locked, read_record, write_record
+from tangora.profile.voice import MODEL_NAMES, Voice
+from tangora.storage import clear_scratch, move_into_place, writing
 
 _VERSION = 1
 _NAME = re.compile(r"\w([\w .'-]{0,62}\w)?")
+_MOST_NAME_BYTES = 200
 _LOCK_SECONDS = 20
 
 
@@ -38,14 +40,16 @@ class Profile:
         """The profile of this name, whether or not it exists yet."""
         if name is None:
             return cls(None, home() / "everyone")
-        name = unicodedata.normalize("NFC", name)
-        if not _NAME.fullmatch(name):
+        # In lower case, so that "Anna" is "anna" on every file system.
+        stored = unicodedata.normalize("NFC", name.lower())
+        # Many scripts write their vowels as marks, which `\w` leaves out.
+        letters = "".join("a" if unicodedata.category(c)[0] == "M" else c for c in stored)
+        if not _NAME.fullmatch(letters) or len(stored.encode()) > _MOST_NAME_BYTES:
             raise TangoraError(
                 f"{name!r} cannot be a speaker's name: use up to 64 letters and digits, "
                 "with spaces, dots or hyphens between them"
             )
-        # In lower case, so that "Anna" is "anna" on every file system.
-        return cls(name.lower(), home() / "speakers" / name.lower())
+        return cls(stored, home() / "speakers" / stored)
 
     @classmethod
     def find(cls, name: str | None) -> "Profile":
@@ -60,7 +64,7 @@ class Profile:
     def open(cls, name: str | None) -> "Profile":
         """Like `find`, but refusing one that this release cannot read."""
         profile = cls.find(name)
-        profile.summary()
+        profile.voice()
         return profile
 
     @property
@@ -69,7 +73,7 @@ class Profile:
 
     @property
     def acoustic_model(self) -> Path:
-        return self.folder / "acoustic.safetensors"
+        return self.folder / self.voice().model
 
     @property
     def recordings(self) -> Path:
@@ -108,32 +112,68 @@ class Profile:
     def _summary(self) -> Path:
         return self.folder / "profile.json"
 
-    def summary(self) -> dict[str, Any]:
-        """What profile.json says. A damaged file or a newer format is refused."""
+    @property
+    def scratch(self) -> Path:
+        """Beside the folder: where the lock's holder builds or takes apart a whole profile."""
+        return self.folder.with_name(f".{self.folder.name}.scratch")
+
+    def voice(self) -> Voice:
+        """Blank before enrolment. A damaged profile.json or a newer format is refused."""
         if not self.exists:
-            return {"version": _VERSION}
-        return read_record(self._summary, _VERSION, dict)
+            return Voice()
+        return read_record(self._summary, _VERSION, Voice.parse if self.name else lambda _: Voice())
 
-    def update_summary(self, **facts: Any) -> None:
-        content = json.dumps(self.summary() | facts, indent=2, ensure_ascii=False)
-        write_atomically(self._summary, f"{content}\n".encode())
+    def store_voice(self, model: AcousticModel, voice: Voice) -> None:
+        """Under the lock, and after the recordings that `voice` names."""
+        is_first_in_use = self.exists and self.voice().model == MODEL_NAMES[0]
+        voice = replace(voice, model=MODEL_NAMES[is_first_in_use])
+        model.save(self.folder / voice.model)
+        write_record(self._summary, _VERSION, **vars(voice))
 
-    def locked(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def locked(self) -> Iterator[None]:
         """Keep other writers out. Readers need no lock, as each file changes in one step."""
         busy = f"{self.folder}: another command is changing it; try again"
-        return locked(self.folder, home(), _LOCK_SECONDS, busy)
+        with locked(self.folder, home(), _LOCK_SECONDS, busy):
+            with writing(self.folder):
+                self._clear_leftovers()
+            yield
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """The lock, for a change to a speaker who must still be there once it is ours."""
+        with self.locked():
+            Profile.open(self.name)
+            if not self.exists:
+                with writing(self.folder):
+                    self.folder.mkdir(0o700, exist_ok=True)
+                write_record(self._summary, _VERSION)
+            yield
 
     def remove(self) -> None:
-        with self.locked():
-            self._summary.unlink(missing_ok=True)
-            shutil.rmtree(self.folder)
+        """In one step, so that nothing is left for a later speaker of this name to inherit."""
+        with self.locked(), writing(self.folder):
+            if self.folder.exists():
+                move_into_place(self.folder, self.scratch)
+            self._clear_leftovers()
+
+    def _clear_leftovers(self) -> None:
+        if self.scratch.is_symlink():
+            self.scratch.unlink()
+        elif self.scratch.exists():
+            shutil.rmtree(self.scratch)
+        for folder in self.folder, self.recordings, self.waiting:
+            clear_scratch(folder)
 
 
 def speaker_names() -> list[str]:
-    return sorted(path.parent.name for path in (home() / "speakers").glob("*/profile.json"))
+    return sorted(_names_with("profile.json"))
 
 
 def unfinished_names() -> list[str]:
     """Those who have begun to read the script, but have no model yet."""
-    begun = {path.parent.name for path in (home() / "speakers").glob("*/script.json")}
-    return sorted(begun.difference(speaker_names()))
+    return sorted(_names_with("script.json") - _names_with("profile.json"))
+
+
+def _names_with(file: str) -> set[str]:
+    return {path.parent.name for path in (home() / "speakers").glob(f"[!.]*/{file}")}

@@ -1,0 +1,99 @@
+import json
+
+import numpy as np
+import pytest
+
+import tangora
+from tangora.errors import TangoraError
+from tangora.profile.corrections import expectations
+from tangora.profile.lessons import lessons
+from tangora.profile.store import Profile
+from tangora.storage import load_arrays, save_arrays
+
+DRAFT = "20260101-090000-abcdef"
+READERS = {
+    "profile.json": lambda: tangora.add_word("Zed", phones="Z EH D", speaker="zoë"),
+    "script.json": lambda: tangora.ScriptReading("zoë").skip(1),
+    "corrections.json": lambda: tangora.Recognizer("zoë"),
+    f"drafts/{DRAFT}/draft.json": lambda: tangora.Draft.open(DRAFT, "zoë"),
+    "learned/0001/documents.json": lambda: tangora.learn(__file__, speaker="zoë"),
+}
+
+
+def test_a_profile_of_version_1_opens(zoe):
+    who = tangora.describe_speaker("Zoë")
+    assert (who.recipe, who.n_recordings, who.errors_before) == ("learned", 1, 3)
+    assert list(map(str, tangora.list_words("zoë"))) == ["Siobhan\tSH AH0 V AO1 N"]
+    assert expectations(zoe) == (["Siobhan"], ["dear siobhan"])
+    assert lessons(zoe)[0].read_documents()[0].startswith("Thank you for your invoice.")
+    assert "mckay" in tangora.load_language_model(lessons(zoe)[0].language_model).words
+    assert tangora.count_waiting_takes("zoë") == 1
+    assert tangora.ScriptReading("zoë").states()[:2] == ["skipped", "unread"]
+    draft = tangora.Draft.open(DRAFT, "zoë")
+    assert draft.letter.text == "Dear Siobhan"
+    assert draft.samples(0, 1).max() == pytest.approx(0.3, abs=0.01)
+
+
+def test_an_acoustic_model_of_version_1_means_what_it_did(zoe):
+    model = tangora.Recognizer("zoë").model
+    power = np.abs(np.sin(np.arange(48, dtype="f4"))).reshape(6, 8)
+    assert model.labeler(power).tolist() == [[3, 0], [0, 1], [1, 3], [1, 3], [0, 0], [0, 0]]
+    scores = next(model.scores(np.array([[0, 3]], "u1")))
+    np.testing.assert_allclose(scores[0, :3], [1.034, -3.886, -0.870], atol=0.02)
+
+
+def test_a_language_model_of_version_1_means_what_it_did(formats):
+    model = tangora.load_language_model(formats / "language.safetensors")
+    result = tangora.perplexity(model, [["dear", "sir", "<comma>", "your", "letter"]])
+    assert result.perplexity == pytest.approx(2.8515, abs=1e-3)
+
+
+@pytest.mark.parametrize("file", READERS)
+def test_a_newer_or_damaged_record_is_refused_and_left(zoe, file):
+    path = zoe.folder / file
+    good = path.read_text()
+    causes = {
+        json.dumps(json.loads(good) | {"version": 2}): "newer release",
+        good[:-9]: "damaged",
+        '{"version": 1}': "damaged",
+        "[" * 100_000: "damaged",
+    }
+    for content, cause in causes.items():
+        path.write_text(content)
+        with pytest.raises(TangoraError, match=f"{path.name}: .*{cause}"):
+            READERS[file]()
+        assert path.read_text() == content
+
+
+def test_a_newer_or_damaged_model_is_refused(zoe):
+    path = zoe.acoustic_model
+    good, (arrays, _) = path.read_bytes(), load_arrays(path, "acoustic model", 1)
+    for content in good[:-1], good[:-1] + bytes([good[-1] ^ 1]), b"":
+        path.write_bytes(content)
+        with pytest.raises(TangoraError, match="safetensors: damaged"):
+            tangora.Recognizer("zoë")
+    save_arrays(path, "acoustic model", 2, arrays)
+    with pytest.raises(TangoraError, match="newer release"):
+        tangora.Recognizer("zoë")
+
+
+def test_a_pickle_is_never_run(tmp_path, formats):
+    path = tmp_path / "model.safetensors"
+    path.write_text(f"cos\nmkdir\n(V{tmp_path / 'ran'}\ntR.")
+    for load in tangora.AcousticModel.load, tangora.load_language_model:
+        with pytest.raises(TangoraError, match="damaged, or not a tangora"):
+            load(path)
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "name", ["..", "../x", "/x", "a/b", "a\\b", ".a", "c:x", "", "a\n", "a" * 65]
+)
+def test_a_name_cannot_leave_the_data_folder(name):
+    with pytest.raises(TangoraError, match="cannot be a speaker's name"):
+        Profile.at(name)
+
+
+@pytest.mark.parametrize("name", ["İpek", "Zoe\u0308", "प्रिया", "Mary-Jo O'Neill", "李"])
+def test_a_stored_name_finds_its_own_profile(name):
+    assert Profile.at(Profile.at(name).name) == Profile.at(name)

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -70,8 +69,8 @@ def search_errors(bench: Bench) -> tuple[int, int]:
     """
     corpus, word_list = bench.corpus("letters"), bench.work / "candidates.txt"
     scores = corpus.score(transcriber(bench.recognizer("learned", "letters")))
-    thorough = replace(
-        tangora.SearchSettings(), beam=30, word_beam=30, most_tokens=10**5, longest_step=1
+    thorough = tangora.SearchSettings(
+        beam=30, word_beam=30, most_tokens=10**5, longest_step=1, longest_pause_step=1
     )
     n_mended = 0
     for name, pairs in scores.alignments.items():

@@ -27,6 +27,8 @@ class SearchSettings:
     longest_step, step_tolerance
         Up to so many frames are searched as one, if one state can take them all and lose no more
         than so many unscaled nats to each frame's best. 1 searches every frame.
+    longest_pause_step
+        The same limit, well inside a pause.
     """
 
     acoustic_scale: float = 0.1
@@ -38,4 +40,5 @@ class SearchSettings:
     lattice_beam: float = 8.0
     most_tokens: int = 4000
     longest_step: int = 3
+    longest_pause_step: int = 16
     step_tolerance: float = 1.0

@@ -57,7 +57,10 @@ from .recognition.batch import transcribe_all as transcribe_all
 from .recognition.recognizer import Recognizer as Recognizer
 from .recognition.stream import Recognition as Recognition
 from .recognition.stream import Stream as Stream
+from .scoring.printing import describe_comparison as describe_comparison
+from .scoring.printing import describe_score as describe_score
 from .scoring.report import score as score
+from .scoring.significance import compare as compare
 from .search.settings import SearchSettings as SearchSettings
 from .text.documents import read_documents as read_documents
 from .text.documents import read_sentences as read_sentences

@@ -14,31 +14,44 @@ _N_NAMES_SHOWN = 10
 @click.command()
 @click.argument("reference", type=PATH)
 @click.argument("hypothesis", type=PATH)
+@click.argument("rival", type=PATH, required=False)
 @click.option("--homophones", is_flag=True, help="Count a word that sounds the same as right.")
-def score(reference: Path, hypothesis: Path, homophones: bool) -> None:
+@click.option("--alignments", is_flag=True, help="Show what was heard under what was said.")
+@click.option(
+    "--confusions",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=0,
+    help="List the N commonest errors.",
+)
+def score(
+    reference: Path,
+    hypothesis: Path,
+    rival: Path | None,
+    homophones: bool,
+    alignments: bool,
+    confusions: int,
+) -> None:
     """Measure the word error rate of HYPOTHESIS against REFERENCE.
 
-    Each is a text file, a folder of .txt files or a .tsv manifest; recordings are paired by
-    name. Capitals and punctuation are ignored, and numbers are read as words.
-    """
-    report = tangora.score(reference, hypothesis, homophones=homophones)
-    if report.missing:
-        _warn(f"{hypothesis}: missing, so counted as deleted", report.missing)
-    if report.unscored:
-        _warn(f"{reference}: no reference, so not scored", report.unscored)
+    Each is a text file, a folder of .txt files, a .tsv manifest or a .trn file; recordings are
+    paired by name. Capitals and punctuation are ignored, and numbers are read as words; but the
+    words of two .trn files are taken as they stand, as sclite takes them.
 
-    counts, interval = report.counts, report.interval()
-    if interval:
-        low, high = interval
-        click.echo(f"Word error rate: {counts.rate:.2%} (95% interval {low:.2%} to {high:.2%})")
-    else:
-        click.echo("Word error rate: undefined, since the reference has no words")
-    click.echo(f"Recordings:      {len(report.alignments)}")
-    click.echo(f"Reference words: {counts.n_words}")
-    click.echo(f"Errors:          {counts.n_errors}")
-    click.echo(f"  substitutions: {counts.n_substituted}")
-    click.echo(f"  deletions:     {counts.n_deleted}")
-    click.echo(f"  insertions:    {counts.n_inserted}")
+    RIVAL is a second system's output: four tests then say whether either is better.
+    """
+    systems = [hypothesis, rival] if rival else [hypothesis]
+    reports = [tangora.score(reference, system, homophones=homophones) for system in systems]
+    tests = tangora.compare(*reports) if rival else []
+    for system, report in zip(systems, reports, strict=True):
+        if report.missing:
+            _warn(f"{system}: missing, so counted as deleted", report.missing)
+        if report.unscored:
+            _warn(f"{reference}: no reference, so not scored", report.unscored)
+        text = tangora.describe_score(report, with_alignments=alignments, n_confusions=confusions)
+        click.echo(f"{system}\n{text}\n" if rival else text)
+    if tests:
+        click.echo(tangora.describe_comparison(tests, list(map(str, systems))))
 
 
 def _warn(problem: str, names: Sequence[str]) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from tangora.arrays import Ints
 
-_SUBSTITUTION, _GAP = 4, 3
+SUBSTITUTION_COST, GAP_COST = 4, 3
 _FAR = 2**30
 _PIECE = 200
 _SHORT = 1000
@@ -32,7 +32,7 @@ def _forced_points(said: Ints, heard: Ints) -> list[tuple[int, int]]:
     bound = _costs(said, heard, _FIRST_REACH, range(n, n + 1))[n][
         -1 - _FIRST_REACH + min(surplus, 0)
     ]
-    reach = min((int(bound) // _GAP - abs(surplus)) // 2 + 1, n, len(heard))
+    reach = min((int(bound) // GAP_COST - abs(surplus)) // 2 + 1, n, len(heard))
     rows = range(_PIECE, n, _PIECE)
     before = _costs(said, heard, reach, rows)
     after = _costs(said[::-1], heard[::-1], reach, range(n % _PIECE, n, _PIECE))
@@ -53,13 +53,13 @@ def _costs(said: Ints, heard: Ints, reach: int, rows: range) -> dict[int, Ints]:
     surplus = len(heard) - len(said)
     left, width = reach - min(surplus, 0), 2 * reach + abs(surplus) + 1
     padded = np.pad(heard, (left, width), constant_values=-1)
-    slope = _GAP * np.arange(width, dtype=np.int32)
+    slope = GAP_COST * np.arange(width, dtype=np.int32)
     # Costs are kept less the slope, so that a run of insertions is a running minimum.
     row = np.where(np.arange(width) < left, _FAR, -slope[left]).astype(np.int32)
     kept = {}
     for number, word in enumerate(said.tolist()):
-        following = row + (padded[number : number + width] != word) * np.int32(_SUBSTITUTION)
-        np.minimum(following[:-1], row[1:] + 2 * _GAP, out=following[:-1])
+        following = row + (padded[number : number + width] != word) * np.int32(SUBSTITUTION_COST)
+        np.minimum(following[:-1], row[1:] + 2 * GAP_COST, out=following[:-1])
         row = np.minimum.accumulate(following)
         if number + 1 in rows:
             kept[number + 1] = row + slope

@@ -1,14 +1,15 @@
 """Scoring a set of recognized texts against what was said."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tangora.errors import TangoraError
 from tangora.scoring.alignment import WordPair, align_words
 from tangora.scoring.counts import ErrorCounts
 from tangora.scoring.intervals import error_interval
-from tangora.scoring.transcripts import is_collection, read_transcripts
+from tangora.scoring.transcripts import is_collection, is_trn, read_transcripts
 from tangora.text.normalise import spoken_words
 
 
@@ -24,11 +25,14 @@ class ScoreReport:
         References that had no hypothesis. All their words count as deleted.
     unscored
         Hypotheses that had no reference.
+    speakers
+        Who speaks in each recording, where the reference says.
     """
 
     alignments: Mapping[str, list[WordPair]]
     missing: tuple[str, ...] = ()
     unscored: tuple[str, ...] = ()
+    speakers: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def pairs(self) -> list[WordPair]:
@@ -43,6 +47,17 @@ class ScoreReport:
         """A 95% interval of ``counts.rate`` by resampling distinct words, if there are any."""
         return error_interval(self.pairs)
 
+    def by_speaker(self) -> dict[str, "ScoreReport"]:
+        """Each speaker's recordings. Those with no speaker named are under ""."""
+        groups: dict[str, dict[str, list[WordPair]]] = {}
+        for name, alignment in self.alignments.items():
+            groups.setdefault(self.speakers.get(name, ""), {})[name] = alignment
+        return {speaker: ScoreReport(group) for speaker, group in groups.items()}
+
+    def confusions(self) -> Counter[tuple[str | None, str | None]]:
+        """How often each error was made, as (said, heard). None stands for no word."""
+        return Counter((pair.reference, pair.hypothesis) for pair in self.pairs if not pair.correct)
+
 
 def score(
     reference: Path | str, hypothesis: Path | str, *, homophones: bool = False
@@ -52,8 +67,9 @@ def score(
     Parameters
     ----------
     reference, hypothesis
-        Each a text file, a folder of .txt files or a .tsv manifest. Two files are compared
-        whatever their names; otherwise transcripts are paired by name.
+        Each a text file, a folder of .txt files, a .tsv manifest or a .trn file. Two text files
+        are compared whatever their names; otherwise transcripts are paired by name. The words of
+        two .trn files are compared as they stand, capitals aside, as sclite does.
     homophones
         Count a word as correct if it shares a pronunciation with the reference word.
     """
@@ -66,16 +82,26 @@ def score(
             f"{hypothesis}: no transcript has the name of one in {reference}, "
             f"such as {next(iter(references))!r}"
         )
-    return score_texts(references, hypotheses, homophones=homophones)
+    report = score_texts(
+        {name: transcript.text for name, transcript in references.items()},
+        {name: transcript.text for name, transcript in hypotheses.items()},
+        homophones=homophones,
+        words_of=_as_they_stand if is_trn(reference) and is_trn(hypothesis) else spoken_words,
+    )
+    return replace(report, speakers={name: t.speaker for name, t in references.items()})
 
 
 def score_texts(
-    references: Mapping[str, str], hypotheses: Mapping[str, str], *, homophones: bool = False
+    references: Mapping[str, str],
+    hypotheses: Mapping[str, str],
+    *,
+    homophones: bool = False,
+    words_of: Callable[[str], list[str]] = spoken_words,
 ) -> ScoreReport:
-    """Like `score`, for texts in memory, by name. Both sides are read as spoken words."""
+    """Like `score`, for texts in memory, by name. `words_of` reads both sides."""
     alignments = {}
     for name, text in references.items():
-        said, heard = spoken_words(text), spoken_words(hypotheses.get(name, ""))
+        said, heard = words_of(text), words_of(hypotheses.get(name, ""))
         try:
             alignments[name] = align_words(said, heard, homophones)
         except TangoraError as error:
@@ -85,3 +111,7 @@ def score_texts(
         missing=tuple(name for name in references if name not in hypotheses),
         unscored=tuple(name for name in hypotheses if name not in references),
     )
+
+
+def _as_they_stand(text: str) -> list[str]:
+    return text.lower().split()

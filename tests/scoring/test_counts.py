@@ -1,8 +1,4 @@
 import math
-import random
-import re
-import shutil
-import subprocess
 
 import pytest
 
@@ -51,38 +47,3 @@ def test_homophones_count_as_right(said, heard, n_errors):
 
 def test_homophones_are_errors_by_default():
     assert count_errors(["their"], ["there"]).n_substituted == 1
-
-
-def sclite(cases, folder):
-    if not shutil.which("sctk"):
-        pytest.skip("NIST's scorer is absent: install Debian's sctk")
-    for side, name in enumerate(["ref.trn", "hyp.trn"]):
-        lines = (f"{' '.join(case[side])} (s-{n:04d})\n" for n, case in enumerate(cases))
-        (folder / name).write_text("".join(lines))
-    command = "sctk sclite -r ref.trn trn -h hyp.trn trn -i spu_id -o pralign stdout"
-    report = subprocess.check_output(command.split(), cwd=folder, text=True)
-    rows = re.findall(r"Scores: \(#C #S #D #I\) (.*)", report)
-    return [ErrorCounts(*map(int, row.split())) for row in rows]
-
-
-def test_counts_equal_sclites_on_a_poor_recognizers_output(tmp_path):
-    rng = random.Random(0)
-    vocabulary = [f"w{n}" for n in range(200)]
-
-    def misheard(word):
-        other = rng.choice(vocabulary)
-        return rng.choices([[word], [other], [], [word, other]], [75, 15, 5, 5])[0]
-
-    references = [rng.choices(vocabulary, k=rng.randrange(30)) for _ in range(300)]
-    cases = [(said, [w for word in said for w in misheard(word)]) for said in references]
-    assert [count_errors(*case) for case in cases] == sclite(cases, tmp_path)
-
-
-def test_cost_equals_sclites_even_where_alignments_tie(tmp_path):
-    rng = random.Random(0)
-    cases = [[rng.choices("abcd", k=rng.randrange(14)) for _ in range(2)] for _ in range(300)]
-
-    def cost(counts):
-        return 4 * counts.n_substituted + 3 * (counts.n_deleted + counts.n_inserted)
-
-    assert [cost(count_errors(*case)) for case in cases] == [*map(cost, sclite(cases, tmp_path))]

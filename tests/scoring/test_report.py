@@ -50,6 +50,25 @@ def test_manifest_rows_pair_with_the_files_that_transcribe_writes(write, tmp_pat
     assert score(manifest, manifest).counts == ErrorCounts(n_correct=3)
 
 
+def test_trn_words_stand_as_written_only_against_trn(write):
+    reference = write("ref.trn.gz", ";; a comment\nPay @ 25 (ann-1)\n\n(bob_1)\n")
+    report = score(reference, write("hyp.trn", "um (bob_1)\npay twenty five (ann-1)"))
+    assert report.counts == ErrorCounts(n_correct=1, n_substituted=1, n_inserted=2)
+    assert score(reference, write("ann-1.txt", "pay twenty five")).counts.n_errors == 0
+
+
+def test_speakers_come_from_names_columns_or_subfolders(write, tmp_path):
+    write("folder/ann/deep/ann-1.txt", "yes")
+    write("folder/x.txt", "no")
+    manifest = write("a.tsv", "audio\tspeaker\ttext\nann-1.wav\tann\tyes\nx.wav\t\tno")
+    for source in tmp_path / "folder", manifest, write("a.trn", "yes (ann-1)\nno (x)"):
+        speakers = score(source, source).by_speaker()
+        assert {name: [*own.alignments] for name, own in speakers.items()} == {
+            "ann": ["ann-1"],
+            "": ["x"],
+        }
+
+
 def test_compressed_transcripts_and_manifests_keep_their_names(write, tmp_path):
     manifest = write("test.tsv.gz", "audio\ttext\nx.wav\tYes, sir.")
     for hypothesis in write("hyp/x.txt.gz", "yes sir"), tmp_path / "hyp":
@@ -66,13 +85,16 @@ def test_compressed_transcripts_and_manifests_keep_their_names(write, tmp_path):
         ({"a.csv": "audio,text"}, "a.csv", "only plain text"),
         ({"hyp/b.txt": "yes"}, "hyp", "no transcript has the name"),
         ({"hyp/1/a.txt": "yes", "hyp/2/a.txt": "no"}, "hyp", "two transcripts are named 'a'"),
+        ({"hyp.trn": "yes (a)\nno"}, "hyp.trn", "line 2: it must end with a name"),
+        ({"hyp.trn": "{ yes / no } (a)"}, "hyp.trn", "line 1: alternatives"),
+        ({"hyp.trn": ";; nothing"}, "hyp.trn", "no transcripts"),
         ({"hyp.tsv": "audio\na.wav"}, "hyp.tsv", "no column is named 'text'"),
     ],
 )
 def test_bad_input_is_refused_by_name(write, tmp_path, files, hypothesis, cause):
     for name, text in files.items():
         write(name, text)
-    with pytest.raises(TangoraError, match=f"{hypothesis}: .*{cause}"):
+    with pytest.raises(TangoraError, match=f"{hypothesis}[:,] .*{cause}"):
         score(write("a.txt", "yes"), tmp_path / hypothesis)
 
 

@@ -11,18 +11,15 @@ from pathlib import Path
 
 import click
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, logit
 
-from corpora.text import SOURCES, TARGETS, Document, read_documents, spoken_sentences
-from tangora.arrays import Doubles, Floats, Ints
-from tangora.compiled import kernel
-from tangora.language.cache import NO_WORD, Cache, CacheConfig, CacheTable, with_cache
-from tangora.language.counts import count_ngrams, encode, without_commands
+from corpora.text import SOURCES, TARGETS, read_documents, spoken_sentences
+from tangora.language.cache import CacheConfig
+from tangora.language.counts import Sentences, count_ngrams, without_commands
 from tangora.language.files import default_language_model
-from tangora.language.ngram import UNKNOWN, NgramModel
-from tangora.language.perplexity import perplexity, score_stream
+from tangora.language.ngram import NgramModel
+from tangora.language.perplexity import perplexity
 from tangora.language.personal import personalise
+from tangora.language.recency import cached_perplexity, fit_cache
 from tangora.language.smoothing import fit_interpolation, jelinek_mercer
 from tools.language_vocabulary import rank_words
 from tools.train_language_model import (
@@ -35,8 +32,6 @@ from tools.train_language_model import (
 )
 
 Rows = Iterator[Sequence[object]]
-# Each document's sentences, as ids and their static log probabilities.
-Scored = list[list[tuple[Ints, Floats]]]
 
 AUTHORS = ("Khrushchev", "Eisenhower", "Dulles")
 VOCABULARY_SIZES = (5000, 10_000, 20_000, 30_000, 40_000, 50_000, 60_000)
@@ -108,61 +103,24 @@ def learn(data: Path) -> Rows:
 
 def cache(data: Path) -> Rows:
     """The cache starts empty in each letter, and takes in each sentence when it ends."""
-    letters = _score_statically(read_documents(data, "letters", "test"))
-    before = _cached_perplexity(letters, CacheConfig(weights=(0, 0, 0)))
-    after = _cached_perplexity(letters, CacheConfig())
+    model, letters = default_language_model(), _letters(data, "test")
+    before, after = (
+        cached_perplexity(model, letters)(config)
+        for config in (CacheConfig(weights=(0, 0, 0)), CacheConfig())
+    )
     yield "Without", "With the cache", "Gain"
     yield f"{before:.1f}", f"{after:.1f}", f"{1 - after / before:.1%}"
 
 
-def fit_cache(data: Path) -> Rows:
-    letters = _score_statically(read_documents(data, "letters", "dev"))
-
-    def config(point: Doubles) -> CacheConfig:
-        weights, half_counts = expit(point[:3]) / 3, np.exp(point[3:])  # they sum to under 1
-        return CacheConfig(weights=tuple(weights), half_counts=tuple(half_counts))
-
-    start = np.hstack([logit(3 * np.array(CacheConfig.weights)), np.log(CacheConfig.half_counts)])
-    best = minimize(
-        lambda point: _cached_perplexity(letters, config(point)),
-        start,
-        method="L-BFGS-B",
-        options={"eps": 0.01, "maxfun": 80},
-    )
-    yield "Weights", "Half counts", "Perplexity"
-    yield np.round(config(best.x).weights, 3), np.round(config(best.x).half_counts, 1), best.fun
+def cache_weights(data: Path) -> Rows:
+    config = fit_cache(default_language_model(), _letters(data, "dev"))
+    yield "Weights", "Half counts"
+    yield np.round(config.weights, 3), np.round(config.half_counts, 1)
 
 
-def _score_statically(letters: list[Document]) -> Scored:
-    model = default_language_model()
-    scored: Scored = []
-    for letter in letters:
-        streams = [encode([s], model.ids) for s in without_commands(spoken_sentences([letter]))]
-        scored.append([(stream[1:], score_stream(model, stream)[1:]) for stream in streams])
-        for ids, _ in scored[-1]:
-            ids[ids == model.ids[UNKNOWN]] = NO_WORD
-    return scored
-
-
-def _cached_perplexity(letters: Scored, config: CacheConfig) -> float:
-    total, n_scored = 0.0, 0
-    for letter in letters:
-        recent = Cache(len(default_language_model().words), config)
-        for ids, log_probs in letter:
-            total += _sum_with_cache(recent.table, ids, log_probs)
-            n_scored += int(np.count_nonzero(ids != NO_WORD))
-            recent.add(ids)
-    return float(np.exp(-total / n_scored))
-
-
-@kernel
-def _sum_with_cache(table: CacheTable, ids: Ints, log_probs: Floats) -> float:
-    total, before_last, last = 0.0, NO_WORD, NO_WORD
-    for position, word in enumerate(ids):
-        if word != NO_WORD:
-            total += with_cache(table, before_last, last, word, log_probs[position])
-        before_last, last = last, word
-    return total
+def _letters(data: Path, part: str) -> list[Sentences]:
+    letters = read_documents(data, "letters", part)
+    return [without_commands(spoken_sentences([letter])) for letter in letters]
 
 
 _TABLES: dict[str, Callable[[Path], Rows]] = {
@@ -171,7 +129,7 @@ _TABLES: dict[str, Callable[[Path], Rows]] = {
     "cache": cache,
     "learn": learn,
 }
-_PARTS = _TABLES | {"fit-cache": fit_cache}
+_PARTS = _TABLES | {"fit-cache": cache_weights}
 
 
 @click.command(help=__doc__)

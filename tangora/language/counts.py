@@ -27,11 +27,14 @@ class Counts:
         The token of each id.
     counts : (n_nodes,)
         For each node of `trie`. "<s>" is never predicted, so by itself it counts 0.
+    has_markers
+        Whether the beginnings and ends of sentences were counted.
     """
 
     words: Sequence[str]
     trie: Trie
     counts: Longs
+    has_markers: bool = True
 
     @cached_property
     def is_longest(self) -> Flags:
@@ -42,6 +45,14 @@ class Counts:
             longest[level] = longest[self.trie.parents[level]]
         longest[self.trie.n_contexts :] = True
         return longest & (self.counts > 0)
+
+    @cached_property
+    def is_predicted(self) -> Flags:
+        """(n_words,) The tokens that a model of these counts should give some probability."""
+        predicted = np.ones(len(self.words), np.bool_)
+        predicted[self.words.index(BEGIN)] = False
+        predicted[self.words.index(END)] = self.has_markers
+        return predicted
 
 
 def without_commands(sentences: Sentences) -> list[list[str]]:
@@ -67,12 +78,16 @@ def _enclose(tokens: Ints, bounds: Longs, numbers: Ints, begin: int, end: int) -
     return stream
 
 
-def count_ngrams(sentences: Sentences, words: Sequence[str], order: int) -> Counts:
+def count_ngrams(
+    sentences: Sentences, words: Sequence[str], order: int, *, markers: bool = True
+) -> Counts:
     """Count every n-gram up to `order` over the vocabulary `words`, which has the markers.
 
     A speaker may say the punctuation or leave it out. So each sentence is counted without its
     commands, and then those of its n-grams that hold a command are added. Counting both forms
     whole would double every singleton, and smoothing depends on those.
+
+    Without `markers`, no n-gram holds "<s>" or "</s>"; still none spans two sentences.
     """
     ids = {word: number for number, word in enumerate(words)}
     stream = encode(sentences, ids)
@@ -83,9 +98,12 @@ def count_ngrams(sentences: Sentences, words: Sequence[str], order: int) -> Coun
     # Whether to count the n-gram that ends at each position.
     counted = np.concatenate([np.ones(len(plain), np.bool_), commands])[: len(stream)]
     predicted = stream != ids[BEGIN]
+    nodes = 1 + stream
+    if not markers:
+        predicted &= stream != ids[END]
+        nodes[~predicted] = ABSENT
 
     trie = Trie.of_words(len(words))
-    nodes = 1 + stream
     counts = [np.bincount(nodes[counted & predicted], minlength=len(trie.words))]
     for _ in range(1, order):
         first_new = len(trie.words)
@@ -93,4 +111,4 @@ def count_ngrams(sentences: Sentences, words: Sequence[str], order: int) -> Coun
         counted |= np.roll(counted, 1)  # a longer n-gram reaches back to an earlier command
         found = nodes[counted & (nodes != ABSENT)]
         counts.append(np.bincount(found, minlength=len(trie.words))[first_new:])
-    return Counts(words, trie, np.concatenate(counts))
+    return Counts(words, trie, np.concatenate(counts), markers)

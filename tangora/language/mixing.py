@@ -5,15 +5,18 @@ The weights depend on the history: a model that finds it likely gets more say in
 after "your excellency" the diplomats do.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from tangora.arrays import Floats, Ints
+from tangora.arrays import Doubles, Floats, Ints, Longs
 from tangora.compiled import kernel
-from tangora.language.counts import Sentences, count_ngrams
+from tangora.errors import TangoraError
+from tangora.language.classes import ClassModel, LanguageModel, Part, parts_of, score_text
+from tangora.language.counts import Sentences, count_ngrams, encode
 from tangora.language.ngram import BEGIN, ROOT, UNKNOWN, NgramModel, NgramTable, lookup
 from tangora.language.trie import ABSENT, Trie
 
@@ -43,8 +46,12 @@ def fit_mixture(
     probs = np.exp([log_probs[events] for log_probs, _ in scores], dtype=np.float64)
     histories = counts.trie.parents[events]
     evidence = softmax([sharpness * joint[histories] for _, joint in scores], axis=0)
+    return Mixture(_fit_weights(probs, evidence, times), sharpness)
 
-    weights = np.full(len(models), 1 / len(models))
+
+def _fit_weights(probs: Doubles, evidence: Doubles, times: Longs) -> tuple[float, ...]:
+    """By EM. `probs` and `evidence` are (n_models, n_events), and `times` counts each event."""
+    weights = np.full(len(probs), 1 / len(probs))
     for _ in range(_EM_ITERATIONS):
         before = weights[:, None] * evidence
         before /= before.sum(axis=0)
@@ -53,7 +60,7 @@ def fit_mixture(
         # With sharpness 0 this is the usual EM step. One imagined event keeps each model in.
         weights *= (after @ times + 1) / (before @ times + 1)
         weights /= weights.sum()
-    return Mixture(tuple(weights.tolist()), sharpness)
+    return tuple(weights.tolist())
 
 
 def mix(models: Sequence[NgramModel], mixture: Mixture) -> NgramModel:
@@ -80,7 +87,61 @@ def mix(models: Sequence[NgramModel], mixture: Mixture) -> NgramModel:
         return NgramModel(words, trie.normalised_table(np.log(probs)), unigram_log_probs)
 
 
-def _all_words(models: Sequence[NgramModel]) -> list[str]:
+def mix_language_models(
+    models: Sequence[LanguageModel],
+    *,
+    weights: Sequence[float] = (),
+    held_out: Sentences = (),
+    sharpness: float = 0.0,
+) -> tuple[LanguageModel, Mixture]:
+    """Mix models by the `weights` given, or by those that make `held_out` likeliest.
+
+    N-gram models merge into one, as by `mix`. Classes help most on unseen n-grams, which a merged
+    model has no place for; so if any model has classes, all are kept whole and mixed exactly.
+    """
+    if bool(weights) == bool(held_out):
+        raise TangoraError("to mix models, give either their weights or held-out text to fit them")
+    if weights and not (
+        len(weights) == len(models) and min(weights) > 0 and abs(sum(weights) - 1) < 1e-6
+    ):
+        raise TangoraError(f"give {len(models)} weights, each above 0, that add up to 1")
+    mixture = Mixture(tuple(weights), sharpness)
+    ngrams = [model for model in models if isinstance(model, NgramModel)]
+    if len(ngrams) == len(models):
+        mixture = fit_mixture(ngrams, held_out, sharpness) if held_out else mixture
+        return mix(ngrams, mixture), mixture
+    if sharpness:
+        raise TangoraError("a class model is mixed with fixed weights: the sharpness must be 0")
+
+    words = _all_words(models)
+    widened = [_over(words, model) for model in models]
+    if held_out:
+        stream = encode(held_out, widened[0].ids)
+        predicted = stream != widened[0].ids[BEGIN]
+        probs = np.exp([score_text(m, stream)[predicted] for m in widened], dtype=np.float64)
+        once = np.ones(probs.shape[1], np.int64)
+        mixture = Mixture(_fit_weights(probs, np.ones_like(probs), once))
+    parts = tuple(
+        part._replace(log_shares=part.log_shares + math.log(weight))
+        for model, weight in zip(widened, mixture.weights, strict=True)
+        for part in model.parts
+    )
+    return ClassModel(words, parts), mixture
+
+
+def _over(words: Sequence[str], model: LanguageModel) -> ClassModel:
+    """`model` over more words. It gives them no probability, and "<unk>" as their class."""
+    ids = _ids_in(model.words, words)
+    lacking = ids == ABSENT
+    ids[lacking] = model.ids[UNKNOWN]
+    parts = (
+        Part(ngrams, classes[ids], np.where(lacking, -np.inf, log_shares[ids]))
+        for ngrams, classes, log_shares in parts_of(model)
+    )
+    return ClassModel(words, tuple(parts))
+
+
+def _all_words(models: Sequence[LanguageModel]) -> list[str]:
     return list(dict.fromkeys(word for model in models for word in model.words))
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tangora.arrays import Floats, Ints
 from tangora.compiled import lean_kernel
@@ -154,15 +155,21 @@ class NgramModel:
 
     def commonest(self, n: int) -> list[str]:
         """The `n` most frequent words. Markers and commands, such as "<comma>", are not words."""
-        ranked = (self.words[i] for i in np.argsort(-self.unigram_log_probs, kind="stable"))
-        return [word for word in ranked if not word.startswith("<")][:n]
+        return commonest(self.words, self.unigram_log_probs)[:n]
 
     def save(self, path: Path) -> None:
-        """Write the model, in half precision: four bytes to most n-grams."""
+        save_arrays(path, _KIND, _VERSION, self.to_arrays())
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.from_arrays(load_arrays(path, _KIND, _VERSION)[0], path)
+
+    def to_arrays(self) -> Arrays:
+        """The model in half precision: four bytes to most n-grams."""
         table = self.table
         id_type = np.min_scalar_type(len(self.words))
-        arrays: Arrays = {
-            "vocabulary": np.frombuffer("\n".join(self.words).encode(), np.uint8),
+        return {
+            "vocabulary": pack_words(self.words),
             "unigram_log_probs": self.unigram_log_probs,
             "words": table.words.astype(id_type),
             "log_probs": table.log_probs.astype(np.float16),
@@ -171,13 +178,11 @@ class NgramModel:
             # Those of shorter contexts follow from their words.
             "long_suffixes": table.suffixes[self.levels[min(2, self.order)].stop :],
         }
-        save_arrays(path, _KIND, _VERSION, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        """Read what `save` wrote."""
-        arrays, _ = load_arrays(path, _KIND, _VERSION)
-        tokens = arrays["vocabulary"].tobytes().decode(errors="replace").split("\n")
+    def from_arrays(cls, arrays: Arrays, path: Path) -> Self:
+        """Undo `to_arrays`. `path` is the file to blame for damage."""
+        tokens = unpack_words(arrays["vocabulary"])
         words = arrays["words"].astype(np.int32)
         first_children = np.ones(len(arrays["n_children"]) + 1, np.int32)
         first_children[1:] = arrays["n_children"]
@@ -198,6 +203,20 @@ class NgramModel:
 def with_markers(words: Iterable[str]) -> list[str]:
     """A model's vocabulary: the markers, then `words` without repeats."""
     return list(dict.fromkeys((*MARKERS, *words)))
+
+
+def commonest(words: Sequence[str], log_probs: Floats) -> list[str]:
+    """`words` by falling probability, less the markers and commands."""
+    ranked = (words[i] for i in np.argsort(-log_probs, kind="stable"))
+    return [word for word in ranked if word == "<" or not word.startswith("<")]
+
+
+def pack_words(words: Sequence[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join(words).encode(), np.uint8)
+
+
+def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode(errors="replace").split("\n")
 
 
 def trie_levels(first_children: Ints) -> list[slice]:

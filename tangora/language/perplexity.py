@@ -2,27 +2,30 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from tangora.arrays import Flags, Floats, Ints
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
+from tangora.language.cache import CacheConfig
+from tangora.language.classes import LanguageModel, score_text, scored_tokens
 from tangora.language.counts import Sentences, encode, without_commands
-from tangora.language.ngram import BEGIN, MARKERS, ROOT, UNKNOWN, NgramModel, NgramTable
-from tangora.language.trie import ABSENT
+from tangora.language.ngram import BEGIN, END, MARKERS, UNKNOWN
+from tangora.language.recency import rescore_with_cache
 from tangora.text.commands import COMMANDS
-
-_N_LANES, _STEPS_A_TURN = 1024, 4
 
 
 @dataclass(frozen=True)
 class Perplexity:
     """A perplexity, with what is needed to compare it with another.
 
-    Each known token and each sentence end is scored. Unknown tokens are only counted, so a
-    model gains nothing by knowing fewer words.
+    Attributes
+    ----------
+    n_impossible
+        Scored tokens that have no probability. One makes the perplexity infinite.
+    scores_unknown, scores_ends
+        Whether unknown tokens, and the ends of sentences, are in the average.
     """
 
     perplexity: float
@@ -30,6 +33,9 @@ class Perplexity:
     n_sentences: int
     n_tokens: int
     n_unknown: int
+    n_impossible: int
+    scores_unknown: bool
+    scores_ends: bool
 
     @property
     def unknown_rate(self) -> float:
@@ -39,18 +45,23 @@ class Perplexity:
         return (
             f"perplexity {self.perplexity:.1f} on {self.n_tokens:,} tokens in "
             f"{self.n_sentences:,} sentences; {self.n_unknown:,} tokens ({self.unknown_rate:.2%}) "
-            f"are outside the vocabulary of {self.vocabulary_size:,} and are not scored"
+            f"are outside the vocabulary of {self.vocabulary_size:,} and are "
+            + (f"scored as {UNKNOWN}" if self.scores_unknown else "not scored")
+            + ("" if self.scores_ends else "; the model has no sentence ends")
+            + (f"; {self.n_impossible:,} have probability 0" if self.n_impossible else "")
         )
 
 
 def perplexity(
-    model: NgramModel,
+    model: LanguageModel,
     sentences: Sentences,
     *,
     vocabulary: Collection[str] | None = None,
     punctuation: bool = True,
+    score_unknown: bool = False,
+    cache: CacheConfig | None = None,
 ) -> Perplexity:
-    """Measure `model` on sentences of tokens.
+    """Measure `model` on the known tokens and the ends of some sentences.
 
     Parameters
     ----------
@@ -58,9 +69,16 @@ def perplexity(
         Score only these words and the commands, to compare models that know different words.
     punctuation
         False drops the commands, like a speaker who says none.
+    score_unknown
+        Take "<unk>" for a word like any other, as most benchmarks do. A model then gains by
+        knowing fewer words.
+    cache
+        Mix in a cache of the sentences so far.
     """
     if not sentences:
         raise TangoraError("there is no text to measure perplexity on")
+    if score_unknown and vocabulary is not None:
+        raise TangoraError("unknown words can be scored only over the model's own vocabulary")
     if not punctuation:
         sentences = without_commands(sentences)
     known = np.ones(len(model.words), np.bool_)
@@ -69,89 +87,36 @@ def perplexity(
         known[:] = [word in wanted for word in model.words]
     vocabulary_size = int(known.sum()) - len(MARKERS)
     known[model.ids[UNKNOWN]] = False
+    scored = scored_tokens(model, score_unknown) & (known | score_unknown)
 
     stream = encode(sentences, model.ids)
-    log_prob, n_known = _total(score_stream(model, stream), stream, known)
-    n_tokens, n_unknown = len(stream) - 2 * len(sentences), len(stream) - n_known
-    mean = log_prob / (n_known - np.count_nonzero(stream == model.ids[BEGIN]))
-    return Perplexity(float(np.exp(-mean)), vocabulary_size, len(sentences), n_tokens, n_unknown)
-
-
-def score_stream(model: NgramModel, stream: Ints) -> Floats:
-    """(n_tokens,) The log probability of each id from `encode`; 0 for "<s>".
-
-    The scores are those of `lookup`. But a known text need not wait for each state in turn, so
-    all its n-grams of one length are searched for together, which is several times quicker.
-    """
-    table, begin = model.table, model.ids[BEGIN]
-    n_lengths = sum(level.start < len(table.backoffs) for level in model.levels)
-    nodes = np.empty((n_lengths, len(stream)), np.int32)
-    np.add(stream, 1, out=nodes[0])
-    predicted = stream != begin
-    for shorter, longer in pairwise(nodes):
-        longer[:1] = ABSENT
-        _find_all(table, shorter[:-1], stream[1:], predicted[1:], longer[1:])
-    return _back_off(table, nodes, predicted)
+    log_probs = score_text(model, stream)
+    if cache:
+        log_probs = rescore_with_cache(stream, log_probs, scored, model.ids[BEGIN], cache)
+    total, n_scored, n_impossible, n_unknown = _total(log_probs, stream, scored, known)
+    if not n_scored:
+        raise TangoraError("the model knows no token of this text")
+    return Perplexity(
+        perplexity=float(np.exp(-total / n_scored)),
+        vocabulary_size=vocabulary_size,
+        n_sentences=len(sentences),
+        n_tokens=len(stream) - 2 * len(sentences),
+        n_unknown=n_unknown,
+        n_impossible=n_impossible,
+        scores_unknown=score_unknown,
+        scores_ends=bool(scored[model.ids[END]]),
+    )
 
 
 @kernel
-def _find_all(table: NgramTable, contexts: Ints, words: Ints, wanted: Flags, found: Ints) -> None:
-    """`find_child` for many at once. The bisections take turns, so their reads overlap."""
-    found[:] = ABSENT
-    # Unsigned, which spares numba's test of each index for a minus sign.
-    entries, nodes = np.empty(_N_LANES, np.uint32), np.empty(_N_LANES, np.uint32)
-    sizes, sought = np.empty(_N_LANES, np.uint32), np.empty(_N_LANES, np.int32)
-    for first in range(0, len(words), _N_LANES):
-        n_lanes = min(_N_LANES, len(words) - first)
-        for lane in range(n_lanes):
-            entry = np.uint32(first + lane)
-            context = np.uint32(max(contexts[entry], ROOT))
-            entries[lane], sought[lane] = entry, words[entry]
-            nodes[lane] = table.first_children[context]
-            size = table.first_children[context + np.uint32(1)] - table.first_children[context]
-            sizes[lane] = size * (wanted[entry] & (context != ROOT))
-        while True:
-            n_open = 0
-            for lane in range(n_lanes):
-                kept = np.uint32(n_open)
-                n_open += sizes[lane] > 0
-                entries[kept], sought[kept] = entries[lane], sought[lane]
-                nodes[kept], sizes[kept] = nodes[lane], sizes[lane]
-            if not (n_lanes := n_open):
-                break
-            for _ in range(_STEPS_A_TURN):
-                for lane in range(n_lanes):
-                    half = sizes[lane] >> 1
-                    nodes[lane] += half * (
-                        table.words[np.uint32(nodes[lane] + half)] <= sought[lane]
-                    )
-                    sizes[lane] -= half
-            for lane in range(n_lanes):
-                is_there = table.words[nodes[lane]] == sought[lane]
-                found[entries[lane]] = (nodes[lane] + 1) * is_there + ABSENT
-                sizes[lane] *= (sizes[lane] > 1) & (not is_there)
-
-
-@kernel
-def _back_off(table: NgramTable, nodes: Ints, predicted: Flags) -> Floats:
-    """`nodes[n - 1]` holds the n-gram that ends at each position, if the model has it."""
-    log_probs = np.zeros(len(predicted), np.float32)
-    for position in range(len(predicted)):
-        if predicted[position]:
-            row = len(nodes) - 1
-            while nodes[row, position] == ABSENT:
-                row -= 1
-                if position and nodes[row, position - 1] != ABSENT:
-                    log_probs[position] += table.backoffs[nodes[row, position - 1]]
-            log_probs[position] += table.log_probs[nodes[row, position]]
-    return log_probs
-
-
-@kernel
-def _total(log_probs: Floats, stream: Ints, known: Flags) -> tuple[float, int]:
-    """The sum over the known tokens, and their number."""
-    total, n_known = 0.0, 0
+def _total(
+    log_probs: Floats, stream: Ints, scored: Flags, known: Flags
+) -> tuple[float, int, int, int]:
+    """The sum over the scored tokens; and how many are scored, impossible and unknown."""
+    total, n_scored, n_impossible, n_unknown = 0.0, 0, 0, 0
     for position, word in enumerate(stream):
-        if known[word]:
-            total, n_known = total + log_probs[position], n_known + 1
-    return total, n_known
+        n_unknown += not known[word]
+        if scored[word]:
+            total, n_scored = total + log_probs[position], n_scored + 1
+            n_impossible += log_probs[position] == -np.inf
+    return total, n_scored, n_impossible, n_unknown

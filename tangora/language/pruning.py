@@ -4,12 +4,24 @@ import numpy as np
 
 from tangora.arrays import Doubles
 from tangora.compiled import kernel
+from tangora.errors import TangoraError
+from tangora.language.classes import ClassModel, LanguageModel
 from tangora.language.ngram import BEGIN, END, NgramModel, NgramTable, lookup
 from tangora.language.trie import Trie
 
 
+def prune_language_model(model: LanguageModel, n_ngrams: int) -> LanguageModel:
+    """`prune` a model of any kind. Each part of a mixture with classes keeps `n_ngrams`."""
+    if isinstance(model, NgramModel):
+        return prune(model, n_ngrams)
+    parts = (part._replace(ngrams=prune(part.ngrams, n_ngrams)) for part in model.parts)
+    return ClassModel(model.words, tuple(parts))
+
+
 def prune(model: NgramModel, n_ngrams: int) -> NgramModel:
     """Keep the `n_ngrams` whose loss would change the model most. Every word stays."""
+    if np.isneginf(model.table.backoffs).any():
+        raise TangoraError("a model that is not smoothed has nothing to fall back on when pruned")
     trie = Trie.of_table(model.table)
     history_probs = np.ones(len(trie.words))
     history_probs[trie.levels[1]] = np.exp(model.unigram_log_probs)

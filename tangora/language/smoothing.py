@@ -1,21 +1,74 @@
-"""Counts to probabilities, by Jelinek and Mercer's method or by Kneser and Ney's.
+"""Counts to probabilities.
 
-Both have the form P(w | h) = kept(h, w) + left(h) P(w | h without its first word), and differ
-only in how much of each count they keep. See Chen and Goodman, "An empirical study of smoothing
-techniques for language modeling" (1998).
+All methods but Katz's have the form P(w | h) = kept(h, w) + left(h) P(w | h without its first
+word), and differ only in how much of each count they keep. See Chen and Goodman, "An empirical
+study of smoothing techniques for language modeling" (1998).
 """
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from tangora.arrays import Doubles, Longs
 from tangora.language.counts import Counts
-from tangora.language.ngram import BEGIN, ROOT, NgramModel
+from tangora.language.ngram import ROOT, NgramModel, NgramTable
 from tangora.language.trie import ABSENT
 
 # For texts too small to estimate the discounts of counts 1, 2 and more.
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 _N_BUCKETS = 48
 _EM_ITERATIONS = 40
+_LARGEST_KATZ_COUNT = 5
+_ROUNDING = 1e-11
+
+
+def relative_frequency(counts: Counts) -> NgramModel:
+    """No smoothing: what never followed a history cannot. An unseen history is shortened."""
+    totals = counts.trie.sum_children(counts.counts).clip(1)
+    model = _interpolate(counts, counts.counts / totals[counts.trie.parents], None)
+    return replace(model, unigram_log_probs=model.table.log_probs[model.levels[1]])
+
+
+def add_one(counts: Counts) -> NgramModel:
+    """Laplace's rule, (c(h, w) + 1) / (c(h) + V). After an unseen history all words are alike."""
+    longest = counts.counts * counts.is_longest
+    totals = counts.trie.sum_children(longest) + counts.is_predicted.sum()
+    return _interpolate(counts, longest / totals[counts.trie.parents], None)
+
+
+def katz(counts: Counts) -> NgramModel:
+    """Good-Turing discounts, and what they free goes only to the words not seen after a history."""
+    trie, seen = counts.trie, counts.counts > 0
+    discounted = counts.counts.astype(np.float64)
+    for level in trie.levels[1:]:
+        ratios = _good_turing_ratios(counts.counts[level])
+        discounted[level] *= ratios[counts.counts[level].clip(0, len(ratios) - 1)]
+    totals, n_seen = trie.sum_children(counts.counts), trie.sum_children(seen.astype(np.int64))
+    n_unseen, kept = counts.is_predicted.sum() - n_seen, trie.sum_children(discounted)
+    # Where all counts are too large to be discounted, one imagined event stands for the unseen.
+    totals = np.where(n_unseen == 0, kept, totals + (kept == totals))
+    probs = discounted / totals[trie.parents]
+
+    unigrams = trie.levels[1]
+    left = 1 - probs[unigrams].sum()
+    probs[unigrams][counts.is_predicted & ~seen[unigrams]] = left / max(n_unseen[ROOT], 1)
+    probs[ROOT] = 1
+    with np.errstate(divide="ignore"):
+        return _model(counts, trie.normalised_table(np.log(probs)), _prior_or_uniform(counts, None))
+
+
+def _good_turing_ratios(counts: Longs) -> Doubles:
+    """The share to keep of a count of 0, 1, and so on; the last entry serves all larger counts."""
+    n = np.bincount(counts.clip(0, _LARGEST_KATZ_COUNT + 2), minlength=_LARGEST_KATZ_COUNT + 2)
+    # A small text may have sound counts of counts only at the low end, or none.
+    for largest in range(_LARGEST_KATZ_COUNT, 1, -1):
+        r = np.arange(1, largest + 1)
+        if n[r].all() and (spared := (largest + 1) * n[largest + 1] / n[1]) < 1:
+            ratios = ((r + 1) * n[r + 1] / (r * n[r]) - spared) / (1 - spared)
+            if ((ratios > 0) & (ratios < 1)).all():
+                return np.array([1, *ratios, 1])
+    return np.array([1, 1 - _FALLBACK_DISCOUNTS[0], 1])
 
 
 def kneser_ney(counts: Counts, prior: Doubles | None = None) -> NgramModel:
@@ -51,7 +104,7 @@ def _discounts(counts: Longs) -> Doubles:
 
 
 def jelinek_mercer(counts: Counts, weights: Doubles, prior: Doubles | None = None) -> NgramModel:
-    """Deleted interpolation, with `weights` from `fit_interpolation`."""
+    """Deleted interpolation, with `weights` from `fit_interpolation` or `fixed_interpolation`."""
     trie = counts.trie
     totals = trie.sum_children(counts.counts)
     trust = np.zeros(trie.n_contexts)
@@ -60,6 +113,17 @@ def jelinek_mercer(counts: Counts, weights: Doubles, prior: Doubles | None = Non
         by_bucket = weights[min(length, len(weights) - 1)]
         trust[level] = by_bucket[_bucket(totals[level])] / totals[level].clip(1)
     return _interpolate(counts, counts.counts * trust[trie.parents], prior)
+
+
+def fixed_interpolation(shares: Sequence[float]) -> Doubles:
+    """The weights that give each order a fixed share, longest first. The rest goes to the prior.
+
+    The share of an unseen history is divided among the shorter ones, in proportion.
+    """
+    rising = np.array(shares[::-1], np.float64)
+    with_shorter = rising.cumsum() + max(1 - rising.sum(), 0)
+    trust = np.divide(rising, with_shorter, out=np.ones(len(rising)), where=with_shorter > 0)
+    return np.repeat(trust[:, None], _N_BUCKETS, axis=1)
 
 
 def fit_interpolation(counts: Counts, held_out: Counts, prior: Doubles | None = None) -> Doubles:
@@ -122,8 +186,7 @@ def _bucket(history_counts: Doubles) -> Longs:
 
 
 def _prior_or_uniform(counts: Counts, prior: Doubles | None) -> Doubles:
-    weights = np.ones(len(counts.words)) if prior is None else prior.astype(np.float64)
-    weights[counts.words.index(BEGIN)] = 0
+    weights = np.where(counts.is_predicted, 1 if prior is None else prior, 0).astype(np.float64)
     return weights / float(weights.sum())
 
 
@@ -131,16 +194,21 @@ def _interpolate(counts: Counts, kept: Doubles, prior: Doubles | None) -> NgramM
     """Give what each context does not keep to the next shorter one."""
     trie, prior = counts.trie, _prior_or_uniform(counts, prior)
     left = 1 - trie.sum_children(kept)
+    left[left < _ROUNDING] = 0
     probs = np.ones(len(kept))
     for length, level in enumerate(trie.levels[1:], 1):
         below = prior if length == 1 else probs[trie.suffixes[level]]
         probs[level] = kept[level] + left[trie.parents[level]] * below
 
     left[ROOT] = 1  # every word is a unigram, so nothing backs off from there
+    with np.errstate(divide="ignore"):
+        return _model(counts, trie.table(np.log(probs), np.log(left)), prior)
 
+
+def _model(counts: Counts, table: NgramTable, prior: Doubles) -> NgramModel:
     # Witten and Bell's estimate: new words come as often as they have so far.
-    seen = counts.counts[trie.levels[1]]
+    seen = counts.counts[counts.trie.levels[1]]
     frequencies = seen + max(int(np.count_nonzero(seen)), 1) * prior
     with np.errstate(divide="ignore"):
         unigram_log_probs = np.log(frequencies / frequencies.sum()).astype(np.float32)
-        return NgramModel(counts.words, trie.table(np.log(probs), np.log(left)), unigram_log_probs)
+    return NgramModel(counts.words, table, unigram_log_probs)

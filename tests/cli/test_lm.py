@@ -15,7 +15,7 @@ def text(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("smoothing", ["kneser-ney", "jelinek-mercer"])
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "jelinek-mercer", "katz", "add-one"])
 def test_train_export_and_measure(tmp_path, text, smoothing):
     model, arpa = tmp_path / "model", tmp_path / "model.arpa.gz"
     assert "10 1-grams" in run("train", text, "-o", model, "--smoothing", smoothing).stderr
@@ -36,7 +36,18 @@ def test_a_vocabulary_is_a_number_or_a_list(tmp_path, text):
 
 
 def test_bad_input_gets_one_line(tmp_path, text):
+    model, plain, classes = (tmp_path / name for name in ("model", "plain", "classes"))
+    run("train", text, "-o", plain, "--smoothing", "relative-frequency")
+    run("train", text, "-o", classes, "--classes", 2)
     for arguments, cause in [
+        (["train", tmp_path, "-o", model, "--test", text], "need separate texts"),
+        (["train", text, "-o", model, "--held-out", plain], "no weights to fit"),
+        (["train", text, "-o", tmp_path / "a.arpa", "--classes", 2], "a.arpa: ARPA has no place"),
+        (["mix", plain, classes, "-o", model], "either their weights or held-out"),
+        (["mix", plain, classes, "-o", model, "--weights", "1,1"], "add up to 1"),
+        (["prune", 5, "--lm", plain, "-o", model], "not smoothed"),
+        (["sample", "--lm", plain, "--order", 4], "orders 0 to 3"),
+        (["classes", plain], "plain: this model has no classes"),
         (["train", tmp_path / "absent.txt", "-o", tmp_path / "model"], "absent.txt: no such file"),
         (["perplexity", text, "--lm", text], "four.txt: not a language model"),
     ]:
@@ -49,3 +60,44 @@ def test_a_model_never_replaces_its_text(text):
     before = text.read_bytes()
     assert run("train", text, "-o", text).exit_code == 1
     assert text.read_bytes() == before
+
+
+def test_the_worked_example(tmp_path):
+    records, model = tmp_path / "records.txt", tmp_path / "model.arpa"
+    records.write_text(
+        "请 把 文件 发给 李工\n" * 2 + "请 把 报告 发给 王工\n请 把 报告 发给 张工\n"
+    )
+    options = "--tokenised --no-markers --smoothing jelinek-mercer --weights 1/2,3/10,1/5"
+    run("train", records, "-o", model, *options.split())
+    shown = run("predict", "文件 发给", "--lm", model, "--tokenised", "-n", 3).stdout
+    assert shown.split() == ["0.67", "李工", "0.085", "王工", "0.085", "张工"]
+    assert "read as English" in run("train", records, "-o", model).stderr
+
+
+@pytest.mark.parametrize("line", ["请把文件发给李工。", "यह किताब", "Zoë <3 α"])
+def test_characters_of_any_script_come_back_as_written(tmp_path, line):
+    (tmp_path / "line.txt").write_text(line)
+    model = tmp_path / "model.arpa"
+    options = "--characters", "--smoothing", "relative-frequency"
+    run("train", tmp_path / "line.txt", "-o", model, *options)
+    assert run("sample", "--lm", model, "--characters", "-n", 1).stdout == f"{line}\n"
+    assert run("predict", line[:4], "--lm", model, "--characters").stdout.split() == [
+        "1",
+        line[4].replace(" ", "▁"),
+    ]
+
+
+def test_classes_are_listed_mixed_pruned_and_cached(tmp_path, text):
+    words, classes, mixed, small = (tmp_path / name for name in "wcms")
+    held_out, test = tmp_path / "held-out.txt", tmp_path / "test.txt"
+    held_out.write_text("A cat sat. A cat sat.")
+    test.write_text("A cat ran. " * 5)
+    alone = run("train", text, "-o", words, "--test", test).stdout
+    run("train", text, "-o", classes, "--classes", 3)
+    listed = {line.partition("\t")[2] for line in run("classes", classes).stdout.splitlines()}
+    assert listed == {"the a", "dog cat", "ran sat"}
+    both = run("mix", words, classes, "-o", mixed, "--held-out", held_out, "--test", test).stdout
+    assert float(both.split()[1]) < float(alone.split()[1])
+    assert "3-grams" not in run("prune", 12, "--lm", mixed, "-o", small).stderr
+    cached = run("perplexity", test, "--lm", words, "--cache", "--held-out", held_out).stdout
+    assert float(cached.split()[1]) < float(alone.split()[1])

@@ -9,7 +9,7 @@ from tangora.errors import TangoraError
 from tangora.language.arpa import read_arpa, write_arpa
 from tangora.language.counts import encode
 from tangora.language.estimation import LanguageConfig, train_language_model
-from tangora.language.perplexity import score_stream
+from tangora.language.streams import score_stream
 
 # Pruning has taken "b a", the prefix of the trigram; and there is no "<unk>".
 FOREIGN = r"""
@@ -41,6 +41,8 @@ ngram  3=     1
     [
         LanguageConfig(2),
         LanguageConfig(3, "jelinek-mercer"),
+        LanguageConfig(4, "katz"),
+        LanguageConfig(3, "add-one"),
         LanguageConfig(5, max_words=50),
         LanguageConfig(3, max_ngrams=900),
     ],

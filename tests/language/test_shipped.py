@@ -5,7 +5,8 @@ from corpora.text import TARGETS, read_documents, spoken_sentences
 from tangora.language.counts import encode
 from tangora.language.files import default_language_model
 from tangora.language.ngram import MARKERS
-from tangora.language.perplexity import perplexity, score_stream
+from tangora.language.perplexity import perplexity
+from tangora.language.streams import score_stream
 from tangora.lexicon.dictionary import cmudict, generated_lexicon
 from tangora.text.commands import COMMANDS
 

@@ -14,11 +14,11 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def write_trials(folder, seed, n_words, n_speakers, n_each):
+def write_trials(folder, seed, n_words, n_speakers, n_each, lengths=range(20)):
     """A reference, and the output of two poor recognizers."""
     rng = random.Random(seed)
     vocabulary = [f"w{n}" for n in range(n_words)]
-    said = [rng.choices(vocabulary, k=rng.randrange(1, 20)) for _ in range(n_speakers * n_each)]
+    said = [rng.choices(vocabulary, k=rng.choice(lengths)) for _ in range(n_speakers * n_each)]
     paths = [folder / f"{name}.trn" for name in ("said", "one", "other")]
     for path, odds in zip(paths, [0, *rng.sample([0.1, 0.15, 0.25], 2)], strict=True):
         with path.open("w") as file:
@@ -41,8 +41,8 @@ def test_alignments_and_speakers_counts_are_sclites(tmp_path, n_words):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_four_tests_are_sc_stats(tmp_path, seed):
-    # Few cases, since its binomial is wrong beyond 20.
-    said, *systems = write_trials(tmp_path, seed, 50, n_speakers=8 + seed, n_each=2)
+    # Its binomial is wrong beyond 20 cases, and its rounding splits ties unless rates are exact.
+    said, *systems = write_trials(tmp_path, seed, 50, n_speakers=8 + seed, n_each=2, lengths=[8])
     ours = compare(*(score(said, system) for system in systems))
     # It cuts z to two places, to look it up in a table.
     assert {test.test: (test.better, pytest.approx(test.p_value, abs=0.009)) for test in ours} == (

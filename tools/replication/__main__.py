@@ -1,0 +1,43 @@
+"""Rerun published experiments, and rewrite their tables in docs/replication.md.
+
+    python -m tools.replication DATA WORK [TABLE]...
+
+To add a table, give it a function in `_TABLES` and a pair of comments on the page.
+"""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import click
+
+from tangora.errors import TangoraError
+from tools.bench import Bench
+from tools.replication import language
+from tools.replication.page import with_table
+from tools.tables import table
+
+_PAGE = Path(__file__).parents[2] / "docs" / "replication.md"
+_TABLES: dict[str, Callable[[Bench], Iterable[list[str]]]] = {
+    "penn-treebank": language.on_penn_treebank,
+    "smoothing": language.by_order_and_smoothing,
+    "brown": language.on_brown,
+    "brown-conditions": language.brown_conditions,
+}
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("tables", nargs=-1, type=click.Choice(list(_TABLES)))
+def main(data: Path, work: Path, tables: tuple[str, ...]) -> None:
+    for name in tables or _TABLES:
+        try:
+            markdown = table(_TABLES[name](Bench(data, work)))
+            click.echo(f"{name}\n\n{markdown}\n")
+            _PAGE.write_text(with_table(_PAGE.read_text("utf-8"), name, markdown), "utf-8")
+        except TangoraError as error:
+            raise click.ClickException(str(error)) from None
+
+
+if __name__ == "__main__":
+    main()

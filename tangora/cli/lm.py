@@ -130,14 +130,16 @@ def perplexity(
     _keep_apart(texts, held_out)
     model, config = _load(lm), tangora.CacheConfig() if cache else None
     max_words, words = _parse_vocabulary(vocabulary, units)
-    sentences = _read(texts, units)
+    sentences, punctuation = _read(texts, units), not no_punctuation
     if held_out:
-        config = tangora.fit_cache(model, [_read(held_out, units)], score_unknown=score_unknown)
+        config = tangora.fit_cache(
+            model, [_read(held_out, units)], punctuation=punctuation, score_unknown=score_unknown
+        )
     result = tangora.perplexity(
         model,
         sentences,
         vocabulary=model.commonest(max_words) if max_words else words,
-        punctuation=not no_punctuation,
+        punctuation=punctuation,
         score_unknown=score_unknown,
         cache=config,
     )

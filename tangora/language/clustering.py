@@ -8,7 +8,6 @@ moves each word in turn to its best class, and is far quicker than merging class
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import xlogy
 
 from tangora.arrays import Doubles, Ints, Longs
 from tangora.compiled import kernel, lean_kernel
@@ -71,7 +70,7 @@ def cluster_words(counts: Counts, n_classes: int, n_fixed: int) -> Ints:
     bigrams = slice(trie.levels[1].stop, None)
     first, second, times = trie.parents[bigrams] - 1, trie.words[bigrams], counts.counts[bigrams]
     sides = _Side.of(first, second, times, classes), _Side.of(second, first, times, classes)
-    table = xlogy(np.arange(_N_TABULATED), np.arange(_N_TABULATED))
+    table = np.arange(_N_TABULATED) * np.log(np.arange(_N_TABULATED).clip(1))
     for _ in range(_MAX_PASSES):
         if not _exchange(ranked, classes, n_fixed, *sides, table):
             break

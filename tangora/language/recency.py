@@ -10,7 +10,7 @@ from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.cache import NO_WORD, Cache, CacheConfig, CacheTable, with_cache
 from tangora.language.classes import LanguageModel, score_text, scored_tokens
-from tangora.language.counts import Sentences, encode
+from tangora.language.counts import Sentences, encode, without_commands
 from tangora.language.ngram import BEGIN
 
 _MAX_TRIALS = 80
@@ -54,15 +54,20 @@ def cached_perplexity(
 
 
 def fit_cache(
-    model: LanguageModel, documents: Sequence[Sentences], *, score_unknown: bool = False
+    model: LanguageModel,
+    documents: Sequence[Sentences],
+    *,
+    punctuation: bool = True,
+    score_unknown: bool = False,
 ) -> CacheConfig:
-    """The cache's weights and half counts that make some held-out `documents` likeliest."""
+    """The cache's weights and half counts that make some held-out `documents` likeliest.
+
+    The options are those of `perplexity`.
+    """
     from scipy.optimize import minimize  # slow to load, and the recognizer never needs it
 
-    measure, default = (
-        cached_perplexity(model, documents, score_unknown=score_unknown),
-        CacheConfig(),
-    )
+    texts = documents if punctuation else [*map(without_commands, documents)]
+    measure, default = cached_perplexity(model, texts, score_unknown=score_unknown), CacheConfig()
     if not np.isfinite(measure(default)):
         raise TangoraError("no cache can be fitted: the model gives this text no probability")
 

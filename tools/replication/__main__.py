@@ -12,7 +12,7 @@ import click
 
 from tangora.errors import TangoraError
 from tools.bench import Bench
-from tools.replication import language
+from tools.replication import language, scoring
 from tools.replication.page import with_table
 from tools.tables import table
 
@@ -22,6 +22,7 @@ _TABLES: dict[str, Callable[[Bench], Iterable[list[str]]]] = {
     "smoothing": language.by_order_and_smoothing,
     "brown": language.on_brown,
     "brown-conditions": language.brown_conditions,
+    "sctk": scoring.beside_sctk,
 }
 
 

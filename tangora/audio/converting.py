@@ -9,6 +9,8 @@ from tangora.errors import TangoraError
 SAMPLE_RATE = 16_000
 
 _LOWEST_RATE, _HIGHEST_RATE = 4_000, 384_000
+# Some programs store 32-bit integers as floats unscaled. Much more would overflow the spectrum.
+_LOUDEST = 2.0**32
 
 
 class Converter:
@@ -23,8 +25,8 @@ class Converter:
         self._agreement = np.zeros(1, np.float32)
 
     def push(self, block: Floats) -> Floats:
-        if not np.isfinite(block).all():
-            raise TangoraError("damaged audio: some samples are not numbers")
+        if not -_LOUDEST <= block.min(initial=0) <= block.max(initial=0) <= _LOUDEST:
+            raise TangoraError("damaged audio: some samples are huge or not numbers")
         return self._resampled(self._mono(block), last=False)
 
     def finish(self) -> Floats:
@@ -33,9 +35,10 @@ class Converter:
 
     def _mono(self, block: Floats) -> Floats:
         """Average the channels, turning over any that would cancel the first."""
-        if block.shape[1] == 1:
+        if block.shape[1] == 1 or not len(block):
             return block[:, 0]
-        self._agreement = self._agreement + block[:, 0] @ block
+        # An offset that the channels share would pass for agreement.
+        self._agreement = self._agreement + (block[:, 0] - block[:, 0].mean()) @ block
         gains: Floats = (np.where(self._agreement < 0, -1, 1) / block.shape[1]).astype(np.float32)
         return block @ gains
 

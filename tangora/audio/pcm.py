@@ -32,7 +32,7 @@ _OTHER_FORMATS = (b"OggS", b"fLaC", b"ID3", b"FORM", b"caff", b".snd", b"RIFX")
 _MOST_CHANNELS = 64
 _MOST_HEADER_BYTES = 1 << 24
 # A recorder that cannot know the length writes 0, or a number near 2 or 4 GB.
-_UNKNOWN_LENGTH = 0x7FFF_0000
+UNKNOWN_LENGTH = 0x7FFF_0000
 
 
 class PcmDecoder:
@@ -91,7 +91,7 @@ def _wav_header(read: Read) -> tuple[PcmDecoder, float]:
     while len(head := _exactly(read, 8)) == 8:
         name, size = struct.unpack("<4sI", head)
         if name == b"data" and decoder:
-            return decoder, size if 0 < size < _UNKNOWN_LENGTH else math.inf
+            return decoder, size if 0 < size < UNKNOWN_LENGTH else math.inf
         if name == b"data" or size > _MOST_HEADER_BYTES:
             break
         body = _exactly(read, size + size % 2)

@@ -1,6 +1,8 @@
 """Any audio file as blocks of mono samples at the recognizer's rate."""
 
 import io
+import logging
+import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -11,31 +13,38 @@ from tangora.arrays import Floats
 from tangora.audio.containers import container_of, decode_container
 from tangora.audio.converting import SAMPLE_RATE as SAMPLE_RATE
 from tangora.audio.converting import Converter
+from tangora.audio.pcm import stream_bytes
 from tangora.audio.recordings import Recording
-from tangora.errors import TangoraError
+from tangora.audio.soundfiles import open_sound
+from tangora.errors import CutOffError, TangoraError
 
 BLOCK_SECONDS = 30
+LONGEST_HOURS = 24
+LONGEST_IN_MEMORY_HOURS = 4
 
-_MOST_VALUES = 1 << 23  # of a block, however many channels a header claims
 _MOST_GATHERED = 200
 
+_log = logging.getLogger(__name__)
 
-class _SequentialFile(soundfile.SoundFile):  # type: ignore[misc]
-    """soundfile seeks after each read, which costs an MP3 decoder its bit reservoir."""
-
-    def seekable(self) -> bool:
-        return False
+# Each block, of shape (frames, channels), after its rate.
+_Blocks = Iterator[tuple[int, Floats]]
 
 
-def stream_samples(recording: Recording) -> Iterator[Floats]:
-    """Yield the recording in blocks of 16 kHz mono samples, full scale being 1."""
+def stream_samples(recording: Recording, most_hours: int = LONGEST_HOURS) -> Iterator[Floats]:
+    """Yield the recording in blocks of 16 kHz mono samples, full scale being 1.
+
+    A file that is cut off gives what is there, and logs a warning.
+    """
+    n_samples = 0
     try:
         with recording.path.open("rb", buffering=0) as raw:
-            if container := _sniff(raw):
-                yield from _converted(_stretch(decode_container(raw, container), recording))
-            else:
-                with _SequentialFile(raw.fileno(), closefd=False) as file:
-                    yield from _converted(_blocks(file, recording))
+            for samples in _converted(_decoded(raw, recording, most_hours)):
+                n_samples += len(samples)
+                _check_length(n_samples / SAMPLE_RATE, most_hours)
+                yield samples
+    except CutOffError:
+        end = recording.start_seconds + n_samples / SAMPLE_RATE
+        _log.warning("Warning: %s: cut off or damaged; it was read up to %.1f s", recording, end)
     except OSError as error:
         raise TangoraError(f"{recording}: {error.strerror}") from None
     except soundfile.LibsndfileError as error:
@@ -47,7 +56,8 @@ def stream_samples(recording: Recording) -> Iterator[Floats]:
 
 def read_samples(recording: Recording) -> Floats:
     """The whole recording, as `stream_samples` gives it."""
-    return np.concatenate([np.empty(0, np.float32), *stream_samples(recording)])
+    blocks = stream_samples(recording, LONGEST_IN_MEMORY_HOURS)
+    return np.concatenate([np.empty(0, np.float32), *blocks])
 
 
 def encode_flac(samples: Floats) -> bytes:
@@ -58,34 +68,43 @@ def encode_flac(samples: Floats) -> bytes:
     return content.getvalue()
 
 
-def _sniff(file: BinaryIO) -> str | None:
-    if not file.seekable():
-        return None
-    container = container_of(file.read(8))
-    file.seek(0)
-    return container
+def _check_length(seconds: float, most_hours: int) -> None:
+    if seconds > most_hours * 3600:
+        raise TangoraError(f"longer than {most_hours} hours; cut it, or list parts in a manifest")
 
 
-def _blocks(file: soundfile.SoundFile, recording: Recording) -> Iterator[tuple[int, Floats]]:
-    first = round(recording.start_seconds * file.samplerate)
-    if first:
-        if first >= file.frames:
-            raise TangoraError(f"the file ends before {recording.start_seconds} s")
-        file.seek(first)
-    end = recording.end_seconds
-    left = (file.frames if end is None else min(round(end * file.samplerate), file.frames)) - first
-    while left > 0:
-        size = min(left, BLOCK_SECONDS * file.samplerate, _MOST_VALUES // file.channels)
-        block = file.read(size, "float32", always_2d=True)
-        if not len(block):
+def _decoded(raw: BinaryIO, recording: Recording, most_hours: int) -> _Blocks:
+    if raw.seekable():
+        head = raw.read(8)
+        raw.seek(0)
+        if not head:
+            raise CutOffError
+        if container := container_of(head):
+            yield from _stretch(decode_container(raw, container), recording)
             return
-        left -= len(block)
-        yield file.samplerate, block
+    with open_sound(raw, recording.end_seconds) as file:
+        rate, seconds = file.samplerate, file.seconds
+        if seconds is None:
+            whole = file.decode(0, sys.maxsize, BLOCK_SECONDS)
+            yield from _stretch(((rate, block) for block in whole), recording)
+        elif not seconds and file.format in ("WAV", "WAVEX", "RF64") and raw.read(1):
+            raw.seek(0)  # its recorder may have stopped before it wrote the length
+            yield from _stretch(
+                ((SAMPLE_RATE, samples[:, None]) for samples in stream_bytes(raw.read)), recording
+            )
+        else:
+            start, end = recording.start_seconds, recording.end_seconds
+            if start and start >= seconds:
+                raise TangoraError(f"the file ends before {start} s")
+            _check_length(min(end or seconds, seconds) - start, most_hours)
+            last = sys.maxsize if end is None else round(end * rate)
+            for block in file.decode(round(start * rate), last, BLOCK_SECONDS):
+                yield rate, block
+        if file.is_cut_off:
+            raise CutOffError
 
 
-def _stretch(
-    blocks: Iterator[tuple[int, Floats]], recording: Recording
-) -> Iterator[tuple[int, Floats]]:
+def _stretch(blocks: _Blocks, recording: Recording) -> _Blocks:
     """The recording's part of a whole file that cannot be sought to the sample."""
     position = first = 0
     for rate, block in blocks:
@@ -99,15 +118,20 @@ def _stretch(
         raise TangoraError(f"the file ends before {recording.start_seconds} s")
 
 
-def _converted(blocks: Iterator[tuple[int, Floats]]) -> Iterator[Floats]:
+def _converted(blocks: _Blocks) -> Iterator[Floats]:
     """A codec's blocks are too short to recognise one by one, so they are gathered."""
-    converter = None
+    converter, cut_off = None, None
     gathered: list[Floats] = []
-    for rate, block in blocks:
-        converter = converter or Converter(rate)
-        gathered.append(converter.push(block))
-        if len(block) >= rate or len(gathered) == _MOST_GATHERED:
-            yield np.concatenate(gathered)
-            gathered = []
+    try:
+        for rate, block in blocks:
+            converter = converter or Converter(rate)
+            gathered.append(converter.push(block))
+            if len(block) >= rate or len(gathered) == _MOST_GATHERED:
+                yield np.concatenate(gathered)
+                gathered = []
+    except CutOffError as error:
+        cut_off = error
     if converter:
         yield np.concatenate([*gathered, converter.finish()])
+    if cut_off:
+        raise cut_off

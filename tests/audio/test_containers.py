@@ -17,7 +17,8 @@ def tone(request, tmp_path):
     samples = 0.4 * np.sin(2 * np.pi * 440 * np.arange(96_000) / 48_000, dtype=np.float32)
     frame = av.AudioFrame.from_ndarray(samples[None], format="fltp", layout="mono")
     frame.sample_rate, frame.pts = 48_000, 0
-    with av.open(tmp_path / name, "w") as file:
+    index_first = {"movflags": "faststart"} if codec == "aac" else {}
+    with av.open(tmp_path / name, "w", options=index_first) as file:
         track = file.add_stream(codec, rate=48_000, layout="mono")
         file.mux([*track.encode(frame), *track.encode(None)])
     return tmp_path / name
@@ -28,6 +29,14 @@ def test_the_sound_of_a_phone_or_a_browser_is_read(tone):
     second = read_samples(Recording(tone, 0.5, 1.5))
     assert len(second) == 16_000
     assert np.abs(np.fft.rfft(second)).argmax() == 440
+
+
+def test_a_cut_off_file_gives_what_is_there(tone, caplog):
+    read_samples(Recording(tone))
+    assert not caplog.text
+    tone.write_bytes(tone.read_bytes()[: tone.stat().st_size // 2])
+    assert 10_000 < len(read_samples(Recording(tone))) < 20_000
+    assert f"{tone.name}: cut off" in caplog.text
 
 
 def test_a_damaged_file_is_named(tone):

@@ -1,11 +1,14 @@
 """Finding recordings, and the texts that go with them, in folders and manifests."""
 
-import csv
 import math
+import os
+import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from tangora.audio.tables import read_table
 from tangora.errors import TangoraError
 from tangora.paths import Paths, as_paths
 from tangora.storage import read_text
@@ -14,6 +17,13 @@ AUDIO_SUFFIXES = frozenset({
     ".aif", ".aifc", ".aiff", ".au", ".caf", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus",
     ".rf64", ".sph", ".w64", ".wav", ".webm",
 })  # fmt: skip
+
+LARGEST_TRANSCRIPT_MEGABYTES = 1
+
+_LATEST_SECONDS = 1e9
+_MANIFEST = re.compile(r".*\.[ct]sv(\.gz|\.xz)?", re.I)
+# Before exactly three digits, a comma may as well group thousands.
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?!\d{3}\b)|(?<=^0),")
 
 
 @dataclass(frozen=True)
@@ -40,27 +50,36 @@ class Recording:
 
 
 def find_recordings(paths: Paths, *, with_texts: bool = False) -> list[Recording]:
-    """List the recordings in audio files, folders (and their subfolders) and .tsv manifests.
+    """List the recordings in audio files, folders (and their subfolders) and manifests.
 
     With `with_texts`, an audio file takes its text from the .txt file of the same name, if any.
     """
     recordings: list[Recording] = []
     for path in as_paths(paths):
-        if path.suffix.lower() == ".tsv":
+        if _MANIFEST.fullmatch(path.name):
             recordings += read_manifest(path)
             continue
         for file in _audio_files(path) if path.is_dir() else [path]:
-            transcript = file.with_suffix(".txt")
-            text = read_text(transcript) if with_texts and transcript.is_file() else None
+            text = None
+            if with_texts and (transcript := transcript_of(file)).is_file():
+                text = read_text(transcript, LARGEST_TRANSCRIPT_MEGABYTES)
             recordings.append(Recording(file, text=text))
     return recordings
+
+
+def transcript_of(audio: Path) -> Path:
+    """The .txt file beside a recording, whether or not it exists."""
+    usual, upper = (audio.parent / f"{audio.stem}{suffix}" for suffix in (".txt", ".TXT"))
+    return upper if not usual.is_file() and upper.is_file() else usual
 
 
 def _audio_files(folder: Path) -> list[Path]:
     files = sorted(
         file
         for file in folder.rglob("*")
-        if file.suffix.lower() in AUDIO_SUFFIXES and not file.name.startswith(".")
+        if file.suffix.lower() in AUDIO_SUFFIXES
+        and not file.name.startswith(".")
+        and not file.is_dir()
     )
     if not files:
         raise TangoraError(f"{folder}: no recordings in this folder")
@@ -69,22 +88,14 @@ def _audio_files(folder: Path) -> list[Path]:
 
 def read_manifest(path: Path) -> list[Recording]:
     """Read a table with the columns audio and, if wanted, start, end, speaker and text."""
-    lines = read_text(path).split("\n")
-    rows = [(n, _cells(line)) for n, line in enumerate(lines, 1) if line.strip()]
-    header = [cell.lower() for cell in rows[0][1]] if rows else []
-    if "audio" not in header:
-        raise TangoraError(f"{path}: the first line must name tab-separated columns, one 'audio'")
-    if len(rows) == 1:
+    rows = read_table(path, "audio")
+    if not rows:
         raise TangoraError(f"{path}: no recordings in this manifest")
-    column = header.index("audio")
-    uses = Counter(cells[column] for _, cells in rows[1:] if len(cells) > column)
+    uses = Counter(row.get("audio") for row in rows.values())
     parts: Counter[str] = Counter()
     recordings = []
-    for number, cells in rows[1:]:
+    for number, row in rows.items():
         place = f"{path}, line {number}"
-        if any(cells[len(header) :]):
-            raise TangoraError(f"{place}: more cells than the first line has columns")
-        row = dict(zip(header, cells, strict=False))
         if not (audio := row.get("audio")):
             raise TangoraError(f"{place}: no audio file is named")
         start, end = _seconds(row.get("start"), place) or 0.0, _seconds(row.get("end"), place)
@@ -92,29 +103,28 @@ def read_manifest(path: Path) -> list[Recording]:
             raise TangoraError(f"{place}: the end, {end} s, is not after the start, {start} s")
         parts[audio] += 1
         part = parts[audio] if uses[audio] > 1 else None
-        speaker = row.get("speaker") or None
+        speaker = unicodedata.normalize("NFC", row.get("speaker", "")) or None
         recordings.append(
-            Recording(path.parent / audio, start, end, row.get("text"), speaker, part)
+            Recording(_located(path.parent, audio), start, end, row.get("text"), speaker, part)
         )
     return recordings
 
 
-def _cells(line: str) -> list[str]:
-    # A line at a time, so that a stray quote in one text cannot swallow the rows below it.
-    try:
-        cells = next(csv.reader([line], delimiter="\t", strict=True))
-    except csv.Error:  # then its quotes are the text's own, and not a spreadsheet's
-        cells = line.split("\t")
-    return [cell.strip() for cell in cells]
+def _located(folder: Path, name: str) -> Path:
+    """A Mac stores an accent apart from its letter, and a keyboard types the two as one."""
+    if name.isascii():
+        return folder / name
+    forms = name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)
+    return next(filter(os.path.exists, (folder / form for form in forms)), folder / name)
 
 
 def _seconds(cell: str | None, place: str) -> float | None:
     if not cell:
         return None
     try:
-        seconds = float(cell)
+        seconds = float(_DECIMAL_COMMA.sub(".", cell))
     except ValueError:
         seconds = math.nan
-    if not 0 <= seconds < math.inf:
+    if not 0 <= seconds < _LATEST_SECONDS:
         raise TangoraError(f"{place}: {cell!r} is not a time in seconds, such as 12.5")
     return seconds

@@ -79,8 +79,9 @@ def transcribe(
     elif len(recordings) > 1 and format not in _JOINABLE:
         raise click.UsageError(f"{format} holds one recording; give --output-dir")
     inputs = [Path(each) for each in (*audio, context, lm, vocabulary, model) if each]
-    tangora.check_outputs(outputs, recordings, inputs)
-    if skip_existing:
+    if not skip_existing:
+        tangora.check_outputs(outputs, recordings, inputs)
+    else:
         # An output appears whole or not at all, so one that is there is finished.
         left = [number for number, path in enumerate(outputs) if not path.is_file()]
         note(f"Skipping {len(outputs) - len(left)} of {len(outputs)}: already written.")
@@ -128,7 +129,7 @@ def align(
     """Find when each word of the file TEXT is said in AUDIO. The default format is JSON."""
     recording = tangora.Recording(audio)
     format = format or (tangora.format_for(output) if output else "json")
-    tangora.check_outputs([output] if output else [], [recording], [text])
+    tangora.check_outputs([output] if output else [], [recording], filter(None, [text, model]))
     written = "\n\n".join(tangora.read_documents([text]))
     try:
         letter = tangora.Recognizer(speaker, model=model).align(recording, written)

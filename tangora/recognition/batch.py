@@ -1,10 +1,11 @@
 """Transcribing many recordings, and saving the results where they harm nothing."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tangora.audio.recordings import Recording
+from tangora.audio.recordings import Recording, transcript_of
 from tangora.cluster import for_worker, open_executor
 from tangora.document.letter import Letter
 from tangora.document.writers import FORMATS, render
@@ -80,7 +81,9 @@ def output_paths(recordings: Sequence[Recording], folder: Path, format: str) -> 
     """A file in `folder` for each recording, with its stem. Two may not share one."""
     owners: dict[str, Recording] = {}
     for recording in recordings:
-        if (other := owners.setdefault(recording.name.casefold(), recording)) != recording:
+        # Some file systems take these for one name.
+        key = unicodedata.normalize("NFC", recording.name).casefold()
+        if (other := owners.setdefault(key, recording)) != recording:
             raise TangoraError(
                 f"{other} and {recording} would both be written to one file; "
                 "transcribe them into different folders"
@@ -93,7 +96,7 @@ def check_outputs(
 ) -> None:
     """Refuse to write over a recording, the text beside it, or another input."""
     audio = {recording.path for recording in recordings}
-    protect_inputs(outputs, [*audio, *(path.with_suffix(".txt") for path in audio), *inputs])
+    protect_inputs(outputs, [*audio, *map(transcript_of, audio), *inputs])
 
 
 def save_letter(letter: Letter, path: Path, format: str, name: str) -> None:

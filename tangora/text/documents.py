@@ -24,6 +24,7 @@ UNREADABLE = {".doc", ".msg", ".odt", ".pages", ".pdf", ".pst", ".rtf"}
 _PACKED = {".gz", ".xz"}
 _ARPA_HEADER = re.compile(r"\\data\\\s+ngram\s+1\s*=")
 _LONGEST_ARPA_PREAMBLE = 10_000
+_LARGEST_DOCX_MEGABYTES = 256
 _NOT_BLANK = re.compile(r"\S")
 _NOT_PROSE = "//head | //style | //script | //pre | //blockquote | //*[@class='gmail_quote']"
 _BLOCKS = ("p", "li", "td", "th", "hr", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -111,6 +112,9 @@ def _read_word(path: Path) -> list[str]:
     from docx.opc.exceptions import OpcError
 
     try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > _LARGEST_DOCX_MEGABYTES << 20:
+                raise TangoraError(f"{path}: over {_LARGEST_DOCX_MEGABYTES} MB when unpacked")
         body = docx.Document(str(path)).element.body
     except (OpcError, zipfile.BadZipFile, LxmlError, KeyError, ValueError):
         raise TangoraError(f"{path}: damaged, or not a Word document") from None

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from tangora.audio.recordings import Recording, find_recordings
@@ -17,6 +19,9 @@ def read(tmp_path, text):
         MANIFEST,
         "\ufeff" + MANIFEST.replace("\n", "\r\n"),
         MANIFEST.replace("audio", "Audio").replace("one", '"one"') + "\t\t\t\n\n",
+        MANIFEST.replace("\t", ","),
+        MANIFEST.replace("\t", ";").replace("1.5", "1,5"),
+        MANIFEST.replace("\t", "\xa0\t").replace("two", '"two\n"'),
     ],
 )
 def test_a_manifest_as_people_save_it(tmp_path, text):
@@ -32,21 +37,43 @@ def test_a_manifest_as_people_save_it(tmp_path, text):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("1.5", "1,5", "line 2: '1,5' is not a time"),
+        ("1.5", "1,500", "line 2: '1,500' is not a time"),
+        ("start", "end", "line 1: two columns are named 'end'"),
+        ("three", "three\tfour", "line 4: more cells"),
+        ("two", "two\0", "line 3: not UTF-8"),
+        ("two", "o" * 1_100_000, "line 3: longer than"),
         ("2\t3", "3\t2", "line 3: the end"),
-        ("\t", ";", "tab-separated"),
+        ("\t", "|", "line 1: the first line must name the columns"),
         ("b.wav", "", "line 4: no audio"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_a_bad_manifest_is_refused_by_line(tmp_path, old, new, message):
     with pytest.raises(TangoraError, match=message):
         read(tmp_path, MANIFEST.replace(old, new))
 
 
+def test_a_stray_quote_swallows_no_row(tmp_path):
+    recordings = read(tmp_path, MANIFEST.replace("one", '"one').replace("three", 'three"'))
+    assert [recording.text for recording in recordings] == ['"one', "two", 'three"']
+
+
+def test_a_packed_csv_with_commas_in_its_text(tmp_path):
+    (tmp_path / "a.CSV.gz").write_bytes(gzip.compress(b'audio,text\na.wav,"Sir,\nsay ""hi"""\n'))
+    assert find_recordings(tmp_path / "a.CSV.gz")[0].text == 'Sir,\nsay "hi"'
+
+
+def test_an_accent_finds_its_file_in_either_form(tmp_path):
+    (tmp_path / "Zoe\u0308.wav").touch()
+    (recording,) = read(tmp_path, "audio\tspeaker\nZoë.wav\tZoe\u0308")
+    assert recording.path.exists()
+    assert recording.speaker == "Zoë"
+
+
 def test_a_folder_pairs_recordings_with_texts(tmp_path):
     for name in ("b.FLAC", "a.wav", "._a.wav", "a.times"):
         (tmp_path / name).touch()
-    (tmp_path / "a.txt").write_text("hello")
+    (tmp_path / "a.TXT").write_text("hello")
     assert find_recordings([tmp_path], with_texts=True) == [
         Recording(tmp_path / "a.wav", text="hello"),
         Recording(tmp_path / "b.FLAC"),

@@ -41,7 +41,7 @@ class SoundFile(soundfile.SoundFile):  # type: ignore[misc]
         """Blocks of shape (frames, channels), as far as they are there."""
         position = self.seek(first) if first else 0
         while position < min(end, self.frames):
-            size = min(end - position, block_seconds * self.samplerate)
+            size = min(end - position, self.frames - position, block_seconds * self.samplerate)
             shape = min(size, _MOST_VALUES // self.channels), self.channels
             block = np.full(shape, np.nan, np.float32)
             try:

@@ -66,6 +66,6 @@ def test_errors_reach_the_client_as_its_own(api, signature):
     with pytest.raises(openai.BadRequestError, match="response_format"):
         create(file=signature, model="anna", response_format="diarized_json")
     with pytest.raises(openai.BadRequestError, match="not readable as audio"):
-        create(file=("a.wav", b""), model="anna")
+        create(file=("a.wav", b"Dear Sir"), model="anna")
     with pytest.raises(openai.AuthenticationError):
         api.with_options(api_key="wrong").models.list()

@@ -23,6 +23,8 @@ from tangora.training.corpus import Labels, Utterance
 
 _PASSAGE_FRAMES = 10 * FRAMES_PER_SECOND
 _LEAST_SAMPLES = SAMPLE_RATE // 10
+# A long recording has room for any short text's words, but then most of its speech is left over.
+_MOST_SHARE_STRAY = 0.6
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,11 @@ def check_take(recording: Recording, listener: Recognizer) -> Take:
         alignment = _align(listener.model, samples, text)
     except AlignmentError as error:
         raise TangoraError(f"{recording}: {error}") from None
+    speech = alignment.contexts[alignment.contexts != PAUSE]
+    if (speech == UNKNOWN).sum() > _MOST_SHARE_STRAY * len(speech):
+        raise TangoraError(
+            f"{recording}: the recording does not say its text: most of it is something else"
+        )
     name = hashlib.sha256(samples.tobytes()).hexdigest()[:16]
     return Take(name, recording, samples, list(_passages(samples, words, text, alignment)))
 

@@ -40,10 +40,10 @@ def test_a_voice_from_another_starter_is_made_again_from_its_recordings(run, tak
 
 
 def test_recordings_paired_with_each_others_texts_are_each_named(run, takes, short_script):
-    for number in 0, 1:
-        (takes / f"{number}.txt").write_text(short_script[1 - number][0])
-    error = run("enroll", "anna", takes / "0.wav", takes / "1.wav", status=1).stderr
-    assert all(f"{number}.wav: the recording does not say its text" in error for number in (0, 1))
+    for number, (text, _) in enumerate(short_script):
+        (takes / f"{(number + 1) % len(short_script)}.txt").write_text(text)
+    error = run("enroll", "anna", takes, status=1).stderr
+    assert all(f"{number}.wav: the recording does not say its text" in error for number in range(5))
     assert tangora.list_speakers() == []
 
 

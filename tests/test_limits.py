@@ -26,9 +26,9 @@ def refusal(read):
     return str(raised.value)
 
 
-def flac_claiming(path, n_frames, seconds=1):
+def flac_claiming(path, n_frames):
     content = io.BytesIO()
-    soundfile.write(content, np.zeros(16_000 * seconds), 16_000, format="FLAC")
+    soundfile.write(content, np.zeros(16_000), 16_000, format="FLAC")
     path.write_bytes(content.getvalue()[:22] + n_frames.to_bytes(4) + content.getvalue()[26:])
     return tangora.Recording(path)
 
@@ -37,6 +37,8 @@ def test_a_recording_that_is_too_long(tmp_path):
     recording = flac_claiming(tmp_path / "a.flac", 25 * 3600 * 16_000)
     assert "a.flac: longer than 24 hours" in refusal(lambda: next(stream_samples(recording)))
     assert "a.flac: longer than 4 hours" in refusal(lambda: read_samples(recording))
+    with pytest.raises(tangora.TangoraError, match="longer than 4 hours"):
+        tangora.Recognizer().align(recording, "Hello")
     assert len(read_samples(tangora.Recording(recording.path, 0, 0.5))) == 8000
 
 

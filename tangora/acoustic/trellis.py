@@ -6,9 +6,10 @@ each frame, so time and memory grow with the length of the recording and not wit
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tangora.acoustic.graph import START, Graph
 from tangora.acoustic.hmm import UNKNOWN
@@ -24,7 +25,7 @@ class _Trellis(NamedTuple):
 
     lowest: Longs
     offsets: Longs
-    values: Doubles
+    values: NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,8 @@ def _fill(
         if len(block):
             part = _advance(graph, reach, block, lowest, column, beam, summing)
             lowest, column = int(part.lowest[-1]), part.values[part.offsets[-2] :]
+            if not summing:  # tracing back only compares within a frame, so half the bits will do
+                part = part._replace(values=(part.values - column.max()).astype(np.float32))
             parts.append(part)
     if not parts:
         raise AlignmentError("the recording is empty")

@@ -9,7 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from tangora.arrays import Floats
-from tangora.audio.reading import BLOCK_SECONDS, SAMPLE_RATE, stream_samples
+from tangora.audio.reading import (
+    BLOCK_SECONDS,
+    LONGEST_HOURS,
+    LONGEST_IN_MEMORY_HOURS,
+    SAMPLE_RATE,
+    stream_samples,
+)
 from tangora.audio.recordings import Recording
 from tangora.document.casing import default_casing
 from tangora.document.formatter import Formatter
@@ -160,8 +166,8 @@ class Recognizer:
 
     def align(self, audio: Audio, text: str) -> Letter:
         """Find when each word of a known text is said."""
-        labels = LabelStream(self.model.labeler)
-        symbols = [*map(labels.push, _blocks(audio)), labels.push(np.empty(0, "f4"), last=True)]
+        labels, blocks = LabelStream(self.model.labeler), _blocks(audio, LONGEST_IN_MEMORY_HOURS)
+        symbols = [*map(labels.push, blocks), labels.push(np.empty(0, "f4"), last=True)]
         return align_text(self.model, np.concatenate(symbols), text, self.pronounce)
 
     def with_model(self, model: AcousticModel) -> "Recognizer":
@@ -220,10 +226,11 @@ class Recognizer:
         return replace(space, entries=with_hints(entries, hints, space.language))
 
 
-def _blocks(audio: Audio) -> Iterator[Floats]:
+def _blocks(audio: Audio, most_hours: int = LONGEST_HOURS) -> Iterator[Floats]:
     if isinstance(audio, np.ndarray):
         if audio.ndim != 1 or audio.dtype.kind != "f" or not np.isfinite(audio).all():
             raise TangoraError("samples must be one channel of finite floats, at 16 kHz")
         size = BLOCK_SECONDS * SAMPLE_RATE
         return (audio[first : first + size] for first in range(0, len(audio), size))
-    return stream_samples(audio if isinstance(audio, Recording) else Recording(Path(audio)))
+    recording = audio if isinstance(audio, Recording) else Recording(Path(audio))
+    return stream_samples(recording, most_hours)

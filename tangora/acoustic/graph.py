@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tangora.acoustic.hmm import PAUSE, STATES_PER_PHONE, UNKNOWN, PhoneHmms, contexts_of
+from tangora.acoustic.hmm import PAUSE, STATES_PER_PHONE, UNKNOWN, Chain, PhoneHmms
 from tangora.arrays import Doubles, Ints
 from tangora.lexicon.phones import Baseform
 
@@ -62,8 +62,8 @@ _Exits = list[tuple[int, float]]  # nodes that a path may come from, and the cos
 
 def text_graph(text: Pronunciations, hmms: PhoneHmms, slips: Slips = FAULTLESS) -> Graph:
     builder = _Builder(hmms)
-    pause = np.full(STATES_PER_PHONE, PAUSE, np.int32)
-    unknown = np.full(2 * STATES_PER_PHONE, UNKNOWN, np.int32)
+    pause = Chain(*np.full((2, STATES_PER_PHONE), PAUSE, np.int32))
+    unknown = Chain(*np.full((2, 2 * STATES_PER_PHONE), UNKNOWN, np.int32))
 
     def between_words(exits: _Exits) -> _Exits:
         exits = _weighted(exits, _HALF) + builder.chain(pause, NO_WORD, _weighted(exits, _HALF))
@@ -74,7 +74,7 @@ def text_graph(text: Pronunciations, hmms: PhoneHmms, slips: Slips = FAULTLESS) 
 
     exits = between_words([(START, 0.0)])
     for place, baseforms in enumerate(text):
-        chains = [contexts_of(baseform) for baseform in baseforms] or [unknown]
+        chains = [hmms.chain(baseform) for baseform in baseforms] or [unknown]
         entries = _weighted(exits, -math.log(len(chains)))
         said = between_words([e for chain in chains for e in builder.chain(chain, place, entries)])
         skipped = [e for e in _weighted(exits, slips.skip) if e[1] > _MOST_SKIPPED * slips.skip]
@@ -88,21 +88,22 @@ def _weighted(exits: _Exits, log_prob: float) -> _Exits:
 
 class _Builder:
     def __init__(self, hmms: PhoneHmms) -> None:
-        self._hmms = hmms
         self._stay_probs = np.append(hmms.stay_probs, _UNKNOWN_STAY)  # UNKNOWN indexes the last
         self._contexts: list[int] = []
+        self._states: list[int] = []
         self._words: list[int] = []
         self._first_arc = [0]
         self._arcs: _Exits = []
 
-    def chain(self, contexts: Ints, word: int, entries: _Exits) -> _Exits:
-        for stay in self._stay_probs[self._hmms.states(contexts)].tolist():
+    def chain(self, chain: Chain, word: int, entries: _Exits) -> _Exits:
+        for stay in self._stay_probs[chain.states].tolist():
             node = len(self._words)
             self._words.append(word)
             self._arcs += [(node, math.log(stay)), *entries]
             self._first_arc.append(len(self._arcs))
             entries = [(node, math.log1p(-stay))]
-        self._contexts += contexts.tolist()
+        self._contexts += chain.contexts.tolist()
+        self._states += chain.states.tolist()
         return entries
 
     def finish(self, exits: _Exits, unknown_shortfall: float) -> Graph:
@@ -110,11 +111,10 @@ class _Builder:
         for node, log_prob in exits:
             if node != START:
                 final_log_probs[node] = log_prob
-        contexts = np.array(self._contexts, np.int32)
         sources, log_probs = zip(*self._arcs, strict=True)
         return Graph(
-            contexts,
-            self._hmms.states(contexts),
+            np.array(self._contexts, np.int32),
+            np.array(self._states, np.int32),
             np.array(self._words, np.int32),
             np.array(self._first_arc, np.int32),
             np.array(sources, np.int32),

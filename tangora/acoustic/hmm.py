@@ -5,12 +5,14 @@ one, so contexts that sound alike are tied to one *state*, which has an output t
 probability of staying. Words are spoken apart, so a word's outer neighbours are silence.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tangora.arrays import Floats, Ints
+from tangora.arrays import Floats, Ints, Longs
 from tangora.compiled import kernel
 from tangora.lexicon.phones import PHONES, SILENCE, Baseform, base_phone
 
@@ -20,6 +22,13 @@ CONTEXT_SHAPE = (N_PHONES, N_PHONES, N_PHONES, STATES_PER_PHONE)  # left, phone,
 
 PAUSE = 0  # both the context and the state of silence
 UNKNOWN = -1  # the context and the state of a sound that belongs to no known word
+
+
+class Chain(NamedTuple):
+    """The HMM of one baseform: the context and the state of each node."""
+
+    contexts: Ints
+    states: Ints
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,21 @@ class PhoneHmms:
 
     def states(self, contexts: Ints) -> Ints:
         return np.where(contexts == UNKNOWN, UNKNOWN, self.tying[contexts]).astype(np.int32)
+
+    def chain(self, baseform: Baseform) -> Chain:
+        contexts = contexts_of(baseform)
+        return Chain(contexts, self.tying[contexts].astype(np.int32))
+
+    def chains(self, baseforms: Sequence[Baseform]) -> tuple[NDArray[np.int16], Longs]:
+        """Each baseform's states, counted from 1, in a row padded with 0; and how many they are."""
+        lengths = STATES_PER_PHONE * np.array([len(baseform) for baseform in baseforms])
+        gap = bytes([SILENCE])
+        states = self.tying[contexts_of(gap.join(baseforms) + gap)] + 1
+        rows = np.zeros((len(baseforms), lengths.max() + STATES_PER_PHONE), np.int16)
+        places = np.arange(rows.shape[1], dtype=np.int16)
+        rows[places < lengths[:, None] + STATES_PER_PHONE] = states
+        rows[np.arange(len(rows))[:, None], lengths[:, None] + np.arange(STATES_PER_PHONE)] = 0
+        return rows, lengths
 
 
 def contexts_of(baseform: Baseform) -> Ints:

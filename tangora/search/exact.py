@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tangora.acoustic.hmm import PAUSE, PhoneHmms, contexts_of
+from tangora.acoustic.hmm import PAUSE, PhoneHmms
 from tangora.arrays import Doubles, Floats
 from tangora.language.ngram import UNKNOWN
 from tangora.lexicon.phones import Baseform
@@ -54,7 +54,7 @@ def _offer(best: _Best, state: int, path: Hypothesis, log_prob: float) -> None:
 
 def _match(baseform: Baseform, hmms: PhoneHmms, scores: Floats) -> Doubles:
     """log P(the first 1, 2, ... frames | baseform), along the best path."""
-    states = hmms.states(contexts_of(baseform))
+    states = hmms.chain(baseform).states
     stay, leave = np.log(hmms.stay_probs[states]), np.log1p(-hmms.stay_probs[states])
     column, matches = np.full(len(states), -np.inf), np.empty(len(scores))
     for t, frame in enumerate(scores):

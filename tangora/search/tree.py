@@ -14,11 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tangora.acoustic.hmm import PAUSE, STATES_PER_PHONE, PhoneHmms, contexts_of
+from tangora.acoustic.hmm import PAUSE, PhoneHmms
 from tangora.arrays import Floats, Longs, Records
 from tangora.compiled import kernel
 from tangora.language.ngram import UNKNOWN, NgramModel
-from tangora.lexicon.phones import SILENCE
 from tangora.search.settings import SearchSettings
 from tangora.search.vocabulary import Entry
 
@@ -52,7 +51,7 @@ def build_tree(
     entries: Sequence[Entry], hmms: PhoneHmms, language: NgramModel, settings: SearchSettings
 ) -> PrefixTree:
     owners = np.repeat(np.arange(len(entries)), [len(entry.baseforms) for entry in entries])
-    chains, lengths = _state_chains([b for entry in entries for b in entry.baseforms], hmms)
+    chains, lengths = hmms.chains([b for entry in entries for b in entry.baseforms])
     # Sorting puts each subtree's chains together. Of equals the later wins, so reverse them first.
     keys = chains.astype(">u2").view(f"S{2 * chains.shape[1]}").ravel()
     order = len(keys) - 1 - np.argsort(keys[::-1], kind="stable")
@@ -76,18 +75,6 @@ def build_tree(
     onsets[:] = onsets[np.argsort(-onsets["enter"], kind="stable")]  # so the search can stop early
     _link_pause(nodes[: top + 1])
     return PrefixTree(nodes[:n_nodes], endings, top + 1)
-
-
-def _state_chains(baseforms: Sequence[bytes], hmms: PhoneHmms) -> tuple[NDArray[np.int16], Longs]:
-    """Each baseform's states, counted from 1, in a row padded with 0; and how many they are."""
-    lengths = STATES_PER_PHONE * np.array([len(baseform) for baseform in baseforms])
-    gap = bytes([SILENCE])
-    states = hmms.tying[contexts_of(gap.join(baseforms) + gap)] + 1
-    chains = np.zeros((len(baseforms), lengths.max() + STATES_PER_PHONE), np.int16)
-    places = np.arange(chains.shape[1], dtype=np.int16)
-    chains[places < lengths[:, None] + STATES_PER_PHONE] = states
-    chains[np.arange(len(chains))[:, None], lengths[:, None] + np.arange(STATES_PER_PHONE)] = 0
-    return chains, lengths
 
 
 def _link_pause(nodes: Records) -> None:

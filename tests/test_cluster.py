@@ -170,3 +170,8 @@ def test_without_dask_the_message_says_what_to_install(monkeypatch, address):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(tangora.TangoraError, match=r"pip install '\.\[cluster\]'"):
         cluster.Cluster(address)
+
+
+def test_the_train_command_takes_a_scheduler(run, tmp_path, sample):
+    result = run("train", sample, "-o", tmp_path / "model", "--scheduler", " ", status=1)
+    assert "the scheduler's address is empty" in result.stderr

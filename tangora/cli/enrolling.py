@@ -41,9 +41,9 @@ def enroll(
 ) -> None:
     """Learn NAME's voice, adding to any recordings enrolled before.
 
-    Each PATH is a folder of recordings with same-name .txt files, or a .tsv manifest. Sentences
-    recorded earlier, and the sound of corrections, are learned too. With nothing new, the model is
-    made again from the recordings that are stored.
+    Each PATH is a folder of recordings with same-name .txt files, or a .tsv or .csv manifest.
+    Sentences recorded earlier, and the sound of corrections, are learned too. With nothing new,
+    the model is made again from the recordings that are stored.
     """
     if record and not record_script(name, device):
         return

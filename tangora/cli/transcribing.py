@@ -64,7 +64,7 @@ def transcribe(
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
-    """Write down AUDIO: recordings, folders of them, or .tsv manifests."""
+    """Write down AUDIO: recordings, folders of them, or .tsv or .csv manifests."""
     recordings = tangora.find_recordings(audio)
     format = format or (tangora.format_for(output) if output else "text")
     outputs: list[Path] = []
@@ -79,7 +79,7 @@ def transcribe(
     elif len(recordings) > 1 and format not in _JOINABLE:
         raise click.UsageError(f"{format} holds one recording; give --output-dir")
     inputs = [Path(each) for each in (*audio, context, lm, vocabulary, model) if each]
-    if not skip_existing:
+    if not skip_existing:  # which replaces nothing
         tangora.check_outputs(outputs, recordings, inputs)
     else:
         # An output appears whole or not at all, so one that is there is finished.

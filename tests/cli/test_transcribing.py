@@ -52,6 +52,7 @@ def test_no_output_overwrites_a_transcript_or_another_output(run, tmp_path, shor
     short.with_suffix(".txt").write_text("precious")
     assert "transcript" in run("transcribe", short, "--output-dir", tmp_path, status=1).stderr
     assert "input" in run("transcribe", short, "-o", short, "--format", "text", status=1).stderr
+    run("transcribe", short, "--output-dir", tmp_path, "--skip-existing")
     assert short.with_suffix(".txt").read_text() == "precious"
     twin = shutil.copy(short, short.with_suffix(".flac"))
     result = run("transcribe", short, twin, "--output-dir", tmp_path / "out", status=1)

@@ -69,9 +69,7 @@ def search_errors(bench: Bench) -> tuple[int, int]:
     """
     corpus, word_list = bench.corpus("letters"), bench.work / "candidates.txt"
     scores = corpus.score(transcriber(bench.recognizer("learned", "letters")))
-    thorough = tangora.SearchSettings(
-        beam=30, word_beam=30, most_tokens=10**5, longest_step=1, longest_pause_step=1
-    )
+    thorough = tangora.SearchSettings(beam=30, word_beam=30, most_tokens=10**5, longest_step=1)
     n_mended = 0
     for name, pairs in scores.alignments.items():
         words = {word for pair in pairs for word in (pair.reference, pair.hypothesis) if word}

@@ -24,21 +24,19 @@ class SearchSettings:
         Word strings this far below the best are left out of the lattice.
     most_tokens
         Above this many live paths the beam narrows, which bounds the time spent on noise.
-    longest_step, step_tolerance
-        Up to so many frames are searched as one, if one state can take them all and lose no more
-        than so many unscaled nats to each frame's best. 1 searches every frame.
-    longest_pause_step
-        The same limit, well inside a pause.
+    longest_step
+        Up to so many like frames of slow speech are searched as one. 1 searches every frame.
+    tempo_exponent
+        The acoustic scale grows as this power of the speaker's tempo. 0 holds it fixed.
     """
 
-    acoustic_scale: float = 0.1
+    acoustic_scale: float = 0.09
     word_log_prob: float = 0.0
-    no_pause_log_prob: float = -3.0
+    no_pause_log_prob: float = -1.0
     pause_frames: int = 6
-    beam: float = 15.0
-    word_beam: float = 12.0
+    beam: float = 11.0
+    word_beam: float = 7.0
     lattice_beam: float = 8.0
     most_tokens: int = 4000
-    longest_step: int = 3
-    longest_pause_step: int = 16
-    step_tolerance: float = 1.0
+    longest_step: int = 2
+    tempo_exponent: float = 2.0

@@ -1,16 +1,23 @@
-"""Frames -> steps. The search takes a run of frames that say the same thing as one step.
+"""Frames -> steps, at the speaker's tempo: how often the best state has lately changed.
 
-A careful speaker holds most states for several frames, and a pause for dozens. Pooling them saves
-most of the search's work, and saves less where the speech is quick and needs every frame. The steps
-of a pause double in length, so the word before it still ends promptly.
+A slow speaker's frames repeat one another, so each is less evidence than a quick speaker's. They
+can also be pooled into longer steps, which saves two thirds of the search's work. A path passes at
+most one state a step, so quick speech keeps every frame.
 """
 
 import numpy as np
 
 from tangora.acoustic.hmm import PAUSE
-from tangora.arrays import Floats, Ints
+from tangora.arrays import Floats, Ints, Record, Records
 from tangora.compiled import vector_kernel
 from tangora.search.settings import SearchSettings
+
+_TEMPO = np.dtype([("best_state", np.int64), ("n_frames", np.int64), ("changes", np.float64)])
+# In changes a frame. Dictation has about 0.33, and fluent speech 0.5.
+_SLOWEST, _USUAL_TEMPO, _FIRST_TEMPO, _QUICKEST = 0.25, 0.4, 0.48, 0.55
+_PRIOR_FRAMES, _MEMORY_FRAMES = 100, 400
+_MOST_CHANGES_A_STEP = 0.85
+_TOLERANCE = 1.0  # nats
 
 
 class Stepper:
@@ -20,18 +27,16 @@ class Stepper:
     """
 
     def __init__(self, n_states: int, settings: SearchSettings) -> None:
-        self._settings = settings
+        self._settings = settings.longest_step, float(settings.tempo_exponent)
         self._open_scores, self._open_length = np.zeros(n_states, np.float32), 0
-        self._n_paused = 0
+        self._tempo = np.array([(PAUSE, _PRIOR_FRAMES, _FIRST_TEMPO)], _TEMPO)
 
     def push(self, scores: Floats) -> tuple[Floats, Ints]:
         """The summed scores and the lengths of the steps that these frames complete."""
         sums = np.empty((len(scores) + 1, len(self._open_scores)), np.float32)
         lengths = np.empty(len(sums), np.int32)
         sums[0], lengths[0] = self._open_scores, self._open_length
-        settings = self._settings
-        limits = settings.longest_step, settings.longest_pause_step, float(settings.step_tolerance)
-        n_done, self._n_paused = _pool(scores, sums, lengths, self._n_paused, *limits)
+        n_done = _pool(scores, sums, lengths, self._tempo, *self._settings)
         self._open_scores, self._open_length = sums[n_done], int(lengths[n_done])
         return sums[:n_done], lengths[:n_done]
 
@@ -43,31 +48,43 @@ class Stepper:
 
 @vector_kernel
 def _pool(
-    scores: Floats,
-    sums: Floats,
-    lengths: Ints,
-    n_paused: int,
-    longest: int,
-    longest_pause: int,
-    tolerance: float,
-) -> tuple[int, int]:
-    """Go on from the open step in row 0. Return the row left open, and the pause's length."""
-    step = 0
+    scores: Floats, sums: Floats, lengths: Ints, tempos: Records, longest: int, exponent: float
+) -> int:
+    """Go on from the open step in row 0, and return the row of the one that is left open.
+
+    A frame joins a step only if one state can take them all, and lose little to each frame's best.
+    """
+    step, tempo = 0, tempos[0]
     for t in range(len(scores)):
         frame, total = scores[t], sums[step]
+        weight = np.float32((tempo.changes / _USUAL_TEMPO) ** exponent)
         peak = joint_peak = np.float32(-1e30)
         for state in range(len(frame)):
             peak = max(peak, frame[state])
-            joint_peak = max(joint_peak, frame[state] + total[state])
-        n_paused = n_paused + 1 if frame[PAUSE] == peak else 0
-        limit = max(longest, min(n_paused // 2, longest_pause))
-        if 0 < lengths[step] < limit and joint_peak - peak >= -tolerance:
+            joint_peak = max(joint_peak, weight * frame[state] + total[state])
+        is_slow = (lengths[step] + 1) * tempo.changes <= _MOST_CHANGES_A_STEP
+        if 0 < lengths[step] < longest and is_slow and joint_peak - weight * peak >= -_TOLERANCE:
             lengths[step] += 1
             for state in range(len(frame)):
-                total[state] += frame[state] - peak
+                total[state] += weight * (frame[state] - peak)
         else:
             step += lengths[step] > 0
             lengths[step], total = 1, sums[step]
             for state in range(len(frame)):
-                total[state] = frame[state] - peak
-    return step, n_paused
+                total[state] = weight * (frame[state] - peak)
+        if frame[PAUSE] < peak:
+            _follow_tempo(tempo, frame, peak)
+    return step
+
+
+@vector_kernel
+def _follow_tempo(tempo: Record, frame: Floats, peak: float) -> None:
+    changed = frame[tempo.best_state] < peak
+    tempo.n_frames = min(tempo.n_frames + 1, _MEMORY_FRAMES)
+    tempo.changes += (changed - tempo.changes) / tempo.n_frames
+    tempo.changes = min(max(tempo.changes, _SLOWEST), _QUICKEST)
+    if changed:
+        for state in range(len(frame)):
+            if frame[state] == peak:
+                tempo.best_state = state
+                break

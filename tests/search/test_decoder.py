@@ -25,7 +25,7 @@ UNPRUNED = SearchSettings(
     lattice_beam=12.0,
     most_tokens=10**9,
     longest_step=1,
-    longest_pause_step=1,
+    tempo_exponent=0,
 )
 
 

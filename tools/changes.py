@@ -50,7 +50,8 @@ class Scene:
     def noise(self, low: float, high: float, order: int = 2) -> Doubles:
         """As long as the recording, and of unit power."""
         noise = _band(self.rng.standard_normal(len(self.samples)), low, high, order)
-        return noise / noise.std()
+        noise /= noise.std()
+        return noise
 
     def with_noise(self, noise: Doubles) -> Doubles:
         """The noise is set 15 dB below the words, pauses not counted."""
@@ -149,9 +150,9 @@ def fidgeting(scene: Scene) -> Doubles:
 def careless_reading(scene: Scene) -> Floats:
     """One word in twenty is skipped, said twice, or replaced by another of the recording's."""
     pieces = np.split(scene.samples, [(start + end) // 2 for start, end in scene.pauses])
-    said = []
+    said: list[Floats] = []
     for piece in pieces:
-        slips = ([], [piece, piece], [pieces[scene.rng.integers(len(pieces))]])
+        slips: list[list[Floats]] = [[], [piece, piece], [pieces[scene.rng.integers(len(pieces))]]]
         said += slips[scene.rng.integers(3)] if scene.rng.random() < 0.05 else [piece]
     return np.concatenate(said)
 

@@ -1,5 +1,7 @@
 """The command line. Commands call only the public API, which loads when it is first used."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -41,3 +43,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="tangora")
 def main() -> None:
     """An offline, personal dictation recognizer."""
+    # Start-up makes many objects that last until exit, and searching them is a quarter of its time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

@@ -130,7 +130,7 @@ def remove(name: str, yes: bool) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
 @click.option("--work", type=PATH, help="A folder to resume from.  [default: OUTPUT.work]")
-@click.option("--steps", type=click.IntRange(min=20), help="96 s of speech each.  [default: 9000]")
+@click.option("--steps", type=click.IntRange(min=20), help="96 s of speech each.  [default: 14000]")
 @click.option("--states", type=click.IntRange(118, 30_000), default=1024, show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @jobs_option

@@ -37,6 +37,7 @@ CURSOR = np.dtype([
     ("no_pause_log_prob", np.float64),
 ], align=True)  # fmt: skip
 FULL = -1
+_NATS_PER_EXCESS = 1.5  # the tokens grow about e-fold with each 2 nats of beam
 
 
 class Task(NamedTuple):
@@ -76,8 +77,8 @@ def advance(task: Task, work: Workspace, scores: Floats, lengths: Ints) -> int:
             cursor.n_tokens, cursor.n_arcs, cursor.best = n_tokens, n_arcs, best
             cursor.frame, cursor.side = frame, side
             return step
-        crowded = cursor.n_tokens > task.most_tokens
-        cursor.beam = cursor.beam * 0.95 if crowded else min(cursor.beam * 1.02, task.beam)
+        excess = np.log(cursor.n_tokens / task.most_tokens)
+        cursor.beam = min(max(cursor.beam - _NATS_PER_EXCESS * excess, task.beam / 2), task.beam)
     return len(scores)
 
 

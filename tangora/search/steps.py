@@ -78,7 +78,7 @@ def _pool(
 
 
 @vector_kernel
-def _follow_tempo(tempo: Record, frame: Floats, peak: float) -> None:
+def _follow_tempo(tempo: Record, frame: Floats, peak: np.float32) -> None:
     changed = frame[tempo.best_state] < peak
     tempo.n_frames = min(tempo.n_frames + 1, _MEMORY_FRAMES)
     tempo.changes += (changed - tempo.changes) / tempo.n_frames

@@ -49,7 +49,7 @@ class Surroundings:
         if rng.random() < 0.17 * harshness:
             noise += excerpt(self._babble) * _gain(rng, -25, -11)
         if rng.random() < 0.3 * harshness and pauses.any():
-            power = power + _bursts(pauses, n_bands, rng) * excerpt(self._flicker)
+            power = np.add(power, _bursts(pauses, n_bands, rng) * excerpt(self._flicker))
         return (power + noise).astype(np.float32), noise.mean(axis=0).astype(np.float32)
 
 
@@ -85,7 +85,8 @@ def _reverberation(power: Floats, rng: np.random.Generator) -> Floats:
     frames_to_die = rng.uniform(15, 65)  # by 60 dB
     decay = np.exp(-60 * DECIBEL / frames_to_die)
     tail: Floats = scipy.signal.lfilter([0, 1 - decay], [1, -decay], power, axis=0)
-    return tail * _gain(rng, -14, 2)
+    tail *= _gain(rng, -14, 2)
+    return tail
 
 
 def _bursts(pauses: Flags, n_bands: int, rng: np.random.Generator) -> Doubles:

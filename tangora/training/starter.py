@@ -53,7 +53,7 @@ _PAUSE_BONUS = 2.5
 class StarterRecipe:
     """`rounds` holds the number of steps between one alignment and the next."""
 
-    rounds: tuple[int, ...] = (700, 2300, 6000)
+    rounds: tuple[int, ...] = (700, 2300, 11_000)
     n_states: int = 1024
     shape: NetworkShape = field(default_factory=NetworkShape)
     seed: int = 0

@@ -12,6 +12,7 @@ from tangora.lexicon.dictionary import cmudict
 from tangora.search.decoder import Decoder, SearchSpace
 from tangora.search.exact import exact_search
 from tangora.search.settings import SearchSettings
+from tangora.search.steps import Stepper
 from tangora.search.vocabulary import Entry, phrase_baseforms
 
 WORDS = ["a", "an", "and", "ant", "to", "two", "tea"]
@@ -129,8 +130,9 @@ def test_patience_bounds_the_wait_for_a_word():
 
 def test_a_step_of_like_frames_scores_as_its_frames_do():
     rng = np.random.default_rng(11)
-    scores = np.repeat(spoken(["tea", "ant"], rng, clarity=20, pause=2), 3, axis=0)
-    space = make_space(settings=replace(UNPRUNED, longest_step=3))
+    scores = np.repeat(spoken(["tea", "ant", "to", "an"], rng, clarity=20, pause=2), 6, axis=0)
+    space = make_space(settings=replace(UNPRUNED, longest_step=2))
+    assert len(Stepper(HMMS.n_states, space.settings).push(scores)[1]) < 0.7 * len(scores)
     found, exact = decode(space, scores).n_best(1)[0], exact_search(space, scores)
     assert found.entries == exact.entries
     assert found.log_prob == pytest.approx(exact.log_prob, abs=1e-3)

@@ -66,6 +66,7 @@ from .recognition.batch import check_outputs as check_outputs
 from .recognition.batch import output_paths as output_paths
 from .recognition.batch import save_letter as save_letter
 from .recognition.batch import transcribe_all as transcribe_all
+from .recognition.export import to_hmmlearn as to_hmmlearn
 from .recognition.recognizer import Recognizer as Recognizer
 from .recognition.stream import Recognition as Recognition
 from .recognition.stream import Stream as Stream
@@ -74,8 +75,10 @@ from .scoring.printing import describe_score as describe_score
 from .scoring.report import score as score
 from .scoring.significance import compare as compare
 from .search.settings import SearchSettings as SearchSettings
+from .search.stack import StackSettings as StackSettings
 from .text.documents import read_documents as read_documents
 from .text.documents import read_sentences as read_sentences
+from .training.classic import ClassicRecipe as ClassicRecipe
 from .training.recipe import train as train
 from .training.starter import StarterRecipe as StarterRecipe
 from .transcript import Alternative as Alternative

@@ -9,8 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from tangora.acoustic.hmm import PhoneHmms
+from tangora.acoustic.stored import StoredHmms
 from tangora.acoustic.tables import OutputTables
 from tangora.arrays import Floats, Symbols
+from tangora.frontend.ear import Ear
 from tangora.frontend.labeler import Labeler, Neighbours
 from tangora.frontend.network import Network
 from tangora.frontend.quantizer import Quantizer
@@ -55,7 +57,9 @@ class AcousticModel:
         if isinstance(encoder, Network):
             arrays |= {_NETWORK + name: array for name, array in encoder.weights.items()}
         else:
-            arrays["reach"] = np.array([encoder.reach])
+            arrays["ear" if isinstance(encoder, Ear) else "reach"] = np.array([encoder.reach])
+        if isinstance(self.hmms, StoredHmms):
+            arrays |= self.hmms.to_arrays()
         save_arrays(path, _KIND, _VERSION, arrays)
 
     @classmethod
@@ -66,11 +70,16 @@ class AcousticModel:
             for name, array in arrays.items()
             if name.startswith(_NETWORK)
         }
-        encoder = Network(weights) if weights else Neighbours(int(arrays["reach"][0]))
+        encoder: Network | Neighbours
+        if "ear" in arrays:
+            encoder = Ear(int(arrays["ear"][0]))
+        else:
+            encoder = Network(weights) if weights else Neighbours(int(arrays["reach"][0]))
+        hmms = PhoneHmms(arrays["tying"], arrays["stay_probs"])
         quantizer = Quantizer(arrays["projection"], arrays["prototypes"])
         return cls(
             Labeler(arrays["filterbank"], arrays["mean"], encoder, quantizer),
-            PhoneHmms(arrays["tying"], arrays["stay_probs"]),
+            StoredHmms.from_arrays(arrays) if "strings" in arrays else hmms,
             OutputTables(arrays["codes"], arrays["factors"], arrays["bias"]),
         )
 

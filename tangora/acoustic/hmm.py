@@ -55,6 +55,10 @@ class PhoneHmms:
     def states(self, contexts: Ints) -> Ints:
         return np.where(contexts == UNKNOWN, UNKNOWN, self.tying[contexts]).astype(np.int32)
 
+    def states_within(self, contexts: Ints) -> Ints:
+        """Every state that any of these contexts uses."""
+        return np.unique(self.states(contexts))
+
     def chain(self, baseform: Baseform) -> Chain:
         contexts = contexts_of(baseform)
         return Chain(contexts, self.tying[contexts].astype(np.int32))

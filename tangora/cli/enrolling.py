@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -26,6 +27,13 @@ def script() -> None:
     type=click.Choice(["learned", "classic"]),
     help="Adapt the starter, or train on this voice alone.  [default: as before, or learned]",
 )
+@click.option(
+    "--baseforms",
+    type=click.Choice(["phonetic", "fenonic", "whole-word"]),
+    help="For classic: what a word's HMM is made of.  [default: phonetic]",
+)
+@click.option("--codebooks", type=int, help="For classic: symbols a frame.  [default: 1]")
+@click.option("--prototypes", type=int, help="For classic: a codebook's size.  [default: 200]")
 @click.option("--speaker", help="Whose rows to take from a manifest.  [default: NAME's]")
 @click.option("--model", type=PATH, help="A starter model from `tangora train`.")
 @jobs_option
@@ -35,6 +43,9 @@ def enroll(
     record: bool,
     device: str | None,
     recipe: str | None,
+    baseforms: str | None,
+    codebooks: int | None,
+    prototypes: int | None,
     speaker: str | None,
     model: Path | None,
     jobs: int | None,
@@ -45,6 +56,11 @@ def enroll(
     Sentences recorded earlier, and the sound of corrections, are learned too. With nothing new,
     the model is made again from the recordings that are stored.
     """
+    parts = {"baseforms": baseforms, "n_codebooks": codebooks, "n_prototypes": prototypes}
+    given: dict[str, Any] = {part: value for part, value in parts.items() if value is not None}
+    if given and recipe != "classic":
+        raise click.UsageError("--baseforms, --codebooks and --prototypes need --recipe classic")
+    chosen = tangora.ClassicRecipe(**given) if given else recipe
     if record and not record_script(name, device):
         return
     is_new = name.lower() not in tangora.list_speakers()
@@ -52,7 +68,7 @@ def enroll(
         raise click.UsageError("give recordings to learn from, or --record")
     note(
         tangora.adapt_voice(
-            name, paths, recipe=recipe, speaker=speaker, starter=model, jobs=jobs, progress=bar
+            name, paths, recipe=chosen, speaker=speaker, starter=model, jobs=jobs, progress=bar
         )
     )
 

@@ -20,6 +20,13 @@ jobs_option = click.option(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Send the work on each recording to this Dask cluster."
 )
+search_option = click.option(
+    "--search",
+    type=click.Choice(["beam", "stack"]),
+    default="beam",
+    show_default=True,
+    help="Stack is Tangora's own, and needs a pause after every word.",
+)
 speaker_option = click.option("--speaker", metavar="NAME", help="Someone who has enrolled.")
 
 

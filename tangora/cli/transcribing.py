@@ -13,6 +13,7 @@ from tangora.cli.terminal import (
     note,
     note_other_starter,
     scheduler_option,
+    search_option,
     speaker_option,
 )
 from tangora.document.writers import FORMATS
@@ -45,6 +46,7 @@ _model = click.option("--model", type=PATH, help="An acoustic model from `tangor
 @click.option("--context", type=PATH, help="The letter being answered.")
 @click.option("--lm", metavar="uniform|PATH", help="Another language model, ours or ARPA.")
 @click.option("--vocabulary", metavar="FILE|N", help="A word list, or the N commonest words.")
+@search_option
 @_model
 @jobs_option
 @scheduler_option
@@ -60,6 +62,7 @@ def transcribe(
     context: Path | None,
     lm: str | None,
     vocabulary: str | None,
+    search: str,
     model: Path | None,
     jobs: int | None,
     scheduler: str | None,
@@ -92,7 +95,7 @@ def transcribe(
     note_other_starter(None if model else speaker)
     size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
     outcomes = tangora.transcribe_all(
-        tangora.Recognizer(speaker, language_model=lm, vocabulary=size, model=model),
+        tangora.Recognizer(speaker, language_model=lm, vocabulary=size, model=model, search=search),
         recordings,
         style=style,
         hints=hints,

@@ -11,7 +11,7 @@ from pathlib import Path
 from tangora.audio.reading import SAMPLE_RATE, encode_flac
 from tangora.audio.recordings import Recording, find_recordings
 from tangora.errors import TangoraError
-from tangora.frontend.spectrum import mel_filterbank
+from tangora.frontend.ear import critical_bands
 from tangora.model import AcousticModel, starter_fingerprint, starter_model
 from tangora.parallel import ordered_map
 from tangora.paths import Paths
@@ -23,7 +23,7 @@ from tangora.recognition.recognizer import Recognizer
 from tangora.scoring.counts import ErrorCounts, count_errors
 from tangora.shipped import ENROLMENT_SCRIPT
 from tangora.storage import read_text, write_atomically
-from tangora.training.classic import N_BANDS, ClassicRecipe, train_classic
+from tangora.training.classic import ClassicRecipe, train_classic
 from tangora.training.personal import AdaptationRecipe, adapt
 
 RECIPES = ("learned", "classic")
@@ -71,7 +71,7 @@ def enroll(
     name: str,
     paths: Paths,
     *,
-    recipe: str | None = None,
+    recipe: str | ClassicRecipe | None = None,
     speaker: str | None = None,
     starter: Path | str | None = None,
     jobs: int | None = None,
@@ -84,15 +84,16 @@ def enroll(
     paths
         Folders of recordings with same-name .txt files, single recordings, or .tsv manifests.
     recipe
-        "learned" adapts the starter model. "classic" trains on this speaker alone. By default,
-        that of the existing profile, or "learned".
+        "learned" adapts the starter model. "classic" trains on this speaker alone, and a
+        `ClassicRecipe` says how. By default, that of the existing profile, or "learned".
     speaker
         Whose rows to take from a manifest of several speakers; by default, those of `name`.
     starter
         A model to adapt in place of the shipped one. It also checks recordings against texts.
     """
     profile = Profile.at(name)
-    recipe = recipe or profile.voice().recipe
+    classic = recipe if isinstance(recipe, ClassicRecipe) else _classic_recipe(profile, recipe)
+    recipe = "classic" if isinstance(recipe, ClassicRecipe) else recipe or profile.voice().recipe
     if recipe not in RECIPES:
         raise TangoraError(f"no recipe is called {recipe!r}; there are {' and '.join(RECIPES)}")
     offered = _of_one_speaker(find_recordings(paths, with_texts=True), name, speaker)
@@ -108,7 +109,7 @@ def enroll(
             shortage = f"enrolment needs at least {_LEAST_SECONDS} s of speech, not {seconds:.0f}"
             raise TangoraError("\n".join([*rejected, shortage]))
 
-        trainer = _Trainer(listener.model, recipe, jobs, progress)
+        trainer = _Trainer(listener.model, classic if recipe == "classic" else None, jobs, progress)
         held_back = passages[1::_HOLD_BACK_ONE_IN]
         rest = [each for n, each in enumerate(passages) if n % _HOLD_BACK_ONE_IN != 1]
         trial = trainer.train(rest, _TRIAL_EFFORT)
@@ -129,6 +130,13 @@ def enroll(
         )
         _store(profile, takes, model, report, recipe == "learned" and not starter)
     return report
+
+
+def _classic_recipe(profile: Profile, named: str | None) -> ClassicRecipe:
+    """With no recipe named, a classic profile keeps its kind of codebooks and baseforms."""
+    if named or profile.voice().recipe != "classic":
+        return ClassicRecipe()
+    return ClassicRecipe.of(Recognizer(profile.name).model)
 
 
 def _of_one_speaker(recordings: list[Recording], name: str, chosen: str | None) -> list[Recording]:
@@ -180,16 +188,15 @@ def _check(
 @dataclass(frozen=True)
 class _Trainer:
     starter: AcousticModel
-    recipe: str
+    classic: ClassicRecipe | None
     jobs: int | None
     progress: Progress
 
     def train(self, passages: Sequence[Passage], effort: float) -> AcousticModel:
-        classic = self.recipe == "classic"
-        filterbank = mel_filterbank(N_BANDS) if classic else self.starter.labeler.filterbank
+        filterbank = critical_bands() if self.classic else self.starter.labeler.filterbank
         utterances = [passage.utterance(filterbank) for passage in passages]
-        if classic:
-            return train_classic(utterances, filterbank, ClassicRecipe(), progress=self.progress)
+        if self.classic:
+            return train_classic(utterances, self.classic, progress=self.progress)
         recipe = AdaptationRecipe.for_frames(sum(len(each.power) for each in utterances), effort)
         labels = [passage.labels for passage in passages]
         return adapt(

@@ -16,6 +16,7 @@ from tangora.profile.store import Profile
 from tangora.profile.waiting import drop_take, keep_take, waiting_takes
 from tangora.progress import Progress, silent
 from tangora.recognition.recognizer import Recognizer
+from tangora.training.classic import ClassicRecipe
 
 State = Literal["unread", "read", "skipped"]
 Problem = Literal["quiet", "clipped", "misread"]
@@ -125,7 +126,7 @@ def adapt_voice(
     name: str,
     paths: Paths = (),
     *,
-    recipe: str | None = None,
+    recipe: str | ClassicRecipe | None = None,
     speaker: str | None = None,
     starter: Path | str | None = None,
     jobs: int | None = None,

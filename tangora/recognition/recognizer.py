@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tangora.arrays import Floats
+from tangora.arrays import Floats, Symbols
 from tangora.audio.reading import (
     BLOCK_SECONDS,
     LONGEST_HOURS,
@@ -36,6 +36,7 @@ from tangora.recognition.preferences import Preferences
 from tangora.recognition.stream import Recognition, Stream
 from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
+from tangora.search.stack import StackSearch, StackSettings
 from tangora.spelling.pronouncing import pronounce
 from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
@@ -44,7 +45,10 @@ from tangora.transcript import Word
 Audio = AnyPath | Recording | Floats
 
 UNIFORM = "uniform"
-SETTINGS = {"learned": SearchSettings(), "classic": SearchSettings(acoustic_scale=0.11, beam=12.0)}
+SETTINGS = {
+    "learned": SearchSettings(),
+    "classic": SearchSettings(acoustic_scale=0.11, beam=12.0, word_beam=8.0, tempo_exponent=0.0),
+}
 
 
 class Recognizer:
@@ -62,6 +66,8 @@ class Recognizer:
         An acoustic model to use in place of the speaker's, such as one that `train` made.
     settings
         The search's weights and beams. The default suits the model's recipe.
+    search
+        "beam"; or "stack" or its settings, for whole recordings with a pause after every word.
 
     Examples
     --------
@@ -76,13 +82,18 @@ class Recognizer:
         vocabulary: int | Path | str | dict[str, OwnWord] | None = None,
         model: AcousticModel | Path | str | None = None,
         settings: SearchSettings | None = None,
+        search: str | StackSettings = "beam",
     ) -> None:
+        if isinstance(search, str) and search not in ("beam", "stack"):
+            raise TangoraError(f"no search is called {search!r}; there are beam and stack")
+        self._search = StackSettings() if search == "stack" else search
         self.speaker, self._preferences = speaker, Preferences.of(speaker)
         model = model or self._preferences.acoustic_model or starter_model()
         self.model = model if isinstance(model, AcousticModel) else AcousticModel.load(Path(model))
         self._settings = settings or SETTINGS[self.model.recipe]
         self._language_choice, self._vocabulary_choice = language_model, vocabulary
         self._space_with = lru_cache(maxsize=2)(self._make_space)
+        self._stack: StackSearch | None = None
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds what the user's files say, so that it works on a machine without them."""
@@ -91,13 +102,13 @@ class Recognizer:
             language = load_language_model(language)
         if isinstance(vocabulary, Path | str):
             vocabulary = read_vocabulary(vocabulary)
-        kept = ["speaker", "model", "_settings", "_preferences"]
+        kept = ["speaker", "model", "_settings", "_search", "_preferences"]
         kept += ["_text_model"] if self._preferences.language_model else []
         choices = {"_language_choice": language, "_vocabulary_choice": vocabulary}
         return {name: getattr(self, name) for name in kept} | choices
 
     def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state, _space_with=lru_cache(maxsize=2)(self._make_space))
+        vars(self).update(state, _stack=None, _space_with=lru_cache(maxsize=2)(self._make_space))
 
     def transcribe(
         self,
@@ -129,6 +140,18 @@ class Recognizer:
         progress: Progress = silent,
     ) -> Recognition:
         """The words with their lattice and N-best list."""
+        if isinstance(self._search, StackSettings):
+            space, cache = self._expecting(hints, context)
+            if not (stack := self._stack) or stack.space is not space:
+                stack = self._stack = StackSearch(space, self._search)
+            symbols, tables = self.symbols(audio), self.model.tables
+            lattice = stack(
+                lambda start, end: tables.score(symbols[start:end]),
+                len(symbols),
+                cache,
+                follow=self.follows,
+            )
+            return Recognition(lattice, space, self.model.recipe)
         stream = self.stream(hints=hints, context=context)
         for block in progress(_blocks(audio), "Listening", None):
             stream.push(block)
@@ -149,6 +172,16 @@ class Recognizer:
             The longest that a word may stay tentative after its end. With none, `commit` gives
             exactly the words of the whole recording.
         """
+        space, cache = self._expecting(hints, context)
+        delay = math.inf if delay_seconds is None else delay_seconds
+        return Stream(self.model, space, cache, follow=self.follows, delay_seconds=delay)
+
+    @property
+    def follows(self) -> bool:
+        """Whether the words of a recording, once recognised, become likelier in the rest of it."""
+        return self._language_choice != UNIFORM
+
+    def _expecting(self, hints: Sequence[str], context: str) -> tuple[SearchSpace, Cache]:
         names = tuple(map(checked_spelling, [hints] if isinstance(hints, str) else hints))
         names += tuple(self._preferences.corrected_names)
         space = self._space_with(names, context)
@@ -160,15 +193,17 @@ class Recognizer:
         for number, entry in enumerate(space.entries if names else ()):
             if (entry.written or entry.spoken) in names:
                 cache.hint(number)
-        follow = self._language_choice != UNIFORM
-        delay = math.inf if delay_seconds is None else delay_seconds
-        return Stream(self.model, space, cache, follow=follow, delay_seconds=delay)
+        return space, cache
 
     def align(self, audio: Audio, text: str) -> Letter:
         """Find when each word of a known text is said."""
+        return align_text(self.model, self.symbols(audio), text, self.pronounce)
+
+    def symbols(self, audio: Audio) -> Symbols:
+        """All that the search is told of a recording, of shape (frames, codebooks)."""
         labels, blocks = LabelStream(self.model.labeler), _blocks(audio, LONGEST_IN_MEMORY_HOURS)
         symbols = [*map(labels.push, blocks), labels.push(np.empty(0, "f4"), last=True)]
-        return align_text(self.model, np.concatenate(symbols), text, self.pronounce)
+        return np.concatenate(symbols)
 
     def with_model(self, model: AcousticModel) -> "Recognizer":
         """The same words and language model, heard through another acoustic model."""

@@ -5,86 +5,148 @@ phones, it chooses the prototypes again, to tell those phones apart, and trains 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 import numpy as np
 import scipy.linalg
 
-from tangora.acoustic.graph import text_graph
 from tangora.acoustic.hmm import PAUSE, PhoneHmms
+from tangora.acoustic.stored import StoredHmms
 from tangora.acoustic.tables import OutputTables
-from tangora.acoustic.trellis import viterbi
-from tangora.arrays import Doubles, Floats, Ints
+from tangora.arrays import Floats, Ints
+from tangora.errors import TangoraError
 from tangora.frontend.adaptation import Adaptation
+from tangora.frontend.ear import Ear, critical_bands
 from tangora.frontend.labeler import Labeler, Neighbours
 from tangora.frontend.quantizer import Quantizer
 from tangora.model import AcousticModel
 from tangora.progress import Progress, silent
-from tangora.training.baum_welch import expected_counts, smoothed
+from tangora.training.baseforms import fenonic_models, whole_word_models
+from tangora.training.baum_welch import LabelledSpeech
 from tangora.training.codebooks import k_means
 from tangora.training.corpus import Utterance, mean_spectrum
 from tangora.training.gaussians import Moments, flat_start, mean_and_variance, sum_rows
 from tangora.training.tying import grow_trees
 
-N_BANDS = 20
+Baseforms = Literal["phonetic", "fenonic", "whole-word"]
+
+_MOST_PROTOTYPES = 256  # a symbol is one byte
+_MOST_CODEBOOKS = 8
+# Codebooks partly repeat one another, so each counts for less the more there are.
+_CODEBOOK_WEIGHT_EXPONENT = -0.6
 
 
 @dataclass(frozen=True)
 class ClassicRecipe:
-    """`passes` holds the number of forward-backward passes made with each codebook in turn."""
+    """The parts of a classic model, each of which can be swapped.
+
+    Attributes
+    ----------
+    n_prototypes
+        In each of the `n_codebooks`.
+    baseforms
+        What a word's HMM is made of; see `training.baseforms`.
+    ear
+        False puts the log of each band's power in place of its hair cell's firing rate.
+    reach
+        How many frames on each side a frame's vector takes in.
+    n_dimensions
+        The axes that are kept of that vector, for all codebooks together.
+    n_states, least_frames
+        The most tied states, and the fewest frames that one may be trained on.
+    passes
+        The number of forward-backward passes made with each codebook in turn.
+    """
 
     n_prototypes: int = 200
-    reach: int = 5
+    n_codebooks: int = 1
+    baseforms: Baseforms = "phonetic"
+    ear: bool = True
+    reach: int = 3
     n_dimensions: int = 32
     n_states: int = 300
     least_frames: int = 60
     passes: tuple[int, ...] = (8, 3, 3, 3)
-    smoothing: float = 20.0
+
+    def __post_init__(self) -> None:
+        if not 2 <= self.n_prototypes <= _MOST_PROTOTYPES:
+            raise TangoraError(f"a codebook has 2 to {_MOST_PROTOTYPES} prototypes")
+        if not 1 <= self.n_codebooks <= _MOST_CODEBOOKS:
+            raise TangoraError(f"there may be 1 to {_MOST_CODEBOOKS} codebooks")
+        if self.baseforms not in get_args(Baseforms):
+            raise TangoraError(f"baseforms must be one of {', '.join(get_args(Baseforms))}")
+
+    @classmethod
+    def of(cls, model: AcousticModel) -> "ClassicRecipe":
+        """The codebooks, baseforms and front end that a classic model has."""
+        n_codebooks, n_prototypes, _ = model.labeler.quantizer.prototypes.shape
+        baseforms: Baseforms = "phonetic"
+        if isinstance(model.hmms, StoredHmms):
+            baseforms = "fenonic" if model.hmms.is_fenonic else "whole-word"
+        return cls(n_prototypes, n_codebooks, baseforms, isinstance(model.labeler.encoder, Ear))
 
 
 def train_classic(
-    utterances: Sequence[Utterance],
-    filterbank: Floats,
-    recipe: ClassicRecipe,
-    *,
-    progress: Progress = silent,
+    utterances: Sequence[Utterance], recipe: ClassicRecipe, *, progress: Progress = silent
 ) -> AcousticModel:
+    """The utterances hold their power in `critical_bands`."""
     mean = mean_spectrum(utterances)
     features = [Adaptation(mean).push(utterance.power) for utterance in utterances]
-    contexts = np.concatenate([flat_start(utterance).contexts for utterance in utterances])
+    texts = [utterance.text for utterance in utterances]
+    contexts = [flat_start(utterance).contexts for utterance in utterances]
     hmms = PhoneHmms.monophones()
     for number, n_passes in progress(enumerate(recipe.passes), "Training", len(recipe.passes)):
-        encoder = Neighbours(recipe.reach if number else 0)
+        encoder = (Ear if recipe.ear else Neighbours)(recipe.reach if number else 0)
         vectors = np.concatenate([encoder(each) for each in features])
         if number:
-            quantizer, tied = _supervised_codebook(vectors, contexts, hmms, recipe)
+            quantizer, tied = _supervised_codebooks(vectors, np.concatenate(contexts), hmms, recipe)
             hmms = tied if number > 1 else hmms
         else:
             prototypes = k_means(vectors, recipe.n_prototypes)
             quantizer = Quantizer(np.eye(vectors.shape[1], dtype=np.float32), prototypes[None])
-        labeler = Labeler(filterbank, mean, encoder, quantizer)
-        model, contexts = _reestimate(labeler, hmms, utterances, contexts, n_passes, recipe)
-    return model
+        labeler = Labeler(critical_bands(), mean, encoder, quantizer)
+        strings = [labeler(utterance.power) for utterance in utterances]
+        speech = LabelledSpeech(texts, strings, recipe.n_prototypes)
+        outputs = speech.counted([hmms.states(each) for each in contexts], hmms.n_states)
+        hmms, outputs = speech.reestimated(hmms, outputs, n_passes)
+        alignments = speech.aligned(hmms, outputs)
+        contexts = [alignment.contexts for alignment in alignments]
+    if recipe.baseforms == "fenonic":
+        hmms, outputs = fenonic_models(speech, hmms, alignments)
+    elif recipe.baseforms == "whole-word":
+        hmms, outputs = whole_word_models(speech, hmms, outputs, alignments)
+    tables = OutputTables.of_distributions(outputs)
+    weight = np.float32(recipe.n_codebooks**_CODEBOOK_WEIGHT_EXPONENT)
+    return AcousticModel(labeler, hmms, replace(tables, codes=weight * tables.codes))
 
 
-def _supervised_codebook(
+def _supervised_codebooks(
     vectors: Floats, contexts: Ints, hmms: PhoneHmms, recipe: ClassicRecipe
 ) -> tuple[Quantizer, PhoneHmms]:
-    """A prototype for each class of contexts that sound alike, and the tying of the HMMs."""
+    """Codebooks that tell the aligned contexts apart, and a tying of those contexts."""
     vectors, contexts = vectors[contexts >= 0], contexts[contexts >= 0]
-    projection = _discriminants(vectors, hmms.states(contexts), recipe.n_dimensions)
-    moments = Moments.gather([(vectors @ projection, contexts)])
-    n_quiet = recipe.n_prototypes // 25
-    classes = grow_trees(moments, recipe.n_prototypes - n_quiet + 1, recipe.least_frames)
+    n_axes = recipe.n_dimensions - recipe.n_dimensions % recipe.n_codebooks
+    axes = _discriminants(vectors, hmms.states(contexts), n_axes)
+    # Dealt out like cards, so that each codebook has some of the best.
+    hands = [axes[:, first :: recipe.n_codebooks] for first in range(recipe.n_codebooks)]
+    prototypes = np.stack([_prototypes(vectors @ hand, contexts, recipe) for hand in hands])
+    tied = grow_trees(Moments.of(vectors @ axes, contexts), recipe.n_states, recipe.least_frames)
+    return Quantizer(np.hstack(hands), prototypes), tied
+
+
+def _prototypes(vectors: Floats, contexts: Ints, recipe: ClassicRecipe) -> Floats:
+    """The mean of each class of contexts that sound alike, and a few prototypes for pauses."""
+    n_spoken = recipe.n_prototypes - max(recipe.n_prototypes // 25, 1)
+    moments = Moments.of(vectors, contexts)
+    classes = grow_trees(moments, n_spoken + 1, recipe.least_frames)
     rows = sum_rows(moments.rows, classes.states(moments.contexts), classes.n_states)[PAUSE + 1 :]
-    spoken = mean_and_variance(rows[rows[:, 0] > 0])[0]
+    spoken = mean_and_variance(rows[rows[:, 0] > 0])[0].astype(np.float32)
+    if len(spoken) > n_spoken:  # there is a class for each third of each phone, at the least
+        spoken = k_means(spoken, n_spoken)
     # Pauses get the rest, or the whole recording does if the speaker never paused.
     quiet = vectors[contexts == PAUSE] if (contexts == PAUSE).any() else vectors
-    others = k_means(quiet @ projection, recipe.n_prototypes - len(spoken))
-    prototypes = np.vstack([spoken, others]).astype(np.float32)
-    return Quantizer(projection, prototypes[None]), grow_trees(
-        moments, recipe.n_states, recipe.least_frames
-    )
+    return np.vstack([spoken, k_means(quiet, recipe.n_prototypes - len(spoken))])
 
 
 def _discriminants(vectors: Floats, states: Ints, n_dimensions: int) -> Floats:
@@ -97,38 +159,3 @@ def _discriminants(vectors: Floats, states: Ints, n_dimensions: int) -> Floats:
     within = np.cov(samples - centres, rowvar=False) + 1e-4 * np.eye(samples.shape[1])
     _, axes = scipy.linalg.eigh(np.cov(centres, rowvar=False), within)
     return np.ascontiguousarray(axes[:, : -n_dimensions - 1 : -1], np.float32)
-
-
-def _reestimate(
-    labeler: Labeler,
-    hmms: PhoneHmms,
-    utterances: Sequence[Utterance],
-    contexts: Ints,
-    n_passes: int,
-    recipe: ClassicRecipe,
-) -> tuple[AcousticModel, Ints]:
-    """Start from the counts of one alignment, run forward-backward, and align again."""
-    symbols = [labeler(utterance.power)[:, 0] for utterance in utterances]
-    outputs = np.zeros((recipe.n_prototypes, hmms.n_states))
-    known = contexts >= 0
-    np.add.at(outputs, (np.concatenate(symbols)[known], hmms.states(contexts[known])), 1)
-    for _ in range(n_passes):
-        graphs = [text_graph(utterance.text, hmms) for utterance in utterances]
-        counts = expected_counts(graphs, symbols, _distributions(outputs, recipe))
-        outputs = counts.outputs
-        stay_probs = (counts.stays + 7) / (outputs.sum(axis=0) + 10)
-        hmms = PhoneHmms(hmms.tying, stay_probs.astype(np.float32))
-    tables = OutputTables.of_distributions(_distributions(outputs, recipe)[None])
-    alignments = (
-        viterbi(graph, [tables.score(string[:, None].copy())])
-        for graph, string in zip(graphs, symbols, strict=True)
-    )
-    return AcousticModel(labeler, hmms, tables), np.concatenate([a.contexts for a in alignments])
-
-
-def _distributions(outputs: Doubles, recipe: ClassicRecipe) -> Floats:
-    """P(symbol | state), leaning on the symbols that other states confuse with this one's."""
-    uniform = np.full(outputs.shape, 1 / len(outputs))
-    plain = smoothed(outputs, uniform, 0.1)
-    confusions = smoothed(plain @ outputs.T, uniform[:, :1], 1.0)
-    return smoothed(outputs, 0.95 * confusions @ plain + 0.05 * uniform, recipe.smoothing)

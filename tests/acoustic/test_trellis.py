@@ -7,7 +7,8 @@ from tangora.acoustic.hmm import PAUSE, UNKNOWN, PhoneHmms, contexts_of
 from tangora.acoustic.trellis import forward_backward, viterbi
 from tangora.errors import AlignmentError
 from tangora.lexicon.dictionary import cmudict
-from tangora.training.baum_welch import expected_counts, smoothed
+from tangora.training.baum_welch import expected_counts
+from tangora.training.interpolation import relative_frequencies
 
 N_SYMBOLS = 7
 MONOPHONES = PhoneHmms.monophones()
@@ -66,9 +67,9 @@ def test_viterbi_matches_hmmlearn_in_any_blocks(seed):
 def test_a_baum_welch_step_matches_hmmlearn():
     graph, outputs, symbols = random_problem(5, "tea")
     theirs = in_hmmlearn(graph, outputs).fit(ended(symbols)).emissionprob_
-    counts = expected_counts([graph], [symbols], outputs).outputs
+    counts = expected_counts([graph], [symbols[:, None]], outputs[None]).outputs[0]
     untied = np.flatnonzero(graph.states != PAUSE)
-    ours = smoothed(counts[:, graph.states[untied]], 0, 0)
+    ours = relative_frequencies(counts[:, graph.states[untied]])
     np.testing.assert_allclose(ours.T, theirs[untied, :N_SYMBOLS], atol=1e-5)
 
 
@@ -76,8 +77,8 @@ def test_baum_welch_never_lowers_the_likelihood():
     graph, outputs, symbols = random_problem(6)
     history = []
     for _ in range(8):
-        counts = expected_counts([graph], [symbols], outputs)
-        outputs = smoothed(counts.outputs, outputs, 1e-9)
+        counts = expected_counts([graph], [symbols[:, None]], outputs[None])
+        outputs = relative_frequencies(counts.outputs[0])
         history.append(counts.log_prob)
     assert np.all(np.diff(history) > -1e-4)
     assert history[-1] > history[0] + 5

@@ -18,7 +18,7 @@ from tangora.audio.recordings import Recording
 from tangora.audio.soundfiles import open_sound
 from tangora.errors import CutOffError, TangoraError
 
-BLOCK_SECONDS = 30
+BLOCK_SECONDS = 10
 LONGEST_HOURS = 24
 LONGEST_IN_MEMORY_HOURS = 4
 

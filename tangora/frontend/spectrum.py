@@ -2,7 +2,6 @@
 
 import librosa
 import numpy as np
-import scipy.fft
 
 from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE
@@ -31,7 +30,7 @@ def band_power(samples: Floats, filterbank: Floats) -> Floats:
     for first in range(0, len(power), _FRAMES_IN_CACHE):
         block = power[first : first + _FRAMES_IN_CACHE]
         _cut_frames(samples, first, _WINDOW, frames[: len(block)])
-        np.matmul(_squared(scipy.fft.rfft(frames[: len(block)])), filterbank, out=block)
+        np.matmul(_squared(np.fft.rfft(frames[: len(block)])), filterbank, out=block)
     return power
 
 

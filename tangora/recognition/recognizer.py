@@ -25,6 +25,7 @@ from tangora.frontend.labeler import LabelStream
 from tangora.language.cache import NO_WORD, Cache
 from tangora.language.files import default_language_model, load_language_model
 from tangora.language.ngram import NgramModel
+from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
 from tangora.paths import AnyPath
@@ -45,6 +46,7 @@ from tangora.transcript import Word
 Audio = AnyPath | Recording | Floats
 
 UNIFORM = "uniform"
+_BLOCKS_BETWEEN_COMMITS = 12
 SETTINGS = {
     "learned": SearchSettings(),
     "classic": SearchSettings(acoustic_scale=0.11, beam=12.0, word_beam=8.0, tempo_exponent=0.0),
@@ -120,16 +122,30 @@ class Recognizer:
         progress: Progress = silent,
     ) -> Letter:
         """Write down a recording. `style` is "clean" or "verbatim"; see `stream` for the rest."""
-        words = self.decode(audio, hints=hints, context=context, progress=progress).words
+        words = self.recognize(audio, hints=hints, context=context, progress=progress)
         return self.format(words, style)
 
     def format(self, words: Sequence[Word], style: str = "clean") -> Letter:
         """Make a letter of spoken words, such as those that a stream has committed."""
         return self._formatter.format(words, style)
 
-    def recognize(self, audio: Audio) -> list[Word]:
-        """The spoken words, unformatted."""
-        return self.decode(audio).words
+    def recognize(
+        self,
+        audio: Audio,
+        *,
+        hints: Sequence[str] = (),
+        context: str = "",
+        progress: Progress = silent,
+    ) -> list[Word]:
+        """The spoken words, unformatted. It keeps no lattice, so memory does not grow."""
+        if isinstance(self._search, StackSettings):
+            return self.decode(audio, hints=hints, context=context).words
+        stream, words = self.stream(hints=hints, context=context), []
+        for number, block in enumerate(progress(_blocks(audio), "Listening", None), 1):
+            stream.push(block)
+            if number % _BLOCKS_BETWEEN_COMMITS == 0:
+                words += stream.commit()
+        return words + stream.finish().words
 
     def decode(
         self,
@@ -250,6 +266,7 @@ class Recognizer:
             language = NgramModel.uniform(words)
         entries = vocabulary_entries(words, given, self._preferences.commands, language)
         entries = with_own_words(entries, own_words, language)
+        cmudict.cache_clear()  # it is 20 MB, quick to load, and seldom needed again
         return SearchSpace(entries, self.model.hmms, language, self._settings)
 
     def _make_space(self, hints: Sequence[str], context: str) -> SearchSpace:

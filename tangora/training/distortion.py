@@ -7,11 +7,13 @@ import numpy as np
 import scipy.signal
 
 from tangora.arrays import Doubles, Flags, Floats
+from tangora.audio.reading import SAMPLE_RATE
 from tangora.frontend.adaptation import DECIBEL
 from tangora.frontend.spectrum import HOP, band_power
 
 _BANK_FRAMES = 20_000
 _N_TALKERS = 7
+_N_CHORDS, _LONGEST_CHORD = 200, 100
 
 
 class Surroundings:
@@ -26,6 +28,16 @@ class Surroundings:
         talkers = speech[(starts - np.arange(500)) % len(speech)]
         babble = talkers.sum(axis=0).reshape(_BANK_FRAMES, -1)
         self._babble = babble / babble.sum(axis=1).mean()
+        self._chords = [band_power(_chord(rng), filterbank) for _ in range(_N_CHORDS)]
+
+    def chime(self, rng: np.random.Generator) -> Floats:
+        """A beep, a ring or a few notes, of at most two seconds. Steady tones resemble vowels."""
+        notes = []
+        for _ in range(rng.integers(1, 4)):
+            chord = self._chords[rng.integers(_N_CHORDS)][: rng.integers(12, _LONGEST_CHORD)]
+            fading = np.exp(-np.arange(len(chord)) * max(rng.uniform(-0.1, 0.12), 0))
+            notes.append(chord / chord.sum(axis=1).mean() * fading[:, None])
+        return (np.concatenate(notes)[:200] * _gain(rng, -20, 6)).astype(np.float32)
 
     def added_to(
         self, power: Floats, pauses: Flags, harshness: float, rng: np.random.Generator
@@ -78,15 +90,28 @@ def _colour(n_bands: int, rng: np.random.Generator) -> Floats:
     """A spectrum of total power 1, anywhere from a rumble to a hiss."""
     decibels = rng.uniform(-35, 15) * np.linspace(0, 1, n_bands) + 3 * smooth_curve(n_bands, 8, rng)
     colour: Floats = np.exp(decibels * DECIBEL).astype(np.float32)
-    return colour / colour.sum()
+    colour /= colour.sum()
+    return colour
+
+
+def _chord(rng: np.random.Generator) -> Floats:
+    """The samples of one to three pitches, each with a few harmonics."""
+    seconds = np.arange(_LONGEST_CHORD * HOP) / SAMPLE_RATE
+    pitches = np.exp(rng.uniform(5.3, 7.6)) * 2 ** (rng.integers(12, size=rng.integers(1, 4)) / 12)
+    harmonics = np.arange(1, rng.integers(2, 7))
+    samples = np.zeros(len(seconds), np.float32)
+    for hertz in np.outer(pitches, harmonics).ravel():
+        if hertz < SAMPLE_RATE / 2:
+            strength = rng.uniform(0.3, 1) * pitches.min() / hertz
+            samples += strength * np.sin((2 * np.pi * hertz * seconds).astype(np.float32))
+    return samples
 
 
 def _reverberation(power: Floats, rng: np.random.Generator) -> Floats:
     frames_to_die = rng.uniform(15, 65)  # by 60 dB
     decay = np.exp(-60 * DECIBEL / frames_to_die)
     tail: Floats = scipy.signal.lfilter([0, 1 - decay], [1, -decay], power, axis=0)
-    tail *= _gain(rng, -14, 2)
-    return tail
+    return tail * _gain(rng, -14, 2)
 
 
 def _bursts(pauses: Flags, n_bands: int, rng: np.random.Generator) -> Doubles:

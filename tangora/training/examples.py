@@ -13,6 +13,7 @@ from tangora.training.distortion import Surroundings, random_channel, smooth_cur
 from tangora.training.recombining import Recombiner
 
 EXAMPLE_FRAMES = 300
+_CHIME_SHARE = 0.05
 _LONE_WORD_WEIGHT = 4.0  # words said alone are what dictation sounds like, and are scarce
 
 
@@ -97,6 +98,12 @@ class Examples:
         warp = np.maximum(1 - np.abs(bands[:, None] - places), 0).astype(np.float32)
         drift = smooth_curve(EXAMPLE_FRAMES, 6, rng) * 2 * DECIBEL
         power = np.exp(log_power @ warp + drift[:, None]) * audible[:, None]
+        if rng.random() < _CHIME_SHARE:
+            chime = self._surroundings.chime(rng)
+            start = rng.integers(EXAMPLE_FRAMES - len(chime))
+            span = slice(max(start - rng.integers(30), 0), start + len(chime) + rng.integers(30))
+            power[span], contexts[span] = 0, PAUSE
+            power[start : start + len(chime)] = chime
         power, noise = self._surroundings.added_to(power, contexts == PAUSE, variety.harshness, rng)
         channel = random_channel(len(bands), variety.harshness, rng)
 

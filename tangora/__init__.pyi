@@ -9,6 +9,9 @@ from .document.writers import format_for as format_for
 from .document.writers import render as render
 from .errors import AlignmentError as AlignmentError
 from .errors import TangoraError as TangoraError
+from .explanation.account import Explanation as Explanation
+from .explanation.account import explain as explain
+from .explanation.page import save_explanation as save_explanation
 from .language.arpa import write_arpa as write_arpa
 from .language.cache import CacheConfig as CacheConfig
 from .language.classes import ClassModel as ClassModel

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tangora.cli import dictating, enrolling, lm, score, transcribing, vocabulary
+from tangora.cli import dictating, enrolling, explaining, lm, score, transcribing, vocabulary
 from tangora.errors import TangoraError
 
 
@@ -27,6 +27,7 @@ class _Commands(click.Group):
     commands=[
         transcribing.transcribe,
         transcribing.align,
+        explaining.explain,
         dictating.dictate,
         dictating.serve,
         enrolling.script,

@@ -157,7 +157,7 @@ class Recognizer:
     ) -> Recognition:
         """The words with their lattice and N-best list."""
         if isinstance(self._search, StackSettings):
-            space, cache = self._expecting(hints, context)
+            space, cache = self.expecting(hints, context)
             if not (stack := self._stack) or stack.space is not space:
                 stack = self._stack = StackSearch(space, self._search)
             symbols, tables = self.symbols(audio), self.model.tables
@@ -188,7 +188,7 @@ class Recognizer:
             The longest that a word may stay tentative after its end. With none, `commit` gives
             exactly the words of the whole recording.
         """
-        space, cache = self._expecting(hints, context)
+        space, cache = self.expecting(hints, context)
         delay = math.inf if delay_seconds is None else delay_seconds
         return Stream(self.model, space, cache, follow=self.follows, delay_seconds=delay)
 
@@ -197,7 +197,8 @@ class Recognizer:
         """Whether the words of a recording, once recognised, become likelier in the rest of it."""
         return self._language_choice != UNIFORM
 
-    def _expecting(self, hints: Sequence[str], context: str) -> tuple[SearchSpace, Cache]:
+    def expecting(self, hints: Sequence[str] = (), context: str = "") -> tuple[SearchSpace, Cache]:
+        """What a search starts from; see `stream`."""
         names = tuple(map(checked_spelling, [hints] if isinstance(hints, str) else hints))
         names += tuple(self._preferences.corrected_names)
         space = self._space_with(names, context)

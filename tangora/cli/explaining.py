@@ -1,0 +1,40 @@
+"""`tangora explain`."""
+
+from pathlib import Path
+
+import click
+
+import tangora
+from tangora.cli.terminal import PATH, bar, note, search_option, speaker_option
+
+
+@click.command()
+@click.argument("audio", type=PATH)
+@speaker_option
+@click.option("--reference", type=PATH, help="A text of what was said, to explain each error.")
+@click.option("-o", "--output", type=PATH, help="The page.  [default: AUDIO's name, with .html]")
+@click.option("--lm", metavar="uniform|PATH", help="Another language model, ours or ARPA.")
+@click.option("--vocabulary", metavar="FILE|N", help="A word list, or the N commonest words.")
+@search_option
+@click.option("--model", type=PATH, help="An acoustic model from `tangora train`.")
+def explain(
+    audio: Path,
+    speaker: str | None,
+    reference: Path | None,
+    output: Path | None,
+    lm: str | None,
+    vocabulary: str | None,
+    search: str,
+    model: Path | None,
+) -> None:
+    """Write a web page that shows how each word of AUDIO was recognised."""
+    output = output or Path(f"{audio.stem}.html")
+    inputs = [Path(each) for each in (reference, lm, vocabulary, model) if each]
+    tangora.check_outputs([output], [tangora.Recording(audio)], inputs)
+    text = "\n\n".join(tangora.read_documents([reference])) if reference else None
+    size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
+    recognizer = tangora.Recognizer(
+        speaker, language_model=lm, vocabulary=size, model=model, search=search
+    )
+    tangora.save_explanation(tangora.explain(recognizer, audio, text, progress=bar), output)
+    note(f"Wrote {output}.")

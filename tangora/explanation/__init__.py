@@ -1,0 +1,1 @@
+"""Why a recording was heard as it was, and a page that shows it."""

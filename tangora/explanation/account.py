@@ -1,0 +1,154 @@
+"""An account of one recording: each word's path and rivals, and the cause of each error."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tangora.acoustic.trellis import Alignment, viterbi
+from tangora.arrays import Floats, Symbols
+from tangora.audio.reading import SAMPLE_RATE, stream_samples
+from tangora.audio.recordings import Recording
+from tangora.errors import TangoraError
+from tangora.explanation.mistakes import Mistake, find_mistakes
+from tangora.explanation.rescoring import WIDE_BEAM, Rescorer
+from tangora.paths import AnyPath
+from tangora.progress import Progress, silent
+from tangora.recognition.confidence import Evidence, weigh_evidence
+from tangora.recognition.recognizer import Recognizer
+from tangora.search.fast_match import FastMatch
+from tangora.text.normalise import spoken_words
+from tangora.transcript import Word
+
+_LONGEST_MINUTES = 10
+_N_RIVALS = 4
+_PAUSE_FRAMES_SHOWN = 12
+_FAST_BEAM = 10.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A word that might have been at one place.
+
+    Attributes
+    ----------
+    sound
+        log P(A|W) of the place's frames, along the best path and unscaled.
+    language, shares
+        log P(W) after the words heard before it; and the share of P(W) that each order gave, the
+        unigram's first, and then the cache's.
+    margin
+        What the whole string's score would gain by it, in the search's scaled nats.
+    """
+
+    token: str
+    spoken: str
+    sound: float
+    language: float
+    shares: Sequence[float]
+    margin: float
+
+
+@dataclass(frozen=True)
+class WordAccount:
+    """`path` and `states` begin at `first_frame`. The first candidate is the word itself."""
+
+    word: Word
+    first_frame: int
+    path: Alignment
+    states: Sequence[int]
+    candidates: Sequence[Candidate]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`mistakes` is None if there was no reference."""
+
+    name: str
+    recipe: str
+    acoustic_scale: float
+    samples: Floats
+    symbols: Symbols
+    words: Sequence[WordAccount]
+    mistakes: Sequence[Mistake] | None
+
+
+def explain(
+    recognizer: Recognizer,
+    audio: AnyPath | Recording,
+    reference: str | None = None,
+    *,
+    progress: Progress = silent,
+) -> Explanation:
+    """Recognise a recording, and say why. `reference` is the text of what was said."""
+    recording = audio if isinstance(audio, Recording) else Recording(Path(audio))
+    samples = _read_short(recording)
+    result, symbols = recognizer.decode(samples), recognizer.symbols(samples)
+    rescorer = Rescorer(recognizer, result, symbols)
+    evidence = weigh_evidence(result.lattice, result.space)
+    mistakes = None
+    if reference is not None:
+        mistakes = list(find_mistakes(rescorer, evidence, spoken_words(reference)))
+    right = {
+        place: word
+        for mistake in mistakes or ()
+        if len(mistake.places) == len(mistake.said)
+        for place, word in zip(mistake.places, mistake.said, strict=True)
+    }
+    fast_match = FastMatch(result.space, _FAST_BEAM)
+    words = [
+        _account(rescorer, place, word, evidence[place], right.get(place, ""), fast_match)
+        for place, word in progress(enumerate(result.words), "Explaining", len(result.words))
+    ]
+    scale = result.space.settings.acoustic_scale
+    return Explanation(recording.path.name, result.recipe, scale, samples, symbols, words, mistakes)
+
+
+def _read_short(recording: Recording) -> Floats:
+    blocks, n_samples = [np.empty(0, np.float32)], 0
+    for block in stream_samples(recording):
+        blocks.append(block)
+        if (n_samples := n_samples + len(block)) > _LONGEST_MINUTES * 60 * SAMPLE_RATE:
+            raise TangoraError(f"{recording}: one page explains at most {_LONGEST_MINUTES} minutes")
+    return np.concatenate(blocks)
+
+
+def _account(
+    rescorer: Rescorer,
+    place: int,
+    word: Word,
+    evidence: Evidence,
+    right: str,
+    fast_match: FastMatch,
+) -> WordAccount:
+    own, arc, entries = rescorer.heard[place], rescorer.arcs[place], rescorer.space.entries
+    earliest, latest = rescorer.frames(place, place + 1)
+    start = max(earliest, int(arc["start"]) - _PAUSE_FRAMES_SHOWN)
+    scores = rescorer.scores(start, min(latest, int(arc["end"]) + _PAUSE_FRAMES_SHOWN))
+
+    def candidate(entry: int) -> Candidate:
+        path = rescorer.align([entry], scores)
+        return Candidate(
+            entries[entry].written or entries[entry].token,
+            entries[entry].spoken,
+            path.log_prob if path else -math.inf,
+            *rescorer.language(place, entry),
+            sum(rescorer.margin(place, place + 1, [[entry]])),
+        )
+
+    # A sure word has no rivals in the lattice, so the fast match proposes some too.
+    (alike,) = fast_match(fast_match.phone_scores(scores), [len(scores)])
+    sounds = sorted(evidence.rivals, key=evidence.rivals.__getitem__)[:_N_RIVALS]
+    sounds += [entries[entry].spoken for entry in alike.entries[np.argsort(-alike.scores)[:5]]]
+    sounds += [word.spoken, right]
+    numbers = {n for sound in sounds for n in rescorer.entries_by_sound.get(sound, ())}
+    rivals = sorted(map(candidate, sorted(numbers - {own})), key=lambda rival: -rival.margin)
+    shown = [rival for n, rival in enumerate(rivals) if n < _N_RIVALS or rival.spoken == right]
+
+    graph = rescorer.graph([own])
+    path = viterbi(graph, [scores], WIDE_BEAM)
+    return WordAccount(
+        word, start, path, graph.states[path.nodes].tolist(), [candidate(own), *shown]
+    )

@@ -1,0 +1,112 @@
+import math
+from dataclasses import replace
+
+import lxml.html
+import numpy as np
+import pytest
+import soundfile
+
+import tangora
+from tangora.explanation import account
+from tangora.explanation.mistakes import Cause, _runs_of_errors
+from tangora.explanation.orders import shares_by_order
+from tangora.explanation.rescoring import Rescorer
+from tangora.recognition.recognizer import SETTINGS
+
+TEXT = "thank you for your letter"
+
+
+@pytest.fixture(scope="module")
+def recording(tmp_path_factory, said):
+    path = tmp_path_factory.mktemp("explain") / "<b>thanks.wav"
+    soundfile.write(path, np.concatenate([said(word) for word in TEXT.split()]), 16_000)
+    return path
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return tangora.Recognizer(vocabulary=3000)
+
+
+def test_the_shares_of_the_orders_are_the_terms_of_the_interpolation():
+    sentences = [text.split() for text in ("a b c", "a b d", "e b c", "c c c")]
+    weights = (0.5, 0.3, 0.2)
+    config = tangora.LanguageConfig(smoothing="jelinek-mercer", weights=weights, markers=False)
+    language = tangora.train_language_model(sentences, config)
+    state = 0
+    for word in "ab":
+        state = language.score(state, language.ids[word])[1]
+    terms = np.array([0.2 * 5 / 12, 0.3 * 2 / 3, 0.5 * 1 / 2])
+    shares = shares_by_order(language, state, language.ids["c"])
+    np.testing.assert_allclose(shares, terms / terms.sum(), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("reference", "right", "cause"),
+    [
+        ("thank you for your ledger", ("ledger",), Cause.VOCABULARY),
+        ("thank you for your support", ("support",), Cause.SOUND),
+        ("thank you four your letter", ("four",), Cause.LANGUAGE),
+        ("thank you for letter", (), Cause.SOUND),
+        ("thank you very much for your letter", ("very", "much"), Cause.SOUND),
+    ],
+)
+def test_why_the_reference_lost(recognizer, recording, reference, right, cause):
+    (mistake,) = tangora.explain(recognizer, recording, reference).mistakes
+    assert (mistake.said, mistake.cause) == (right, cause)
+
+
+def test_errors_that_a_wider_beam_mends_are_blamed_on_pruning(recognizer, recording):
+    assert tangora.explain(recognizer, recording, TEXT).mistakes == []
+    narrow = replace(SETTINGS["learned"], beam=1.5)
+    hasty = tangora.Recognizer(vocabulary=3000, settings=narrow)
+    assert {each.cause for each in tangora.explain(hasty, recording, TEXT).mistakes} == {"pruned"}
+
+
+def test_rescoring_agrees_with_the_search(recording):
+    wide = replace(SETTINGS["learned"], beam=25, word_beam=25, lattice_beam=15, longest_step=1)
+    recognizer = tangora.Recognizer(vocabulary=1000, settings=wide)
+    result = recognizer.decode(recording)
+    rescorer = Rescorer(recognizer, result, recognizer.symbols(recording))
+    for place, entry in enumerate(rescorer.heard):
+        log_prob, shares = rescorer.language(place, entry)
+        assert log_prob == pytest.approx(rescorer.arcs["language"][place], abs=0.02)
+        assert math.fsum(shares) == pytest.approx(1)
+    best, *others = result.lattice.n_best(4)
+    for entries, log_prob in others:
+        margin = rescorer.margin(0, len(best.entries), [[entry] for entry in entries])
+        assert sum(margin) == pytest.approx(log_prob - best.log_prob, abs=0.5)
+
+
+def test_a_phrase_is_right_only_as_a_whole():
+    heard = ["dear", "new paragraph", "sir", "new line"]
+    runs = _runs_of_errors(heard, "oh dear new paragraph sir new wine".split())
+    assert list(runs) == [(range(0), ("oh",)), (range(3, 4), ("new", "wine"))]
+
+
+def test_the_page_stands_alone_and_keeps_text_as_text(run, recording, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "said.txt").write_text("Thank you four your letter.")
+    run("explain", recording, "--reference", "said.txt", "--vocabulary", 3000)
+    page = lxml.html.parse(tmp_path / "<b>thanks.html").getroot()
+    assert page.findtext(".//h1") == "<b>thanks.wav"
+    assert [heading.text.strip() for heading in page.iter("h3")] == TEXT.split()
+    assert "outscored on language" in page.get_element_by_id("errors").text_content()
+    assert "four ✓" in page.get_element_by_id("word-2").text_content()
+    assert not page.xpath("//script | //link | //*[@src]")
+    assert all(link.startswith(("#", "data:image/png")) for link in page.xpath("//@href"))
+
+
+@pytest.mark.parametrize("n_samples", [1, 16_000])
+def test_silence_has_a_page_too(recognizer, tmp_path, n_samples):
+    soundfile.write(tmp_path / "quiet.wav", np.zeros(n_samples), 16_000)
+    explanation = tangora.explain(recognizer, tmp_path / "quiet.wav", "hello there")
+    tangora.save_explanation(explanation, tmp_path / "page.html")
+    assert "No words were heard" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_bad_input_is_named(run, recording, monkeypatch):
+    assert "gone.wav" in run("explain", "gone.wav", status=1).stderr
+    assert "is an input" in run("explain", recording, "-o", recording, status=1).stderr
+    monkeypatch.setattr(account, "_LONGEST_MINUTES", 0)
+    assert "thanks.wav: one page explains at most" in run("explain", recording, status=1).stderr

@@ -12,8 +12,8 @@ from tangora.text.documents import UNREADABLE, unpacked_name
 
 # Their times and markup would be scored as if someone had said them.
 _NOT_PLAIN_TEXT = AUDIO_SUFFIXES | UNREADABLE | {
-    ".arpa", ".csv", ".ctm", ".docx", ".eml", ".html", ".json", ".srt", ".stm", ".textgrid",
-    ".vtt", ".xlsx",
+    ".arpa", ".ctm", ".docx", ".eml", ".html", ".json", ".srt", ".stm", ".textgrid", ".vtt",
+    ".xlsx",
 }  # fmt: skip
 _TRN_LINE = re.compile(r"(.*)\(([^()\s]+)\)")
 
@@ -29,14 +29,14 @@ def is_trn(path: Path) -> bool:
 
 def is_collection(path: Path) -> bool:
     """Whether `path` names its transcripts, as opposed to being one."""
-    return path.is_dir() or _suffix(path) in (".tsv", ".trn")
+    return path.is_dir() or _suffix(path) in (".tsv", ".csv", ".trn")
 
 
 def read_transcripts(path: Path) -> dict[str, Transcript]:
     """Map each recording's name, the stem of any output made from it, to its transcript."""
     if not is_collection(path):
         if _suffix(path) in _NOT_PLAIN_TEXT:
-            raise TangoraError(f"{path}: only plain text, folders, .tsv and .trn files are scored")
+            raise TangoraError(f"{path}: only plain text, folders, manifests and .trn are scored")
         return {unpacked_name(path).stem: Transcript(read_text(path))}
     read = _in_folder if path.is_dir() else _in_trn if is_trn(path) else _in_manifest
     transcripts: dict[str, Transcript] = {}

@@ -60,7 +60,7 @@ def test_trn_words_stand_as_written_only_against_trn(write):
 def test_speakers_come_from_names_columns_or_subfolders(write, tmp_path):
     write("folder/ann/deep/ann-1.txt", "yes")
     write("folder/x.txt", "no")
-    manifest = write("a.tsv", "audio\tspeaker\ttext\nann-1.wav\tann\tyes\nx.wav\t\tno")
+    manifest = write("a.csv", "audio,speaker,text\nann-1.wav,ann,yes\nx.wav,,no")
     for source in tmp_path / "folder", manifest, write("a.trn", "yes (ann-1)\nno (x)"):
         speakers = score(source, source).by_speaker()
         assert {name: [*own.alignments] for name, own in speakers.items()} == {
@@ -82,7 +82,7 @@ def test_compressed_transcripts_and_manifests_keep_their_names(write, tmp_path):
         ({"hyp/a.json": "{}"}, "hyp", "no .txt files"),
         ({"a.json": "{}"}, "a.json", "only plain text"),
         ({"a.srt.gz": "1"}, "a.srt.gz", "only plain text"),
-        ({"a.csv": "audio,text"}, "a.csv", "only plain text"),
+        ({"a.srt": "1"}, "a.srt", "only plain text"),
         ({"hyp/b.txt": "yes"}, "hyp", "no transcript has the name"),
         ({"hyp/1/a.txt": "yes", "hyp/2/a.txt": "no"}, "hyp", "two transcripts are named 'a'"),
         ({"hyp.trn": "yes (a)\nno"}, "hyp.trn", "line 2: it must end with a name"),

@@ -5,6 +5,7 @@ everything again, and the model that is kept is trained on all of it.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -134,9 +135,10 @@ def enroll(
 
 def _classic_recipe(profile: Profile, named: str | None) -> ClassicRecipe:
     """With no recipe named, a classic profile keeps its kind of codebooks and baseforms."""
-    if named or profile.voice().recipe != "classic":
-        return ClassicRecipe()
-    return ClassicRecipe.of(Recognizer(profile.name).model)
+    if not named and profile.voice().recipe == "classic":
+        with suppress(TangoraError):  # enrolling again is the cure for a damaged model
+            return ClassicRecipe.of(Recognizer(profile.name).model)
+    return ClassicRecipe()
 
 
 def _of_one_speaker(recordings: list[Recording], name: str, chosen: str | None) -> list[Recording]:

@@ -121,6 +121,13 @@ def test_enrolling_again_keeps_the_parts_that_were_chosen(run, sample):
     assert ClassicRecipe.of(tangora.Recognizer("anna").model) == ClassicRecipe(16, 2, "fenonic")
 
 
+def test_a_damaged_model_is_made_again(run, sample, home):
+    run("enroll", "anna", sample, "--recipe", "classic")
+    next(home.rglob("acoustic*.safetensors")).write_bytes(b"damaged")
+    run("enroll", "anna")
+    assert tangora.Recognizer("anna").model.recipe == "classic"
+
+
 def test_parts_that_cannot_be_had_are_refused(run, sample):
     assert "need --recipe classic" in run("enroll", "a", sample, "--codebooks", 2, status=2).stderr
     too_many = "--recipe", "classic", "--prototypes", 257

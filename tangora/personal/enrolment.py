@@ -31,7 +31,7 @@ RECIPES = ("learned", "classic")
 
 _HOLD_BACK_ONE_IN = 10
 _LEAST_SECONDS = 15
-_TRIAL_EFFORT = 0.4
+_TRIAL_EFFORT = 0.25
 
 
 @dataclass(frozen=True)

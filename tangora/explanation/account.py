@@ -1,6 +1,5 @@
 """An account of one recording: each word's path and rivals, and the cause of each error."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -129,11 +128,10 @@ def _account(
     scores = rescorer.scores(start, min(latest, int(arc["end"]) + _PAUSE_FRAMES_SHOWN))
 
     def candidate(entry: int) -> Candidate:
-        path = rescorer.align([entry], scores)
         return Candidate(
             entries[entry].written or entries[entry].token,
             entries[entry].spoken,
-            path.log_prob if path else -math.inf,
+            rescorer.sound(place, [entry], scores),
             *rescorer.language(place, entry),
             sum(rescorer.margin(place, place + 1, [[entry]])),
         )
@@ -147,7 +145,7 @@ def _account(
     rivals = sorted(map(candidate, sorted(numbers - {own})), key=lambda rival: -rival.margin)
     shown = [rival for n, rival in enumerate(rivals) if n < _N_RIVALS or rival.spoken == right]
 
-    graph = rescorer.graph([own])
+    graph = rescorer.graph(place, [own])
     path = viterbi(graph, [scores], WIDE_BEAM)
     return WordAccount(
         word, start, path, graph.states[path.nodes].tolist(), [candidate(own), *shown]

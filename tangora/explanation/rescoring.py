@@ -5,13 +5,12 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tangora.acoustic.graph import Graph, text_graph
-from tangora.acoustic.trellis import Alignment, viterbi
+from tangora.acoustic.trellis import viterbi
 from tangora.arrays import Floats, Records, Symbols
 from tangora.errors import AlignmentError
 from tangora.explanation.orders import shares_by_order
@@ -81,15 +80,25 @@ class Rescorer:
             int(self.arcs["start"][end]) if end < len(self.arcs) else self.n_frames,
         )
 
-    def graph(self, entries: Sequence[int]) -> Graph:
-        return text_graph([self.space.entries[e].baseforms for e in entries], self.space.hmms)
+    def graph(self, place: int, entries: Sequence[int]) -> Graph:
+        """As in the search, a pause costs only its outputs, and its absence what is usual here."""
+        pacing, scale = Pacing(self.space.settings), self.space.settings.acoustic_scale
+        if len(trusted := self._trusted(place)):
+            pacing.observe(trusted)
+        graph = text_graph([self.space.entries[e].baseforms for e in entries], self.space.hmms)
+        before = np.append(graph.words, -1)[graph.sources]  # the start, being -1, is the last
+        after = np.repeat(graph.words, np.diff(graph.first_arc))
+        graph.log_probs[before < 0] = 0
+        graph.log_probs[(before >= 0) & (after > before)] += pacing.no_pause_log_prob / scale
+        graph.final_log_probs[(graph.words < 0) & np.isfinite(graph.final_log_probs)] = 0
+        return graph
 
-    def align(self, entries: Sequence[int], scores: Floats) -> Alignment | None:
-        """None if the frames are too few for them."""
+    def sound(self, place: int, entries: Sequence[int], scores: Floats) -> float:
+        """log P(A|W) along the best path; impossible if the frames are too few for the words."""
         try:
-            return viterbi(self.graph(entries), [scores], WIDE_BEAM)
+            return viterbi(self.graph(place, entries), [scores], WIDE_BEAM).log_prob
         except AlignmentError:
-            return None
+            return -math.inf if entries else 0.0
 
     def language(self, place: int, entry: int) -> tuple[float, list[float]]:
         """log P(entry) after the words before a place; and each order's share, then the cache's."""
@@ -120,13 +129,13 @@ class Rescorer:
         low, high = max(first - 1, 0), min(end + 1, len(self.heard))
         scores = self._weighed(*self.frames(low, high))
         reach = end + self.space.language.order - 1
-        totals = []
+        totals, scale = [], self.space.settings.acoustic_scale
         for middle in (choices, [[entry] for entry in self.heard[first:end]]):
             after = [[entry] for entry in self.heard[end:reach]]
             before = [[entry] for entry in self.heard[low:first]]
             log_prob, entries = self._predict(low, [*before, *middle, *after], reach)
             said = [*entries[: len(before) + len(middle)], *self.heard[end:high]]
-            totals.append((self._sound(low, said, scores), log_prob))
+            totals.append((scale * self.sound(low, said, scores), log_prob))
         return Margin(*np.subtract(totals[0], totals[1]).tolist())
 
     def _predict(
@@ -147,18 +156,6 @@ class Rescorer:
                     longer.append((ended, (*string, entry), self._fresh))
             paths = {past: (total, string) for total, string, past in sorted(longer)}
         return paths[self._fresh] if reach >= len(self.heard) else max(paths.values())
-
-    def _sound(self, place: int, entries: Sequence[int], scores: Floats) -> float:
-        if not (alignment := self.align(entries, scores)):
-            return -math.inf if entries else 0.0
-        settings = self.space.settings
-        pacing = Pacing(settings)
-        if len(trusted := self._trusted(place)):
-            pacing.observe(trusted)
-        frames = [np.flatnonzero(alignment.words == n) for n in range(len(entries))]
-        n_run_on = sum(b[0] - a[-1] <= settings.pause_frames for a, b in pairwise(frames))
-        scaled = settings.acoustic_scale * alignment.log_prob
-        return float(scaled + n_run_on * pacing.no_pause_log_prob)
 
     def _step(self, past: Past, entry: int, cache: Cache) -> tuple[float, Past]:
         static, history = self.space.language.score(past.history, self._word(entry))

@@ -103,11 +103,10 @@ class Rescorer:
     def language(self, place: int, entry: int) -> tuple[float, list[float]]:
         """log P(entry) after the words before a place; and each order's share, then the cache's."""
         past, cache = self._pasts[place], self._cache_at(place)
-        log_prob = self._step(past, entry, cache)[0] - self.space.entries[entry].log_prob
+        log_prob = self._step(past, entry, cache)[0]
         cached = with_cache(cache.table, past.before_last, past.last, entry, -math.inf)
         share = math.exp(cached - log_prob) if cached > -math.inf else 0.0
         orders = shares_by_order(self.space.language, past.history, self._word(entry))
-        log_prob += self.space.entries[entry].log_prob
         return log_prob, [*((1 - share) * each for each in orders), share]
 
     def spell(self, words: Sequence[str]) -> list[list[int]]:
@@ -159,8 +158,9 @@ class Rescorer:
 
     def _step(self, past: Past, entry: int, cache: Cache) -> tuple[float, Past]:
         static, history = self.space.language.score(past.history, self._word(entry))
+        static += self.space.entries[entry].log_prob
         log_prob = with_cache(cache.table, past.before_last, past.last, entry, static)
-        return log_prob + self.space.entries[entry].log_prob, Past(history, past.last, entry)
+        return log_prob, Past(history, past.last, entry)
 
     def _word(self, entry: int) -> int:
         ids = self.space.language.ids

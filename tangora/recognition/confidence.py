@@ -39,7 +39,7 @@ def features(evidence: Evidence, lattice_beam: float) -> tuple[float, ...]:
 
 
 # Fitted by tools.measure_confidence.
-WEIGHTS = {"learned": (0.0, 0.8, 0.0), "classic": (0.0, 0.8, 0.0)}
+WEIGHTS = {"learned": (-3.03, 0.82, -1.42), "classic": (0.0, 0.8, 0.0)}
 
 
 def weigh_evidence(lattice: Lattice, space: SearchSpace) -> list[Evidence]:
@@ -61,8 +61,8 @@ def weigh_evidence(lattice: Lattice, space: SearchSpace) -> list[Evidence]:
     own = arcs[best]
     for found, entry in zip(rivals, own["entry"].tolist(), strict=True):
         del found[space.entries[entry].spoken]
-    lifts = [space.entries[entry].log_prob + space.settings.word_log_prob for entry in own["entry"]]
-    acoustic = own["forward"] - before["forward"][best] - own["language"] - lifts
+    language = own["language"] + space.settings.word_log_prob
+    acoustic = own["forward"] - before["forward"][best] - language
     misfits = -acoustic / (own["end"] - own["start"])
     return list(map(Evidence, rivals, misfits.tolist()))
 

@@ -189,6 +189,7 @@ def _end_words(task: Task, work: Workspace, n_moved: int) -> bool:
         for index in range(node.first_ending, node.end_ending):
             ending = endings[index]
             static, history = lookup(task.ngrams, token.history, ending.word)
+            static += ending.lift
             language = with_cache(task.cache, token.before_last, token.last, ending.entry, static)
             score = token.score + node.leave + ending.log_prob + language
             if score > floor and not _reach_root(

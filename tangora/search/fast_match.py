@@ -47,7 +47,7 @@ class FastMatch:
         states = [space.hmms.states_within(contexts[:, phone].ravel()) for phone in range(N_PHONES)]
         self._states = np.concatenate(states)
         self._first_states = np.cumsum([0, *map(len, states)])
-        self._lifts = np.array([e.log_prob + space.settings.word_log_prob for e in space.entries])
+        self._word_log_prob = space.settings.word_log_prob
         self._scale, self._beam = space.settings.acoustic_scale, beam
 
     def phone_scores(self, scores: Floats) -> Floats:
@@ -60,7 +60,7 @@ class FastMatch:
         steps = np.add.reduceat(phone_scores, firsts)
         ends = np.minimum(-(-np.array(cuts) // _STEP), len(steps))
         places, entries, scores = _pass_tokens(self._tree, steps, ends, self._beam)
-        scores -= self._lifts[entries]
+        scores -= self._word_log_prob
         order = np.argsort(-scores, kind="stable")
         lists = []
         for place in range(len(cuts)):

@@ -8,8 +8,8 @@ from tangora.arrays import Records
 from tangora.search.settings import SearchSettings
 
 _PRIOR_WORDS = 2.0
-_MEMORY = 0.98  # for each word
-_LEAST_LOG_PROB = -7.0
+_MEMORY = 0.85  # for each word
+_LEAST_LOG_PROB = -3.0  # any lower, and a speaker who stops pausing is not heard to do so
 
 
 class Pacing:

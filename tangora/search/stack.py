@@ -59,9 +59,9 @@ class StackSearch:
         self.space, self.settings = space, settings or StackSettings()
         self.fast_match = FastMatch(space, self.settings.fast_beam)
         self.detailed_match = DetailedMatch(space)
-        ids, weights = space.language.ids, space.settings
+        ids = space.language.ids
         self._words = np.array([ids.get(e.token, ids[UNKNOWN]) for e in space.entries], np.int32)
-        self._lifts = np.array([entry.log_prob + weights.word_log_prob for entry in space.entries])
+        self._lifts = np.array([entry.log_prob for entry in space.entries])
 
     def __call__(
         self, scores: Scores, n_frames: int, cache: Cache | None = None, *, follow: bool = False
@@ -111,6 +111,7 @@ class StackSearch:
         table, words, lifts = self.space.language.table, self._words[entries], self._lifts[entries]
         longer = np.zeros((len(stack), len(entries)), STRING)
         _extend(table, cache.table, stack, entries, words, lifts, longer)
+        longer["score"] += self.space.settings.word_log_prob
         return longer
 
     def _timed(self, lattice: Lattice, stretch: Callable[[int, int], Stretch]) -> Lattice:
@@ -150,6 +151,6 @@ def _extend(
         for column, entry in enumerate(entries):
             new = longer[row, column]
             static, new.history = lookup(ngrams, old.history, words[column])
-            language = with_cache(cache, old.before_last, old.last, entry, static)
-            new.score, new.language = old.score + language + lifts[column], language
+            language = with_cache(cache, old.before_last, old.last, entry, static + lifts[column])
+            new.score, new.language = old.score + language, language
             new.node, new.entry, new.last, new.before_last = old.node, entry, entry, old.last

@@ -36,7 +36,12 @@ NODE = np.dtype([
     ("end_ending", np.int32),
 ], align=True)  # fmt: skip
 # A baseform's last node ends its entry, known to the language model as `word`.
-ENDING = np.dtype([("entry", np.int32), ("word", np.int32), ("log_prob", np.float32)], align=True)
+ENDING = np.dtype([
+    ("entry", np.int32),
+    ("word", np.int32),
+    ("lift", np.float32),  # the entry's own log probability, which comes before the cache
+    ("log_prob", np.float32),
+], align=True)  # fmt: skip
 
 
 class PrefixTree(NamedTuple):
@@ -60,9 +65,9 @@ def build_tree(
     endings = np.empty(len(owners), ENDING)
     endings["entry"] = owners = owners[order]
     endings["word"] = np.array([language.ids.get(e.token, unknown) for e in entries])[owners]
-    endings["log_prob"] = np.array([entry.log_prob for entry in entries])[owners]
-    unigrams = np.maximum(language.unigram_log_probs[endings["word"]], -30) + endings["log_prob"]
-    endings["log_prob"] += settings.word_log_prob
+    endings["lift"] = np.array([entry.log_prob for entry in entries])[owners]
+    unigrams = np.maximum(language.unigram_log_probs[endings["word"]], -30) + endings["lift"]
+    endings["log_prob"] = settings.word_log_prob
 
     top = settings.pause_frames
     nodes = np.zeros(1 + top + lengths.sum(), NODE)

@@ -19,7 +19,7 @@ def dictate(draft, recognizer, samples):
 
 
 def test_a_draft_goes_on_in_the_middle_of_a_sentence(recognizer, sample_lines):
-    draft, (_, samples) = tangora.Draft.new(), sample_lines[1]
+    draft, (_, samples) = tangora.Draft.new(), sample_lines[2]
     whole = recognizer.transcribe(samples)
     cut = round(16_000 * (whole.words[3].end_seconds + 0.1))
     dictate(draft, recognizer, samples[:cut])

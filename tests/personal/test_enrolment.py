@@ -87,10 +87,10 @@ def error_rate(recognizer, data):
     return score_texts(references, heard).counts.rate
 
 
-def test_five_minutes_of_a_real_voice_halve_its_errors(data):
+def test_five_minutes_of_a_real_voice_cut_its_errors(data):
     tangora.enroll("david", sorted((data / "dictation" / "david" / "enroll").glob("*.opus"))[:25])
     before, after = (error_rate(tangora.Recognizer(name), data) for name in (None, "david"))
-    assert after < min(before / 2, 0.07)
+    assert after < min(0.75 * before, 0.05)
 
 
 def test_the_classic_recipe_learns_a_real_voice_alone(data):

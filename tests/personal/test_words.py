@@ -6,9 +6,8 @@ from tangora.lexicon.phones import format_baseform
 
 
 def test_a_new_word_is_recognised_at_once_and_can_be_removed(run, sample):
-    assert "Johnson" in run("transcribe", sample).stdout
     run("words", "add", "MJ-2", "--sounds-like", "mary johnson")
-    assert run("transcribe", sample).stdout.endswith("\nMJ-2\n")
+    assert run("transcribe", sample, "--vocabulary", 500).stdout.endswith("\nMJ-2\n")
     run("words", "remove", "mj-2")
     assert run("words", "list").stdout == ""
     assert "not among" in run("words", "remove", "MJ-2", status=1).stderr

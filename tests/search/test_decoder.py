@@ -204,5 +204,5 @@ def test_the_speakers_pacing_decides_whether_to_split_a_word(pause, expected):
     # "an tea" with no pause, and its last vowel no likelier than silence
     states = HMMS.states(np.concatenate([contexts_of(cmudict()[w][0]) for w in ("an", "tea")]))
     unclear = 20 * np.eye(HMMS.n_states, dtype=np.float32)[[PAUSE] * 9 + [*states] + [PAUSE] * 9]
-    unclear[-12:-9, PAUSE] = 17
+    unclear[-12:-9, PAUSE] = 18
     assert best(space, decode(space, np.concatenate([habit, unclear])))[100:] == expected

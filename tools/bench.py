@@ -47,7 +47,9 @@ class Bench:
         """Make a profile of all of `enroll`, named after its recipe."""
         self.enrol_as(recipe, [self.voice / "enroll"], recipe)
 
-    def enrol_as(self, name: str, paths: Sequence[Path], recipe: str = "learned") -> None:
+    def enrol_as(
+        self, name: str, paths: Sequence[Path], recipe: str | tangora.ClassicRecipe = "learned"
+    ) -> None:
         """Make a profile, unless WORK has it already."""
         os.environ["TANGORA_HOME"] = str(self.home)
         if name not in tangora.list_speakers():

@@ -39,7 +39,7 @@ def features(evidence: Evidence, lattice_beam: float) -> tuple[float, ...]:
 
 
 # Fitted by tools.measure_confidence.
-WEIGHTS = {"learned": (-3.03, 0.82, -1.42), "classic": (0.0, 0.8, 0.0)}
+WEIGHTS = {"learned": (-3.03, 0.82, -1.42), "classic": (-2.3, 0.6, -1.49)}
 
 
 def weigh_evidence(lattice: Lattice, space: SearchSpace) -> list[Evidence]:

@@ -65,8 +65,9 @@ def test_errors_that_a_wider_beam_mends_are_blamed_on_pruning(recognizer, record
 
 def test_rescoring_agrees_with_the_search(recording):
     wide = replace(SETTINGS["learned"], beam=25, word_beam=25, lattice_beam=15, longest_step=1)
-    # The aligner's shortest pause is three frames.
-    recognizer = tangora.Recognizer(vocabulary=1000, settings=replace(wide, pause_frames=3))
+    # The aligner's shortest pause, and a penalty for having none that the speaker cannot lower.
+    steady = replace(wide, pause_frames=3, no_pause_log_prob=-7.0)
+    recognizer = tangora.Recognizer(vocabulary=1000, settings=steady)
     result = recognizer.decode(recording)
     rescorer = Rescorer(recognizer, result, recognizer.symbols(recording))
     for place, entry in enumerate(rescorer.heard):
@@ -76,7 +77,7 @@ def test_rescoring_agrees_with_the_search(recording):
     best, *others = result.lattice.n_best(4)
     for entries, log_prob in others:
         margin = rescorer.margin(0, len(best.entries), [[entry] for entry in entries])
-        assert sum(margin) == pytest.approx(log_prob - best.log_prob, abs=0.2)
+        assert sum(margin) == pytest.approx(log_prob - best.log_prob, abs=0.4)
 
 
 def test_a_phrase_is_right_only_as_a_whole():

@@ -2,7 +2,7 @@ import pytest
 
 from tangora.errors import TangoraError
 from tools.bench import Bench
-from tools.replication import language
+from tools.replication import language, plots
 from tools.replication.page import with_table
 
 PAGE = "One\n<!-- table: a -->\nold\n<!-- end -->\nTwo\n<!-- table: b -->\nkept\n<!-- end -->\n"
@@ -22,3 +22,11 @@ def test_kneser_ney_gives_the_published_figure_on_the_penn_treebank(data, tmp_pa
     rows = language.on_penn_treebank(Bench(data, tmp_path))
     five_gram = next(row for row in rows if row[0] == "Kneser-Ney 5-gram")
     assert float(five_gram[2]) == pytest.approx(141.2, rel=0.01)
+
+
+def test_a_plot_shows_the_first_figure_of_each_cell_and_is_repeatable():
+    rows = [["Words", "ours", "Published"], ["5,000", "9.5 (8-11)", ""], ["20,000", "7", "under 5"]]
+    ours, published = plots.figure_of(rows).axes[0].lines
+    assert ours.get_xydata().tolist() == [[5000, 9.5], [20_000, 7]]
+    assert published.get_xydata().tolist() == [[20_000, 5]]
+    assert plots.plot(rows) == plots.plot(rows)

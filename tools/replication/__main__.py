@@ -1,4 +1,4 @@
-"""Rerun published experiments, and rewrite their tables in docs/replication.md.
+"""Rerun published experiments, and rewrite their tables and plots in docs/replication.md.
 
     python -m tools.replication DATA WORK [TABLE]...
 
@@ -12,18 +12,29 @@ import click
 
 from tangora.errors import TangoraError
 from tools.bench import Bench
-from tools.replication import language, scoring
+from tools.replication import language, recognition, scoring, searching
 from tools.replication.page import with_table
+from tools.replication.plots import plot
 from tools.tables import table
 
 _PAGE = Path(__file__).parents[2] / "docs" / "replication.md"
 _TABLES: dict[str, Callable[[Bench], Iterable[list[str]]]] = {
+    "as-enrolled": recognition.as_enrolled,
+    "vocabulary": recognition.by_vocabulary,
+    "enrolment": recognition.by_enrolment,
+    "codebook-size": recognition.by_codebook_size,
+    "front-end": recognition.by_front_end,
+    "baseforms": recognition.by_baseforms,
+    "language-model": recognition.by_language_model,
+    "search": searching.stack_against_beam,
+    "fast-match": searching.fast_match,
     "penn-treebank": language.on_penn_treebank,
     "smoothing": language.by_order_and_smoothing,
     "brown": language.on_brown,
     "brown-conditions": language.brown_conditions,
     "sctk": scoring.beside_sctk,
 }
+_PLOTTED = ("vocabulary", "enrolment", "codebook-size", "language-model")
 
 
 @click.command(help=__doc__)
@@ -33,9 +44,11 @@ _TABLES: dict[str, Callable[[Bench], Iterable[list[str]]]] = {
 def main(data: Path, work: Path, tables: tuple[str, ...]) -> None:
     for name in tables or _TABLES:
         try:
-            markdown = table(_TABLES[name](Bench(data, work)))
+            markdown = table(rows := list(_TABLES[name](Bench(data, work))))
             click.echo(f"{name}\n\n{markdown}\n")
             _PAGE.write_text(with_table(_PAGE.read_text("utf-8"), name, markdown), "utf-8")
+            if name in _PLOTTED:
+                (_PAGE.parent / "plots" / f"{name}.svg").write_bytes(plot(rows))
         except TangoraError as error:
             raise click.ClickException(str(error)) from None
 

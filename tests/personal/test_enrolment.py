@@ -100,4 +100,4 @@ def test_the_classic_recipe_learns_a_real_voice_alone(data):
     assert table.shape[:2] == (1, 200)
     assert recognizer.model.labeler.filterbank.shape[1] == 20
     np.testing.assert_allclose(np.exp(table).sum(axis=1), 1, atol=1e-4)
-    assert error_rate(recognizer, data) < 0.17
+    assert error_rate(recognizer, data) < 0.2

@@ -27,9 +27,9 @@ def takes(data, part):
 
 
 @cache
-def trained(data, recipe, said_once=None):
-    chosen = [take for take in takes(data, "train")[::2] if take[1] != said_once]
-    chosen += [take for take in takes(data, "train") if take[1] == said_once][:1]
+def trained(data, recipe, said_once=()):
+    chosen = [take for take in takes(data, "train")[::2] if take[1] not in said_once]
+    chosen += [take for take in takes(data, "train")[::20] if take[1] in said_once]
     utterances = [
         Utterance(band_power(samples, critical_bands()), [cmudict()[text]])
         for samples, text in chosen
@@ -69,10 +69,12 @@ def test_each_recipe_learns_a_real_speakers_digits_and_is_stored(data, tmp_path,
 
 
 def test_one_take_of_a_word_makes_its_fenonic_baseform(data):
-    model = trained(data, ClassicRecipe(baseforms="fenonic"), said_once="nine")
-    assert cmudict()["nine"][0] in model.hmms.heard
-    nines = [samples for samples, text in takes(data, "test") if text == "nine"]
-    assert sum(of_digits(model).recognize(nine)[0].spoken == "nine" for nine in nines) >= 4
+    rare = tuple(DIGITS[::3])
+    recognizer = of_digits(trained(data, ClassicRecipe(baseforms="fenonic"), said_once=rare))
+    assert all(recognizer.model.hmms.heard.keys() & cmudict()[word] for word in rare)
+    heard = [(recognizer.recognize(sound), text) for sound, text in takes(data, "test")]
+    n_right = sum(text in rare and [w.spoken for w in words] == [text] for words, text in heard)
+    assert n_right >= 12  # of 20, where guessing gives 2
 
 
 def test_an_unheard_word_is_spelled_with_the_fenones_of_its_phones():

@@ -64,12 +64,12 @@ def lone_words(bench: Bench) -> ScoreReport:
 def search_errors(bench: Bench) -> tuple[int, int]:
     """How many of the errors on `letters` are the search's fault, and how many there are.
 
-    Each recording is searched again, frame by frame and with next to no pruning, among the words
+    Each recording is searched again, with beams about twice as wide, among only the words
     that were said or heard. An error that then vanishes had a lower score than the right word.
     """
     corpus, word_list = bench.corpus("letters"), bench.work / "candidates.txt"
     scores = corpus.score(transcriber(bench.recognizer("learned", "letters")))
-    thorough = tangora.SearchSettings(beam=30, word_beam=30, most_tokens=10**5, longest_step=1)
+    thorough = tangora.SearchSettings(beam=20, word_beam=16, most_tokens=10_000)
     n_mended = 0
     for name, pairs in scores.alignments.items():
         words = {word for pair in pairs for word in (pair.reference, pair.hypothesis) if word}

@@ -56,9 +56,9 @@ class Labeler:
 
 
 class LabelStream:
-    """One recording's way through a labeler."""
+    """One recording's way through a labeler, with `overhang` frames of silence at each end."""
 
-    def __init__(self, labeler: Labeler) -> None:
+    def __init__(self, labeler: Labeler, overhang: int = 0) -> None:
         encoder = labeler.encoder
         self._spectra = Overlap(
             partial(band_power, filterbank=labeler.filterbank),
@@ -75,9 +75,10 @@ class LabelStream:
             steps_before=encoder.steps_before,
             steps_after=encoder.steps_after,
         )
-        self._labeler = labeler
+        self._labeler, self._overhang = labeler, overhang
         self._n_samples = 0
-        self._n_labelled = len(self._vectors.push(labeler.margin)) - _MARGIN_FRAMES
+        self._waiting = labeler.margin
+        self._n_labelled = -_MARGIN_FRAMES
 
     @property
     def n_frames_pending(self) -> int:
@@ -88,9 +89,11 @@ class LabelStream:
         """The symbols that these 16 kHz samples complete, of shape (frames, codebooks)."""
         self._n_samples += len(samples)
         features = self._adaptation.push(self._spectra.push(samples, last=last))
-        if last:
-            features = np.concatenate([features, self._labeler.margin])
+        margin = self._labeler.margin
+        features = np.concatenate([self._waiting, features, margin if last else margin[:0]])
+        self._waiting = margin[:0]
         vectors = self._vectors.push(features, last=last)
-        heard = vectors[max(-self._n_labelled, 0) : self.n_frames_pending]
+        first = max(-self._overhang - self._n_labelled, 0)
+        heard = vectors[first : self.n_frames_pending + self._overhang]
         self._n_labelled += len(vectors)
         return self._labeler.quantizer(heard)

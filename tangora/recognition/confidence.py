@@ -63,7 +63,7 @@ def weigh_evidence(lattice: Lattice, space: SearchSpace) -> list[Evidence]:
         del found[space.entries[entry].spoken]
     language = own["language"] + space.settings.word_log_prob
     acoustic = own["forward"] - before["forward"][best] - language
-    misfits = -acoustic / (own["end"] - own["start"])
+    misfits = -acoustic / (own["end"] - own["start"]).clip(1)
     return list(map(Evidence, rivals, misfits.tolist()))
 
 

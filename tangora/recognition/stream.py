@@ -16,6 +16,8 @@ from tangora.search.lattice import Lattice
 from tangora.transcript import Word
 
 _LEAST_PATIENCE_FRAMES = 1
+# The states of a word reach a little into the silence around it, even if a recording has none.
+_OVERHANG_FRAMES = 4
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,8 @@ class Stream:
     ) -> None:
         self._delay_frames = delay_seconds * FRAMES_PER_SECOND
         self._model, self._space = model, space
-        self._labels = LabelStream(model.labeler)
-        self._decoder = Decoder(space, cache, follow=follow)
+        self._labels = LabelStream(model.labeler, _OVERHANG_FRAMES)
+        self._decoder = Decoder(space, cache, follow=follow, overhang=_OVERHANG_FRAMES)
 
     def push(self, samples: Floats) -> None:
         self._advance(np.asarray(samples, np.float32), last=False)

@@ -50,9 +50,19 @@ class SearchSpace:
 
 
 class Decoder:
-    """`cache` holds numbers of entries. With `follow`, recognised words are added to it."""
+    """`cache` holds numbers of entries. With `follow`, recognised words are added to it.
 
-    def __init__(self, space: SearchSpace, cache: Cache | None = None, *, follow: bool = False):
+    The first and last `overhang` frames are searched, but lie outside the recording's times.
+    """
+
+    def __init__(
+        self,
+        space: SearchSpace,
+        cache: Cache | None = None,
+        *,
+        follow: bool = False,
+        overhang: int = 0,
+    ) -> None:
         settings, self._language, start = space.settings, space.language, space.language.start
         self._cache, self._follow = cache or Cache(len(space.entries)), follow
         self._task = beam.Task(
@@ -70,6 +80,7 @@ class Decoder:
         self._work = _workspace(_FIRST_CAPACITY)
         self._work.tokens[0, 0] = (0, WAITING, start, FIRST_NODE, 0, NO_WORD, NO_WORD)
         cursor = self._work.cursor
+        cursor["frame"], self._overhang = -overhang, overhang
         cursor["n_tokens"], cursor["n_lattice_nodes"] = 1, FIRST_NODE + 1
         cursor["beam"], cursor["no_pause_log_prob"] = settings.beam, settings.no_pause_log_prob
         self._stepper, self._pacing = Stepper(space.hmms.n_states, settings), Pacing(settings)
@@ -122,7 +133,10 @@ class Decoder:
             0 if history == self._language.start else self._language.finish(history)
             for history in tokens["history"].tolist()
         ]
-        return self._lattice(self._open_arcs(), tokens, np.maximum(endings, -1e3))
+        lattice = self._lattice(self._open_arcs(), tokens, np.maximum(endings, -1e3))
+        for edge in "start", "end":
+            lattice.arcs[edge] = lattice.arcs[edge].clip(max=self.n_frames - self._overhang)
+        return lattice
 
     def _take(self, scores: Floats, lengths: Ints) -> None:
         ends = self.n_frames + np.cumsum(lengths)
@@ -148,6 +162,7 @@ class Decoder:
 
     def _open_arcs(self) -> Records:
         arcs = np.concatenate([*self._settled, self._recent])
+        arcs["start"] = arcs["start"].clip(0)
         return arcs_after(arcs, self._committed_frame, self._tokens["origin"])
 
     @property

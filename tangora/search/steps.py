@@ -1,4 +1,4 @@
-"""Frames -> steps, at the speaker's tempo: how often the best state has lately changed.
+"""Frames -> steps, at the speaker's tempo: how often another state has lately taken the lead.
 
 A slow speaker's frames repeat one another, so each is less evidence than a quick speaker's. They
 can also be pooled into longer steps, which saves two thirds of the search's work. A path passes at
@@ -13,10 +13,11 @@ from tangora.compiled import vector_kernel
 from tangora.search.settings import SearchSettings
 
 _TEMPO = np.dtype([("best_state", np.int64), ("n_frames", np.int64), ("changes", np.float64)])
-# In changes a frame. Dictation has about 0.33, and fluent speech 0.5.
-_SLOWEST, _USUAL_TEMPO, _FIRST_TEMPO, _QUICKEST = 0.25, 0.4, 0.48, 0.55
+_CLEAR_LEAD = 4.0  # nats by which a state must take over, or noise would count as haste
+# In changes a frame. Dictation has about 0.14, and fluent speech 0.24.
+_SLOWEST, _USUAL_TEMPO, _FIRST_TEMPO, _QUICKEST = 0.125, 0.17, 0.2, 0.235
 _PRIOR_FRAMES, _MEMORY_FRAMES = 100, 400
-_MOST_CHANGES_A_STEP = 0.85
+_MOST_CHANGES_A_STEP = 0.37
 _TOLERANCE = 1.0  # nats
 
 
@@ -79,7 +80,7 @@ def _pool(
 
 @vector_kernel
 def _follow_tempo(tempo: Record, frame: Floats, peak: np.float32) -> None:
-    changed = frame[tempo.best_state] < peak
+    changed = frame[tempo.best_state] < peak - _CLEAR_LEAD
     tempo.n_frames = min(tempo.n_frames + 1, _MEMORY_FRAMES)
     tempo.changes += (changed - tempo.changes) / tempo.n_frames
     tempo.changes = min(max(tempo.changes, _SLOWEST), _QUICKEST)

@@ -1,8 +1,9 @@
 """The learned recipe's enrolment: training the starter's network further on one voice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from tangora.acoustic.hmm import PAUSE
 from tangora.frontend.network import Network
 from tangora.model import AcousticModel
 from tangora.progress import Progress, silent
@@ -14,6 +15,8 @@ from tangora.training.objective import Objective
 from tangora.training.optimiser import Optimiser
 
 _FRAMES_FOR_ALL_STEPS = 100_000
+# Alignments give the edges of each pause to its words, which then stretch into any noise there.
+_PAUSE_BONUS = 2.0
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,12 @@ class AdaptationRecipe:
 
     @classmethod
     def for_frames(cls, n_frames: int, effort: float) -> "AdaptationRecipe":
-        """Fewer steps for less speech, which would otherwise be learned by heart."""
+        """Less speech is sooner learned by heart, so it gets fewer steps and more restraint."""
         share = min(1.0, (n_frames / _FRAMES_FOR_ALL_STEPS) ** 0.5)
-        return cls(n_steps=round(cls.n_steps * share * effort))
+        usual, restraint = cls(), 1 / max(share, 0.5)
+        variety = replace(usual.variety, recombining=usual.variety.recombining * restraint)
+        n_steps = round(usual.n_steps * share * effort)
+        return cls(n_steps, decay=usual.decay * restraint, variety=variety)
 
 
 def adapt(
@@ -66,4 +72,6 @@ def adapt(
     )
     for _ in progress(steps, "Adapting", recipe.n_steps):
         pass
-    return quantized_model(weights, hmms, labeler.filterbank, mean_spectrum(utterances), examples)
+    model = quantized_model(weights, hmms, labeler.filterbank, mean_spectrum(utterances), examples)
+    model.tables.bias[PAUSE] += _PAUSE_BONUS
+    return model

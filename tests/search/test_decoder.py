@@ -130,7 +130,7 @@ def test_patience_bounds_the_wait_for_a_word():
 
 def test_a_step_of_like_frames_scores_as_its_frames_do():
     rng = np.random.default_rng(11)
-    scores = np.repeat(spoken(["tea", "ant", "to", "an"], rng, clarity=20, pause=2), 6, axis=0)
+    scores = np.repeat(spoken(["tea", "ant", "to", "an"], rng, clarity=20, pause=2), 8, axis=0)
     space = make_space(settings=replace(UNPRUNED, longest_step=2))
     assert len(Stepper(HMMS.n_states, space.settings).push(scores)[1]) < 0.7 * len(scores)
     found, exact = decode(space, scores).n_best(1)[0], exact_search(space, scores)

@@ -14,8 +14,8 @@ def speech(frames_a_state, n_states=300):
 
 def test_slow_speech_is_pooled_until_the_speaker_speeds_up():
     stepper = Stepper(N_STATES, SearchSettings())
-    assert set(stepper.push(speech(4))[1][-100:]) == {2}
-    assert set(stepper.push(speech(2))[1][-100:]) == {1}
+    assert set(stepper.push(speech(8))[1][-100:]) == {2}
+    assert set(stepper.push(speech(3))[1][-100:]) == {1}
 
 
 def test_a_quick_speakers_frames_count_for_more():
@@ -23,4 +23,4 @@ def test_a_quick_speakers_frames_count_for_more():
         sums, lengths = Stepper(N_STATES, SearchSettings()).push(speech(frames_a_state))
         return -sums[-1].min() / lengths[-1]
 
-    assert margin_a_frame(4) < 10 < margin_a_frame(2)
+    assert margin_a_frame(8) < 10 < margin_a_frame(3)

@@ -19,7 +19,9 @@ TEXT = "thank you for your letter"
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory, said):
     path = tmp_path_factory.mktemp("explain") / "<b>thanks.wav"
-    soundfile.write(path, np.concatenate([said(word) for word in TEXT.split()]), 16_000)
+    # Silence at each end, since only the search looks beyond the recording.
+    speech = np.pad(np.concatenate([said(word) for word in TEXT.split()]), 4_800)
+    soundfile.write(path, speech, 16_000)
     return path
 
 
@@ -66,7 +68,7 @@ def test_errors_that_a_wider_beam_mends_are_blamed_on_pruning(recognizer, record
 def test_rescoring_agrees_with_the_search(recording):
     wide = replace(SETTINGS["learned"], beam=25, word_beam=25, lattice_beam=15, longest_step=1)
     # The aligner's shortest pause, and a penalty for having none that the speaker cannot lower.
-    steady = replace(wide, pause_frames=3, no_pause_log_prob=-7.0)
+    steady = replace(wide, pause_frames=3, no_pause_log_prob=-3.0)
     recognizer = tangora.Recognizer(vocabulary=1000, settings=steady)
     result = recognizer.decode(recording)
     rescorer = Rescorer(recognizer, result, recognizer.symbols(recording))

@@ -51,7 +51,7 @@ def _cut_frames(samples: Floats, first: int, window: Floats, frames: Floats) -> 
 
 
 @vector_kernel
-def _squared(spectra: np.typing.NDArray[np.complex64]) -> Floats:
+def _squared(spectra: np.typing.NDArray[np.complexfloating]) -> Floats:
     power = np.empty(spectra.shape, np.float32)
     for row in range(spectra.shape[0]):
         for i in range(spectra.shape[1]):

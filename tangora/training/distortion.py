@@ -37,7 +37,8 @@ class Surroundings:
             chord = self._chords[rng.integers(_N_CHORDS)][: rng.integers(12, _LONGEST_CHORD)]
             fading = np.exp(-np.arange(len(chord)) * max(rng.uniform(-0.1, 0.12), 0))
             notes.append(chord / chord.sum(axis=1).mean() * fading[:, None])
-        return (np.concatenate(notes)[:200] * _gain(rng, -20, 6)).astype(np.float32)
+        chime: Floats = np.concatenate(notes, dtype=np.float32)[:200] * _gain(rng, -20, 6)
+        return chime
 
     def added_to(
         self, power: Floats, pauses: Flags, harshness: float, rng: np.random.Generator

@@ -1,5 +1,6 @@
 """An account of one recording: each word's path and rivals, and the cause of each error."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from tangora.acoustic.trellis import Alignment, viterbi
 from tangora.arrays import Floats, Symbols
 from tangora.audio.reading import SAMPLE_RATE, stream_samples
 from tangora.audio.recordings import Recording
-from tangora.errors import TangoraError
+from tangora.errors import AlignmentError, TangoraError
 from tangora.explanation.mistakes import Mistake, find_mistakes
 from tangora.explanation.rescoring import WIDE_BEAM, Rescorer
 from tangora.paths import AnyPath
@@ -124,8 +125,9 @@ def _account(
 ) -> WordAccount:
     own, arc, entries = rescorer.heard[place], rescorer.arcs[place], rescorer.space.entries
     earliest, latest = rescorer.frames(place, place + 1)
-    start = max(earliest, int(arc["start"]) - _PAUSE_FRAMES_SHOWN)
-    scores = rescorer.scores(start, min(latest, int(arc["end"]) + _PAUSE_FRAMES_SHOWN))
+    start = min(max(earliest, int(arc["start"]) - _PAUSE_FRAMES_SHOWN), rescorer.n_frames - 1)
+    end = max(min(latest, int(arc["end"]) + _PAUSE_FRAMES_SHOWN), start + 1)
+    scores = rescorer.scores(start, end)
 
     def candidate(entry: int) -> Candidate:
         return Candidate(
@@ -146,7 +148,11 @@ def _account(
     shown = [rival for n, rival in enumerate(rivals) if n < _N_RIVALS or rival.spoken == right]
 
     graph = rescorer.graph(place, [own])
-    path = viterbi(graph, [scores], WIDE_BEAM)
+    try:
+        path = viterbi(graph, [scores], WIDE_BEAM)
+    except AlignmentError:  # the search let the word reach beyond the recording, so draw no path
+        nodes = np.zeros(len(scores), np.int32)
+        path = Alignment(-math.inf, nodes, graph.contexts[nodes], graph.words[nodes])
     return WordAccount(
         word, start, path, graph.states[path.nodes].tolist(), [candidate(own), *shown]
     )

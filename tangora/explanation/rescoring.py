@@ -135,7 +135,7 @@ class Rescorer:
             log_prob, entries = self._predict(low, [*before, *middle, *after], reach)
             said = [*entries[: len(before) + len(middle)], *self.heard[end:high]]
             totals.append((scale * self.sound(low, said, scores), log_prob))
-        return Margin(*np.subtract(totals[0], totals[1]).tolist())
+        return Margin(*(0.0 if new == old else new - old for new, old in zip(*totals, strict=True)))
 
     def _predict(
         self, place: int, choices: Sequence[Sequence[int]], reach: int

@@ -109,6 +109,16 @@ def test_silence_has_a_page_too(recognizer, tmp_path, n_samples):
     assert "No words were heard" in (tmp_path / "page.html").read_text("utf-8")
 
 
+def test_a_word_with_fewer_frames_than_states_has_a_page(said, tmp_path):
+    soundfile.write(tmp_path / "cut.wav", said("thank")[2400:4000], 16_000)
+    (tmp_path / "words.txt").write_text("thank")
+    eager = replace(SETTINGS["learned"], word_log_prob=50.0, beam=100.0)
+    recognizer = tangora.Recognizer(vocabulary=tmp_path / "words.txt", settings=eager)
+    explanation = tangora.explain(recognizer, tmp_path / "cut.wav", "thank")
+    assert -math.inf in [word.path.log_prob for word in explanation.words]
+    tangora.save_explanation(explanation, tmp_path / "page.html")
+
+
 def test_bad_input_is_named(run, recording, monkeypatch):
     assert "gone.wav" in run("explain", "gone.wav", status=1).stderr
     assert "is an input" in run("explain", recording, "-o", recording, status=1).stderr

@@ -20,7 +20,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
         module = compiling.data["dispatcher"].py_func.__module__
         if not self.is_given and module.startswith("tangora."):
             self.is_given = True
-            logging.getLogger(__name__).warning("Compiling for this machine, which is done once...")
+            logging.getLogger(__name__).warning("Compiling code that has not run here before...")
 
     def on_end(self, compiling: event.Event) -> None:
         pass

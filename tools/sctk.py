@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -32,7 +33,8 @@ def significance(reference: Path, systems: Sequence[Path]) -> dict[str, tuple[in
     """By test, the better of two systems and the p value, as sc_stats prints it."""
     aligned = "".join(_sclite(reference, path, "sgml", f"s{n}") for n, path in enumerate(systems))
     command = "sctk sc_stats -p -t std4 -u -n -".split()
-    report = subprocess.check_output(command, input=aligned, text=True)
+    with tempfile.TemporaryDirectory() as litter:
+        report = subprocess.check_output(command, input=aligned, text=True, cwd=litter)
     rows = re.findall(r"\| +(MP|MN|SI|WI) .*\| +(?:~|s(\d)) +<?([\d.]+)", report)
     return {_TESTS[test]: (int(better) if better else None, float(p)) for test, better, p in rows}
 

@@ -215,8 +215,8 @@ def _errors(recognizer: Recognizer, passages: Sequence[Passage]) -> ErrorCounts:
 
 
 def _clearly_worse(after: ErrorCounts, before: ErrorCounts) -> bool:
-    """By more than the standard deviation of a difference of two such counts."""
-    return bool(after.n_errors - before.n_errors > (after.n_errors + before.n_errors) ** 0.5)
+    """By two standard deviations. The counts are small, and a false alarm doubles the errors."""
+    return bool(after.n_errors - before.n_errors > 2 * (after.n_errors + before.n_errors) ** 0.5)
 
 
 def _store(

@@ -33,12 +33,13 @@ class AdaptationRecipe:
 
     @classmethod
     def for_frames(cls, n_frames: int, effort: float) -> "AdaptationRecipe":
-        """Less speech is sooner learned by heart, so it gets fewer steps and more restraint."""
+        """Less speech is sooner learned by heart, so it gets fewer and smaller steps."""
         share = min(1.0, (n_frames / _FRAMES_FOR_ALL_STEPS) ** 0.5)
         usual, restraint = cls(), 1 / max(share, 0.5)
         variety = replace(usual.variety, recombining=usual.variety.recombining * restraint)
         n_steps = round(usual.n_steps * share * effort)
-        return cls(n_steps, decay=usual.decay * restraint, variety=variety)
+        rate = usual.rate * max(share**2, 0.1)
+        return cls(n_steps, rate, usual.decay * restraint, variety=variety)
 
 
 def adapt(

@@ -93,6 +93,12 @@ def test_five_minutes_of_a_real_voice_cut_its_errors(data):
     assert after < min(0.75 * before, 0.05)
 
 
+def test_half_a_minute_of_a_real_voice_does_no_harm(data):
+    tangora.enroll("david", sorted((data / "dictation" / "david" / "enroll").glob("*.opus"))[:2])
+    before, after = (error_rate(tangora.Recognizer(name), data) for name in (None, "david"))
+    assert after < before
+
+
 def test_the_classic_recipe_learns_a_real_voice_alone(data):
     tangora.enroll("david", [data / "dictation" / "david" / "enroll"], recipe="classic")
     recognizer = tangora.Recognizer("david")

@@ -32,7 +32,7 @@ def test_a_stopped_run_resumes_to_the_same_model(tmp_path, sample, monkeypatch):
 
 
 def test_a_model_trained_from_nothing_recognises_digits(tmp_path, data):
-    recipe = tangora.StarterRecipe(rounds=(100, 300), n_states=120, shape=SMALL)
+    recipe = tangora.StarterRecipe(rounds=(80, 220), n_states=120, shape=SMALL)
     model = tangora.train([data / "digits" / "jackson-train.tsv"], tmp_path, recipe)
     tests = tangora.find_recordings([data / "digits" / "jackson-test.tsv"])
     (tmp_path / "digits.txt").write_text("\n".join({each.text for each in tests}))

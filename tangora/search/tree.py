@@ -57,9 +57,8 @@ def build_tree(
 ) -> PrefixTree:
     owners = np.repeat(np.arange(len(entries)), [len(entry.baseforms) for entry in entries])
     chains, lengths = hmms.chains([b for entry in entries for b in entry.baseforms])
-    # Sorting puts each subtree's chains together. Of equals the later wins, so reverse them first.
-    keys = chains.astype(">u2").view(f"S{2 * chains.shape[1]}").ravel()
-    order = len(keys) - 1 - np.argsort(keys[::-1], kind="stable")
+    order = _sorting(chains)
+    chains, lengths = chains[order], lengths[order]
 
     unknown = language.ids[UNKNOWN]
     endings = np.empty(len(owners), ENDING)
@@ -75,11 +74,17 @@ def build_tree(
         (settings.acoustic_scale * np.log(probs)).astype(np.float32)
         for probs in (hmms.stay_probs, 1 - hmms.stay_probs)
     )
-    n_nodes = _grow(nodes, endings, top, chains[order], lengths[order], unigrams, stay, leave)
+    n_nodes = _grow(nodes, endings, top, chains, lengths, unigrams, stay, leave)
     onsets = nodes[nodes[top]["first_child"] : nodes[top]["end_child"]]
     onsets[:] = onsets[np.argsort(-onsets["enter"], kind="stable")]  # so the search can stop early
     _link_pause(nodes[: top + 1])
     return PrefixTree(nodes[:n_nodes], endings, top + 1)
+
+
+def _sorting(chains: NDArray[np.int16]) -> Longs:
+    """Puts each subtree's chains together. Of equals the later wins, so they are reversed."""
+    keys = chains.astype(">u2").view(f"S{2 * chains.shape[1]}").ravel()
+    return len(keys) - 1 - np.argsort(keys[::-1], kind="stable")
 
 
 def _link_pause(nodes: Records) -> None:

@@ -33,6 +33,7 @@ _FRAMES_BETWEEN_PRUNINGS = 300
 _FRAMES_UNTIL_TRUSTED = 150
 _FRAMES_UNTIL_SETTLED = 1500
 _FIRST_CAPACITY = 1 << 12
+_EAGERNESS = 4.0  # nats
 
 
 @dataclass(frozen=True)
@@ -97,8 +98,12 @@ class Decoder:
         self._take(*self._stepper.push(scores))
 
     def partial(self) -> Records:
-        """The arcs of the whole words on the best path so far, less those committed."""
-        return self._best_words(self._open_arcs())
+        """The arcs of the whole words on a likely path so far, less those committed.
+
+        The best path lingers in a word's last state, so one that has just left a word is favoured.
+        """
+        between_words = self._tokens["node"] < self._task.tree.first_spoken
+        return self._best_words(self._open_arcs(), _EAGERNESS * between_words)
 
     def commit(self, patience_frames: float = math.inf) -> tuple[Lattice, int] | None:
         """The lattice so far and how many of its words are final, if any are; they are forgotten.
@@ -174,8 +179,8 @@ class Decoder:
     def _recent(self) -> Records:
         return self._work.arcs[: self._work.cursor["n_arcs"][0]]
 
-    def _best_words(self, arcs: Records) -> Records:
-        leader = self._tokens[self._tokens["score"].argmax()]
+    def _best_words(self, arcs: Records, favours: Doubles | float = 0.0) -> Records:
+        leader = self._tokens[(self._tokens["score"] + favours).argmax()]
         words: Records = arcs[best_path(arcs, leader["origin"]) & (arcs["entry"] >= 0)]
         return words
 

@@ -12,6 +12,13 @@ from tangora.scoring.intervals import error_interval
 from tangora.scoring.transcripts import is_collection, is_trn, read_transcripts
 from tangora.text.normalise import spoken_words
 
+_SHORT_TITLES = {"mister": "mr", "missus": "mrs"}
+
+
+def _as_spoken(text: str) -> list[str]:
+    """The recognizer knows both spellings of these titles, and no sound tells them apart."""
+    return [_SHORT_TITLES.get(word, word) for word in spoken_words(text)]
+
 
 @dataclass(frozen=True)
 class ScoreReport:
@@ -86,7 +93,7 @@ def score(
         {name: transcript.text for name, transcript in references.items()},
         {name: transcript.text for name, transcript in hypotheses.items()},
         homophones=homophones,
-        words_of=_as_they_stand if is_trn(reference) and is_trn(hypothesis) else spoken_words,
+        words_of=_as_they_stand if is_trn(reference) and is_trn(hypothesis) else _as_spoken,
     )
     return replace(report, speakers={name: t.speaker for name, t in references.items()})
 
@@ -96,7 +103,7 @@ def score_texts(
     hypotheses: Mapping[str, str],
     *,
     homophones: bool = False,
-    words_of: Callable[[str], list[str]] = spoken_words,
+    words_of: Callable[[str], list[str]] = _as_spoken,
 ) -> ScoreReport:
     """Like `score`, for texts in memory, by name. `words_of` reads both sides."""
     alignments = {}

@@ -103,3 +103,7 @@ def test_a_long_text_is_scored_unless_it_cannot_be_cut():
     assert (counts.n_words, counts.n_errors) == (21_000, 1)
     with pytest.raises(TangoraError, match="book: over 20,000 words in a row"):
         score_texts({"book": "one " * 20_001}, {"book": "other " * 20_002})
+
+
+def test_a_title_may_be_spelled_out():
+    assert score_texts({"a": "Dear Mr. Wilson"}, {"a": "dear mister wilson"}).counts.n_errors == 0

@@ -1,5 +1,6 @@
 """The executor for per-recording work: this machine's threads, or a Dask cluster if asked."""
 
+import concurrent.futures
 import logging
 import operator
 import pickle
@@ -74,12 +75,20 @@ class Cluster(Executor):
             # Dask is shown only bytes and the standard library. It would search anything else for
             # tasks, and a worker that cannot import what is in a message dies without a word.
             futures = (self.submit(operator.call, shared, pickle.dumps(chunk)) for chunk in chunks)
-            for results in in_order(futures, self._count_threads):
+            for results in in_order(futures, self._count_threads, self._result):
                 yield from results
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Leave the cluster, which drops our unfinished tasks and all that we sent."""
         self._client.close()
+
+    def _result(self, future: Future[Result]) -> Result:
+        """Dask never settles a task that was sent just as the scheduler went."""
+        while not future.done():
+            if self._client.status == "closed":
+                raise CancelledError
+            concurrent.futures.wait([future], timeout=1)
+        return future.result()
 
     def _share(self, function: Callable[..., object]) -> object:
         """A task whose result is `function`, so that the scheduler can replace a lost copy."""

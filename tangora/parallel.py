@@ -35,16 +35,20 @@ class Threads(ThreadPoolExecutor):
                 yield from in_order(futures, lambda: self._jobs)
 
 
-def in_order(futures: Iterable[Future[Result]], n_workers: Callable[[], int]) -> Iterator[Result]:
+def in_order(
+    futures: Iterable[Future[Result]],
+    n_workers: Callable[[], int],
+    result: Callable[[Future[Result]], Result] = Future.result,
+) -> Iterator[Result]:
     """The results of `futures`, which are drawn just fast enough to keep the workers busy."""
     pending: deque[Future[Result]] = deque()
     try:
         for future in futures:
             pending.append(future)
             if len(pending) > 2 * n_workers():
-                yield pending.popleft().result()
+                yield result(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield result(pending.popleft())
     finally:
         for future in pending:
             future.cancel()

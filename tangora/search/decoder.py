@@ -103,7 +103,7 @@ class Decoder:
         The best path lingers in a word's last state, so one that has just left a word is favoured.
         """
         between_words = self._tokens["node"] < self._task.tree.first_spoken
-        return self._best_words(self._open_arcs(), _EAGERNESS * between_words)
+        return self._best_words(self._open_arcs(), np.where(between_words, _EAGERNESS, 0.0))
 
     def commit(self, patience_frames: float = math.inf) -> tuple[Lattice, int] | None:
         """The lattice so far and how many of its words are final, if any are; they are forgotten.

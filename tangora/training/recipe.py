@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tangora.arrays import Floats
 from tangora.audio.reading import read_samples
@@ -53,7 +54,8 @@ def train(
         if recording.text is None:
             raise TangoraError(f"{recording}: no text; put it in a .txt file of the same name")
     filterbank = mel_filterbank(recipe.shape.n_bands)
-    with open_executor(jobs, scheduler) as executor:
+    # Rounding depends on how many threads share a matrix product.
+    with threadpool_limits(1), open_executor(jobs, scheduler) as executor:
         utterances = _utterances(
             recordings, _spectra(recordings, filterbank, work, executor, progress)
         )

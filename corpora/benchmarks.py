@@ -13,8 +13,7 @@ from itertools import accumulate, chain
 from pathlib import Path
 
 from tangora.errors import TangoraError
-from tangora.language.counts import Sentences
-from tangora.language.ngram import UNKNOWN
+from tangora.language.tokens import UNKNOWN, Sentences
 from tangora.text.documents import read_sentences
 
 _BROWN_TEXT = re.compile(r"c[a-r]\d\d")

@@ -15,7 +15,6 @@ from .explanation.page import save_explanation as save_explanation
 from .language.arpa import write_arpa as write_arpa
 from .language.cache import CacheConfig as CacheConfig
 from .language.classes import ClassModel as ClassModel
-from .language.classes import LanguageModel as LanguageModel
 from .language.estimation import LanguageConfig as LanguageConfig
 from .language.estimation import train_class_model as train_class_model
 from .language.estimation import train_language_model as train_language_model
@@ -24,6 +23,8 @@ from .language.files import export_language_model as export_language_model
 from .language.files import load_any_language_model as load_any_language_model
 from .language.files import load_language_model as load_language_model
 from .language.files import save_language_model as save_language_model
+from .language.interface import LanguageModel as LanguageModel
+from .language.mixed import MixedModel as MixedModel
 from .language.mixing import mix_language_models as mix_language_models
 from .language.ngram import NgramModel as NgramModel
 from .language.perplexity import perplexity as perplexity

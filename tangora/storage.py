@@ -22,6 +22,7 @@ from tangora.errors import TangoraError
 Arrays = dict[str, NDArray[Any]]
 
 LARGEST_TEXT_MEGABYTES = 1024
+NEWER_FORMAT = "written by a newer release of tangora; please upgrade"
 
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 _SCRATCH = ".writing-"
@@ -138,7 +139,7 @@ def load_arrays(path: Path, kind: str, version: int) -> tuple[Arrays, dict[str, 
             if header["kind"] != kind:
                 raise TangoraError(f"{path}: holds a {header['kind']}, not a {kind}")
             if header["version"] > version:
-                raise TangoraError(f"{path}: written by a newer release of tangora; please upgrade")
+                raise TangoraError(f"{path}: {NEWER_FORMAT}")
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         if "crc" in header and header["crc"] != _crc(arrays):
             raise ValueError("the checksum differs")
@@ -147,6 +148,15 @@ def load_arrays(path: Path, kind: str, version: int) -> tuple[Arrays, dict[str, 
         raise TangoraError(f"{path}: cannot read: {error}") from None
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
         raise TangoraError(f"{path}: damaged, or not a tangora {kind}") from None
+
+
+def stored_kind(path: Path) -> str:
+    """The kind that `save_arrays` was given; or "" if it is not such a file."""
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            return str(json.loads(file.metadata()["tangora"])["kind"])
+    except (OSError, safetensors.SafetensorError, KeyError, TypeError, ValueError):
+        return ""
 
 
 def _crc(arrays: Arrays) -> int:

@@ -7,7 +7,7 @@ from itertools import chain
 
 import wordfreq
 
-from tangora.language.counts import Sentences
+from tangora.language.tokens import Sentences
 from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.phones import Baseform
 from tangora.spelling.letter_to_sound import default_letter_to_sound

@@ -14,13 +14,14 @@ import numpy as np
 
 from corpora.text import SOURCES, TARGETS, read_documents, spoken_sentences
 from tangora.language.cache import CacheConfig
-from tangora.language.counts import Sentences, count_ngrams, without_commands
+from tangora.language.counts import count_ngrams, without_commands
 from tangora.language.files import default_language_model
 from tangora.language.ngram import NgramModel
 from tangora.language.perplexity import perplexity
 from tangora.language.personal import personalise
 from tangora.language.recency import cached_perplexity, fit_cache
 from tangora.language.smoothing import fit_interpolation, jelinek_mercer
+from tangora.language.tokens import Sentences
 from tools.language_vocabulary import rank_words
 from tools.train_language_model import (
     Recipe,

@@ -18,11 +18,12 @@ import wordfreq
 from corpora import dictation_habits
 from corpora.text import SOURCES, TARGETS, read_documents
 from tangora.arrays import Doubles
-from tangora.language.counts import Sentences, count_ngrams
+from tangora.language.counts import count_ngrams
 from tangora.language.mixing import Mixture, fit_mixture, mix
-from tangora.language.ngram import BEGIN, END, UNKNOWN, NgramModel, with_markers
+from tangora.language.ngram import NgramModel
 from tangora.language.pruning import prune
 from tangora.language.smoothing import kneser_ney
+from tangora.language.tokens import BEGIN, END, UNKNOWN, Sentences, with_markers
 from tangora.language.trie import Trie
 from tangora.lexicon.dictionary import GENERATED, Lexicon, save_lexicon
 from tangora.shipped import MODELS

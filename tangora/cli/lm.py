@@ -258,6 +258,8 @@ def _save(model: "tangora.LanguageModel", output: Path, test: Sequence[list[str]
     tangora.save_language_model(model, output)
     tables = [p.ngrams for p in model.parts] if isinstance(model, tangora.ClassModel) else [model]
     for table in tables:
+        if not isinstance(table, tangora.NgramModel):
+            continue
         sizes = (f"{at.stop - at.start:,} {n}-grams" for n, at in enumerate(table.levels) if n)
         note(f"{output}: {', '.join(sizes)}")
     if test:

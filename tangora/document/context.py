@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from tangora.document.wordlists import FILLERS
-from tangora.language.ngram import END, ROOT, UNKNOWN, NgramModel
+from tangora.language.ngram import ROOT, NgramModel
+from tangora.language.tokens import END, UNKNOWN
 
 # "<unk>" stands for all rare words together; this is any one word's share of it.
 _LOG_SHARE_OF_UNKNOWN = -7.0

@@ -15,7 +15,7 @@ from tangora.arrays import Floats, Records, Symbols
 from tangora.errors import AlignmentError
 from tangora.explanation.orders import shares_by_order
 from tangora.language.cache import NO_WORD, Cache, with_cache
-from tangora.language.ngram import UNKNOWN
+from tangora.language.tokens import UNKNOWN
 from tangora.recognition.recognizer import Recognizer
 from tangora.recognition.stream import Recognition
 from tangora.search.lattice import SENTENCE_END_ARC, best_path

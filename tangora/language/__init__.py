@@ -1,1 +1,1 @@
-"""P(W): counting, smoothing and looking up n-grams."""
+"""P(W): n-grams and their successors, behind one interface."""

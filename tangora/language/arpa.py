@@ -11,7 +11,8 @@ import numpy as np
 
 from tangora.arrays import Doubles, Flags, Floats, Ints
 from tangora.errors import TangoraError
-from tangora.language.ngram import BEGIN, END, UNKNOWN, NgramModel, lookup
+from tangora.language.ngram import NgramModel, lookup
+from tangora.language.tokens import BEGIN, END, UNKNOWN
 from tangora.language.trie import Trie
 from tangora.storage import read_text, write_atomically
 

@@ -12,21 +12,18 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tangora.arrays import Flags, Floats, Ints
-from tangora.errors import TangoraError
-from tangora.language.ngram import (
-    BEGIN,
-    END,
-    UNKNOWN,
-    NgramModel,
-    commonest,
+from tangora.arrays import Floats, Ints
+from tangora.language.interface import LanguageModel, Settings, load_packed, nest, unnest
+from tangora.language.ngram import NgramModel
+from tangora.language.tokens import (
+    Sentences,
+    Tokens,
+    encode,
+    number,
     pack_words,
     unpack_words,
 )
-from tangora.language.streams import score_stream
-from tangora.storage import Arrays, load_arrays, save_arrays
-
-KIND, _VERSION = "class model", 1
+from tangora.storage import Arrays
 
 
 class Part(NamedTuple):
@@ -46,15 +43,13 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class ClassModel:
+class ClassModel(LanguageModel):
     """P(word | history) as the sum of its `parts`."""
+
+    KIND, VERSION = "class model", 1
 
     words: Sequence[str]
     parts: tuple[Part, ...]
-
-    @cached_property
-    def ids(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words)}
 
     @property
     def order(self) -> int:
@@ -63,10 +58,29 @@ class ClassModel:
     @cached_property
     def unigram_log_probs(self) -> Floats:
         """(n_words,) How common each word is."""
-        return add_logs([p.ngrams.unigram_log_probs[p.classes] + p.log_shares for p in self.parts])
+        return _add([p.ngrams.unigram_log_probs[p.classes] + p.log_shares for p in self.parts])
 
-    def commonest(self, n: int) -> list[str]:
-        return commonest(self.words, self.unigram_log_probs)[:n]
+    def score_text(self, sentences: Sentences) -> Floats:
+        return self._score_stream(encode(sentences, self.ids))
+
+    def score_continuations(self, history: Tokens, continuations: Sequence[Tokens]) -> list[Floats]:
+        recent = history[-self.order :]
+        streams = (number([*recent, *tokens], self.ids) for tokens in continuations)
+        return [self._score_stream(stream)[len(recent) :] for stream in streams]
+
+    def _score_stream(self, stream: Ints) -> Floats:
+        return _add(
+            [p.ngrams.score_stream(p.classes[stream]) + p.log_shares[stream] for p in self.parts]
+        )
+
+    def next_log_probs(self, history: Tokens) -> Floats:
+        recent = number(history[-self.order :], self.ids)
+        return _add(
+            [
+                ngrams.distribution_after(classes[recent])[classes] + log_shares
+                for ngrams, classes, log_shares in self.parts
+            ]
+        )
 
     def members(self) -> Iterator[tuple[str, dict[str, float]]]:
         """Each class's name, and its words' probabilities within it, commonest first.
@@ -82,56 +96,28 @@ class ClassModel:
                 groups[ngrams.words[own]][self.words[word]] = float(shares[word] / totals[own])
             yield from ((name, words) for name, words in groups.items() if [*words] != [name])
 
-    def save(self, path: Path) -> None:
-        arrays: Arrays = {"words": pack_words(self.words)}
-        for n, part in enumerate(self.parts):
-            own = part.ngrams.to_arrays() | {"classes": part.classes, "shares": part.log_shares}
-            arrays |= {f"{n}/{name}": array for name, array in own.items()}
-        save_arrays(path, KIND, _VERSION, arrays, n_parts=len(self.parts))
-
     @classmethod
     def load(cls, path: Path) -> Self:
-        arrays, settings = load_arrays(path, KIND, _VERSION)
+        return load_packed(path, cls, cls.unpack)
+
+    def pack(self) -> tuple[Arrays, Settings]:
+        arrays: Arrays = {"words": pack_words(self.words)}
+        for n, (ngrams, classes, log_shares) in enumerate(self.parts):
+            arrays |= nest(n, ngrams.pack()[0] | {"classes": classes, "shares": log_shares})
+        return arrays, {"n_parts": len(self.parts)}
+
+    @classmethod
+    def unpack(cls, arrays: Arrays, settings: Settings) -> Self:
         words, parts = unpack_words(arrays["words"]), []
         for n in range(settings["n_parts"]):
-            own = {
-                name.partition("/")[2]: arrays[name] for name in arrays if name.startswith(f"{n}/")
-            }
-            ngrams, classes = NgramModel.from_arrays(own, path), own["classes"]
+            own = unnest(n, arrays)
+            ngrams, classes = NgramModel.unpack(own, {}), own["classes"]
             if len(classes) != len(words) or not np.isin(classes, range(len(ngrams.words))).all():
-                raise TangoraError(f"{path}: damaged, or not a tangora {KIND}")
+                raise ValueError("a word has no class")
             parts.append(Part(ngrams, classes, own["shares"]))
         return cls(words, tuple(parts))
 
 
-LanguageModel = NgramModel | ClassModel
-
-
-def parts_of(model: LanguageModel) -> tuple[Part, ...]:
-    if isinstance(model, ClassModel):
-        return model.parts
-    n_words = len(model.words)
-    return (Part(model, np.arange(n_words, dtype=np.int32), np.zeros(n_words, np.float32)),)
-
-
-def score_text(model: LanguageModel, stream: Ints) -> Floats:
-    """`score_stream` for either kind of model."""
-    if isinstance(model, NgramModel):
-        return score_stream(model, stream)
-    return add_logs(
-        [score_stream(p.ngrams, p.classes[stream]) + p.log_shares[stream] for p in model.parts]
-    )
-
-
-def scored_tokens(model: LanguageModel, score_unknown: bool) -> Flags:
-    """(n_words,) The tokens that count in a perplexity. A model may have no sentence ends."""
-    scored = np.ones(len(model.words), np.bool_)
-    scored[model.ids[BEGIN]] = False
-    scored[model.ids[END]] = model.unigram_log_probs[model.ids[END]] > -np.inf
-    scored[model.ids[UNKNOWN]] = score_unknown
-    return scored
-
-
-def add_logs(terms: Sequence[Floats]) -> Floats:
+def _add(terms: Sequence[Floats]) -> Floats:
     total: Floats = np.logaddexp.reduce(terms)
     return total

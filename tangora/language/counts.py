@@ -1,20 +1,15 @@
-"""Sentences to word ids, and word ids to n-gram counts."""
+"""Sentences to n-gram counts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 
-from tangora.arrays import Flags, Ints, Longs
-from tangora.compiled import kernel
-from tangora.language.ngram import BEGIN, END, UNKNOWN
+from tangora.arrays import Flags, Longs
+from tangora.language.tokens import BEGIN, END, Sentences, encode
 from tangora.language.trie import ABSENT, Trie
 from tangora.text.commands import is_command
-from tangora.text.tokens import Text
-
-Sentences = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,24 +53,6 @@ class Counts:
 def without_commands(sentences: Sentences) -> list[list[str]]:
     """The sentences as said by someone who leaves out the punctuation."""
     return [[token for token in sentence if not is_command(token)] for sentence in sentences]
-
-
-def encode(sentences: Sentences, ids: dict[str, int]) -> Ints:
-    """One stream of ids, with "<s>" and "</s>" round each sentence and "<unk>" for strangers."""
-    text = Text.of(sentences)
-    numbers = np.fromiter(map(ids.get, text.words, repeat(ids[UNKNOWN])), np.int32)
-    return _enclose(text.tokens, text.bounds, numbers, ids[BEGIN], ids[END])
-
-
-@kernel
-def _enclose(tokens: Ints, bounds: Longs, numbers: Ints, begin: int, end: int) -> Ints:
-    stream = np.empty(len(tokens) + 2 * (len(bounds) - 1), np.int32)
-    for sentence in range(len(bounds) - 1):
-        shift = 2 * sentence + 1
-        stream[bounds[sentence] + shift - 1], stream[bounds[sentence + 1] + shift] = begin, end
-        for position in range(bounds[sentence], bounds[sentence + 1]):
-            stream[position + shift] = numbers[tokens[position]]
-    return stream
 
 
 def count_ngrams(

@@ -11,9 +11,10 @@ from tangora.errors import TangoraError
 from tangora.language import smoothing
 from tangora.language.classes import ClassModel, Part
 from tangora.language.clustering import cluster_words
-from tangora.language.counts import Counts, Sentences, count_ngrams
-from tangora.language.ngram import MARKERS, UNKNOWN, NgramModel, with_markers
+from tangora.language.counts import Counts, count_ngrams
+from tangora.language.ngram import NgramModel
 from tangora.language.pruning import prune
+from tangora.language.tokens import MARKERS, UNKNOWN, Sentences, with_markers
 from tangora.text.commands import is_command
 from tangora.text.tokens import Text
 

@@ -1,41 +1,63 @@
 """Language models on disk, in whichever format."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 from tangora.errors import TangoraError
 from tangora.language.arpa import read_arpa, write_arpa
-from tangora.language.classes import KIND as CLASS_KIND
-from tangora.language.classes import ClassModel, LanguageModel
+from tangora.language.classes import ClassModel
+from tangora.language.interface import LanguageModel, Settings, load_packed, unnest
+from tangora.language.mixed import MixedModel
 from tangora.language.ngram import NgramModel
 from tangora.shipped import MODELS
-from tangora.storage import write_atomically
+from tangora.storage import NEWER_FORMAT, Arrays, stored_kind, write_atomically
 
 DEFAULT_PATH = MODELS / "language" / "trigram.safetensors"
 
 _ARPA_SUFFIXES = {".arpa", ".lm", ".gz", ".xz"}
-_HEADER_BYTES = 256  # the JSON begins with the kind of file
+
+
+def _unpack_mixed(arrays: Arrays, settings: Settings) -> MixedModel:
+    models = []
+    for n, part in enumerate(settings["parts"]):
+        kind, unpack = _KINDS[part["kind"]]
+        if part["version"] > kind.VERSION:
+            raise TangoraError(NEWER_FORMAT)
+        models.append(unpack(unnest(n, arrays), part["settings"]))
+    return MixedModel(tuple(models), tuple(arrays["weights"].reshape(len(models)).tolist()))
+
+
+# Every kind that can be stored, and what undoes its `pack`.
+_UNPACKERS: dict[type[LanguageModel], Callable[[Arrays, Settings], LanguageModel]] = {
+    NgramModel: NgramModel.unpack,
+    ClassModel: ClassModel.unpack,
+    MixedModel: _unpack_mixed,
+}
+_KINDS = {kind.KIND: (kind, unpack) for kind, unpack in _UNPACKERS.items()}
 
 
 def load_language_model(path: Path | str) -> NgramModel:
     """Read an n-gram model in our own format or in ARPA's (plain, .gz or .xz)."""
-    if isinstance(model := load_any_language_model(path), ClassModel):
-        raise TangoraError(f"{path}: this model has classes, and only word n-grams can be searched")
+    if not isinstance(model := load_any_language_model(path), NgramModel):
+        raise TangoraError(
+            f"{path}: only word n-grams can be searched; give a {model.KIND} to --rescore"
+        )
     return model
 
 
 def load_any_language_model(path: Path | str) -> LanguageModel:
-    """Like `load_language_model`, but the model may have classes."""
+    """Read a model of any kind."""
     path = Path(path)
     try:
         with path.open("rb") as file:
-            opening = file.read(_HEADER_BYTES)
+            opening = file.read(9)
     except OSError as error:
         raise TangoraError(f"{path}: {error.strerror}") from None
     # A safetensors file opens with a 64-bit length, and then JSON.
-    if opening[4:9] != b"\0\0\0\0{" and path.suffix != ".safetensors":
+    if opening[4:] != b"\0\0\0\0{" and path.suffix != ".safetensors":
         return read_arpa(path)
-    return ClassModel.load(path) if CLASS_KIND.encode() in opening else NgramModel.load(path)
+    return load_packed(path, *_KINDS.get(stored_kind(path), _KINDS[NgramModel.KIND]))
 
 
 def save_language_model(model: LanguageModel, path: Path | str) -> None:
@@ -46,7 +68,7 @@ def save_language_model(model: LanguageModel, path: Path | str) -> None:
     elif isinstance(model, NgramModel):
         write_arpa(model, path)
     else:
-        raise TangoraError(f"{path}: ARPA has no place for classes; name a .safetensors file")
+        raise TangoraError(f"{path}: ARPA has no place for a {model.KIND}; use .safetensors")
 
 
 def export_language_model(model: LanguageModel, path: Path | str) -> None:
@@ -56,6 +78,8 @@ def export_language_model(model: LanguageModel, path: Path | str) -> None:
     """
     if isinstance(model, NgramModel):
         write_arpa(model, path)
+    elif not isinstance(model, ClassModel):
+        raise TangoraError(f"{path}: ARPA holds only n-grams, and this is a {model.KIND}")
     elif len(model.parts) > 1:
         raise TangoraError(f"{path}: ARPA cannot hold a mixture with classes; export its parts")
     else:

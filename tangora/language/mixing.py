@@ -8,6 +8,7 @@ after "your excellency" the diplomats do.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 import numpy as np
 from scipy.special import logsumexp, softmax
@@ -15,9 +16,12 @@ from scipy.special import logsumexp, softmax
 from tangora.arrays import Doubles, Floats, Ints, Longs
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
-from tangora.language.classes import ClassModel, LanguageModel, Part, parts_of, score_text
-from tangora.language.counts import Sentences, count_ngrams, encode
-from tangora.language.ngram import BEGIN, ROOT, UNKNOWN, NgramModel, NgramTable, lookup
+from tangora.language.classes import ClassModel, Part
+from tangora.language.counts import count_ngrams
+from tangora.language.interface import LanguageModel
+from tangora.language.mixed import MixedModel, all_words
+from tangora.language.ngram import ROOT, NgramModel, NgramTable, lookup
+from tangora.language.tokens import BEGIN, UNKNOWN, Sentences, encode, number
 from tangora.language.trie import ABSENT, Trie
 
 _EM_ITERATIONS = 40
@@ -38,7 +42,7 @@ def fit_mixture(
     models: Sequence[NgramModel], held_out: Sentences, sharpness: float = 0.5
 ) -> Mixture:
     """Find the weights that make `held_out` likeliest."""
-    words = _all_words(models)
+    words = all_words(models)
     counts = count_ngrams(held_out, words, max(model.order for model in models))
     events = np.flatnonzero(counts.is_longest)
     times = counts.counts[events]
@@ -69,7 +73,7 @@ def mix(models: Sequence[NgramModel], mixture: Mixture) -> NgramModel:
     Other n-grams back off, which approximates the mixture. A model gives no probability to a
     word that it lacks, and takes it for "<unk>" in a history.
     """
-    words = _all_words(models)
+    words = all_words(models)
     trie = _union(models, words)
     log_weights = np.log(mixture.weights)[:, None]
     scores = [_score_nodes(model, words, trie) for model in models]
@@ -96,8 +100,8 @@ def mix_language_models(
 ) -> tuple[LanguageModel, Mixture]:
     """Mix models by the `weights` given, or by those that make `held_out` likeliest.
 
-    N-gram models merge into one, as by `mix`. Classes help most on unseen n-grams, which a merged
-    model has no place for; so if any model has classes, all are kept whole and mixed exactly.
+    N-gram models merge into one, as by `mix`. Other kinds help most on unseen n-grams, which a
+    merged model has no place for; so if there is one, all are kept whole and mixed exactly.
     """
     if bool(weights) == bool(held_out):
         raise TangoraError("to mix models, give either their weights or held-out text to fit them")
@@ -111,42 +115,33 @@ def mix_language_models(
         mixture = fit_mixture(ngrams, held_out, sharpness) if held_out else mixture
         return mix(ngrams, mixture), mixture
     if sharpness:
-        raise TangoraError("a class model is mixed with fixed weights: the sharpness must be 0")
+        raise TangoraError("only word n-grams mix by their histories: the sharpness must be 0")
 
-    words = _all_words(models)
-    widened = [_over(words, model) for model in models]
+    mixed = MixedModel(tuple(models), mixture.weights)
     if held_out:
-        stream = encode(held_out, widened[0].ids)
-        predicted = stream != widened[0].ids[BEGIN]
-        probs = np.exp([score_text(m, stream)[predicted] for m in widened], dtype=np.float64)
+        predicted = encode(held_out, mixed.ids) != mixed.ids[BEGIN]
+        probs = np.exp(mixed.score_text_by_each(held_out)[:, predicted], dtype=np.float64)
         once = np.ones(probs.shape[1], np.int64)
         mixture = Mixture(_fit_weights(probs, np.ones_like(probs), once))
-    parts = tuple(
-        part._replace(log_shares=part.log_shares + math.log(weight))
-        for model, weight in zip(widened, mixture.weights, strict=True)
-        for part in model.parts
-    )
-    return ClassModel(words, parts), mixture
+    counting = [model for model in models if isinstance(model, NgramModel | ClassModel)]
+    if len(counting) < len(models):
+        return MixedModel(tuple(models), mixture.weights), mixture
+    # As one class model, a mixture of counts can still be pruned and have its classes listed.
+    parts = map(_parts_over, repeat(mixed.words), counting, mixture.weights)
+    return ClassModel(mixed.words, tuple(chain.from_iterable(parts))), mixture
 
 
-def _over(words: Sequence[str], model: LanguageModel) -> ClassModel:
+def _parts_over(words: Sequence[str], model: NgramModel | ClassModel, weight: float) -> list[Part]:
     """`model` over more words. It gives them no probability, and "<unk>" as their class."""
-    ids = _ids_in(model.words, words)
-    lacking = ids == ABSENT
-    ids[lacking] = model.ids[UNKNOWN]
-    parts = (
-        Part(ngrams, classes[ids], np.where(lacking, -np.inf, log_shares[ids]))
-        for ngrams, classes, log_shares in parts_of(model)
-    )
-    return ClassModel(words, tuple(parts))
-
-
-def _all_words(models: Sequence[LanguageModel]) -> list[str]:
-    return list(dict.fromkeys(word for model in models for word in model.words))
+    ids = number(words, model.ids)
+    log_weights = np.where([*map(model.knows, words)], math.log(weight), -np.inf).astype(np.float32)
+    if isinstance(model, NgramModel):
+        return [Part(model, ids, log_weights)]
+    return [Part(p.ngrams, p.classes[ids], p.log_shares[ids] + log_weights) for p in model.parts]
 
 
 def _ids_in(vocabulary: Sequence[str], words: Sequence[str]) -> Ints:
-    ids = {word: number for number, word in enumerate(vocabulary)}
+    ids = {word: n for n, word in enumerate(vocabulary)}
     return np.array([ids.get(word, ABSENT) for word in words], np.int32)
 
 

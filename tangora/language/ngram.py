@@ -14,18 +14,25 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tangora.arrays import Floats, Ints
 from tangora.compiled import lean_kernel
-from tangora.errors import TangoraError
-from tangora.storage import Arrays, load_arrays, save_arrays
+from tangora.language.interface import LanguageModel, Settings, load_packed
+from tangora.language.streams import score_stream
+from tangora.language.tokens import (
+    BEGIN,
+    END,
+    Sentences,
+    Tokens,
+    encode,
+    number,
+    pack_words,
+    unpack_words,
+    with_markers,
+)
+from tangora.storage import Arrays
 
-BEGIN, END, UNKNOWN = "<s>", "</s>", "<unk>"
-MARKERS = (BEGIN, END, UNKNOWN)
 ROOT = 0
-
-_KIND, _VERSION = "language model", 1
 
 
 class NgramTable(NamedTuple):
@@ -92,7 +99,7 @@ def lookup(table: NgramTable, state: int, word: int) -> tuple[float, int]:
 
 
 @dataclass(frozen=True, eq=False)
-class NgramModel:
+class NgramModel(LanguageModel):
     """P(W), a word at a time.
 
     Attributes
@@ -103,6 +110,8 @@ class NgramModel:
         How common each word is. The table's own unigrams do not say: they serve only
         where longer n-grams are missing.
     """
+
+    KIND, VERSION = "language model", 1
 
     words: Sequence[str]
     table: NgramTable
@@ -123,10 +132,6 @@ class NgramModel:
             suffixes=np.zeros(1, np.int32),
         )
         return cls(tokens, table, log_probs[1:])
-
-    @cached_property
-    def ids(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @cached_property
     def levels(self) -> list[slice]:
@@ -153,18 +158,43 @@ class NgramModel:
         """Natural log of the probability that the sentence ends here."""
         return self.score(state, self.ids[END])[0]
 
-    def commonest(self, n: int) -> list[str]:
-        """The `n` most frequent words. Markers and commands, such as "<comma>", are not words."""
-        return commonest(self.words, self.unigram_log_probs)[:n]
+    def score_text(self, sentences: Sentences) -> Floats:
+        return self.score_stream(encode(sentences, self.ids))
 
-    def save(self, path: Path) -> None:
-        save_arrays(path, _KIND, _VERSION, self.to_arrays())
+    def score_stream(self, stream: Ints) -> Floats:
+        """`score_text` for running text that is ids already."""
+        n_lengths = sum(level.start < len(self.table.backoffs) for level in self.levels)
+        return score_stream(self.table, n_lengths, stream, self.ids[BEGIN])
+
+    def score_continuations(self, history: Tokens, continuations: Sequence[Tokens]) -> list[Floats]:
+        recent = history[-self.order :]
+        streams = (number([*recent, *tokens], self.ids) for tokens in continuations)
+        return [self.score_stream(stream)[len(recent) :] for stream in streams]
+
+    def next_log_probs(self, history: Tokens) -> Floats:
+        return self.distribution_after(number(history[-self.order :], self.ids))
+
+    def distribution_after(self, history: Ints) -> Floats:
+        """(n_words,) What `lookup` would give for each word, found a context at a time."""
+        table, state = self.table, ROOT
+        for word in history.tolist():
+            _, state = self.score(state, word)
+        contexts = []
+        while state != ROOT:
+            contexts.append(state)
+            state = table.suffixes[state]
+        log_probs = table.log_probs[self.levels[1]].copy()
+        for context in reversed(contexts):
+            children = slice(*table.first_children[context : context + 2])
+            log_probs += table.backoffs[context]
+            log_probs[table.words[children]] = table.log_probs[children]
+        return log_probs
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return cls.from_arrays(load_arrays(path, _KIND, _VERSION)[0], path)
+        return load_packed(path, cls, cls.unpack)
 
-    def to_arrays(self) -> Arrays:
+    def pack(self) -> tuple[Arrays, Settings]:
         """The model in half precision: four bytes to most n-grams."""
         table = self.table
         id_type = np.min_scalar_type(len(self.words))
@@ -177,11 +207,10 @@ class NgramModel:
             "backoffs": table.backoffs.astype(np.float16),
             # Those of shorter contexts follow from their words.
             "long_suffixes": table.suffixes[self.levels[min(2, self.order)].stop :],
-        }
+        }, {}
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, path: Path) -> Self:
-        """Undo `to_arrays`. `path` is the file to blame for damage."""
+    def unpack(cls, arrays: Arrays, settings: Settings) -> Self:
         tokens = unpack_words(arrays["vocabulary"])
         words = arrays["words"].astype(np.int32)
         first_children = np.ones(len(arrays["n_children"]) + 1, np.int32)
@@ -189,7 +218,7 @@ class NgramModel:
         np.cumsum(first_children, dtype=np.int32, out=first_children)
         # The kernels check no bounds.
         if first_children[-1] != len(words) or first_children[1] != 1 + len(tokens):
-            raise TangoraError(f"{path}: damaged, or not a tangora {_KIND}")
+            raise ValueError("the trie does not hold together")
         suffixes = 1 + words[: len(first_children) - 1]
         suffixes[: 1 + len(tokens)] = ROOT
         suffixes[len(suffixes) - len(arrays["long_suffixes"]) :] = arrays["long_suffixes"]
@@ -198,25 +227,6 @@ class NgramModel:
         )
         table = NgramTable(words, log_probs, first_children, backoffs, suffixes)
         return cls(tokens, table, arrays["unigram_log_probs"])
-
-
-def with_markers(words: Iterable[str]) -> list[str]:
-    """A model's vocabulary: the markers, then `words` without repeats."""
-    return list(dict.fromkeys((*MARKERS, *words)))
-
-
-def commonest(words: Sequence[str], log_probs: Floats) -> list[str]:
-    """`words` by falling probability, less the markers and commands."""
-    ranked = (words[i] for i in np.argsort(-log_probs, kind="stable"))
-    return [word for word in ranked if word == "<" or not word.startswith("<")]
-
-
-def pack_words(words: Sequence[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("\n".join(words).encode(), np.uint8)
-
-
-def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
-    return packed.tobytes().decode(errors="replace").split("\n")
 
 
 def trie_levels(first_children: Ints) -> list[slice]:

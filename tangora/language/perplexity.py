@@ -9,11 +9,12 @@ from tangora.arrays import Flags, Floats, Ints
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.cache import CacheConfig
-from tangora.language.classes import LanguageModel, score_text, scored_tokens
-from tangora.language.counts import Sentences, encode, without_commands
-from tangora.language.ngram import BEGIN, END, MARKERS, UNKNOWN
+from tangora.language.counts import without_commands
+from tangora.language.interface import LanguageModel, scored_tokens
 from tangora.language.recency import rescore_with_cache
+from tangora.language.tokens import BEGIN, END, MARKERS, UNKNOWN, Sentences, encode
 from tangora.text.commands import COMMANDS
+from tangora.text.tokens import Text
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,8 @@ def perplexity(
     known[model.ids[UNKNOWN]] = False
     scored = scored_tokens(model, score_unknown) & (known | score_unknown)
 
-    stream = encode(sentences, model.ids)
-    log_probs = score_text(model, stream)
+    text = Text.of(sentences)
+    stream, log_probs = encode(text, model.ids), model.score_text(text)
     if cache:
         log_probs = rescore_with_cache(stream, log_probs, scored, model.ids[BEGIN], cache)
     total, n_scored, n_impossible, n_unknown = _total(log_probs, stream, scored, known)

@@ -9,11 +9,12 @@ from itertools import chain
 import numpy as np
 
 from tangora.errors import TangoraError
-from tangora.language.counts import Sentences, count_ngrams
+from tangora.language.counts import count_ngrams
 from tangora.language.mixing import Mixture, fit_mixture, mix
 from tangora.language.ngram import NgramModel
 from tangora.language.perplexity import Perplexity, perplexity
 from tangora.language.smoothing import kneser_ney
+from tangora.language.tokens import Sentences
 from tangora.text.normalise import sentences
 
 _HOLD_BACK_ONE_IN = 5

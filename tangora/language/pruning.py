@@ -5,15 +5,19 @@ import numpy as np
 from tangora.arrays import Doubles
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
-from tangora.language.classes import ClassModel, LanguageModel
-from tangora.language.ngram import BEGIN, END, NgramModel, NgramTable, lookup
+from tangora.language.classes import ClassModel
+from tangora.language.interface import LanguageModel
+from tangora.language.ngram import NgramModel, NgramTable, lookup
+from tangora.language.tokens import BEGIN, END
 from tangora.language.trie import Trie
 
 
 def prune_language_model(model: LanguageModel, n_ngrams: int) -> LanguageModel:
-    """`prune` a model of any kind. Each part of a mixture with classes keeps `n_ngrams`."""
+    """`prune` a word or class model. Each part of a mixture with classes keeps `n_ngrams`."""
     if isinstance(model, NgramModel):
         return prune(model, n_ngrams)
+    if not isinstance(model, ClassModel):
+        raise TangoraError(f"only n-grams can be pruned, and this is a {model.KIND}")
     parts = (part._replace(ngrams=prune(part.ngrams, n_ngrams)) for part in model.parts)
     return ClassModel(model.words, tuple(parts))
 

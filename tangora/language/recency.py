@@ -9,9 +9,9 @@ from tangora.arrays import Doubles, Flags, Floats, Ints
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.cache import NO_WORD, Cache, CacheConfig, CacheTable, with_cache
-from tangora.language.classes import LanguageModel, score_text, scored_tokens
-from tangora.language.counts import Sentences, encode, without_commands
-from tangora.language.ngram import BEGIN
+from tangora.language.counts import without_commands
+from tangora.language.interface import LanguageModel, scored_tokens
+from tangora.language.tokens import BEGIN, Sentences, encode
 
 _MAX_TRIALS = 80
 
@@ -43,7 +43,7 @@ def cached_perplexity(
     """The perplexity of `documents` as a function of the cache, which starts empty in each."""
     scored, begin = scored_tokens(model, score_unknown), model.ids[BEGIN]
     streams = [encode(document, model.ids) for document in documents]
-    static = [(stream, score_text(model, stream)) for stream in streams]
+    static = list(zip(streams, map(model.score_text, documents), strict=True))
     counted = scored[np.concatenate(streams)]
 
     def measure(config: CacheConfig) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 from itertools import chain
 
-from tangora.language.ngram import BEGIN
+from tangora.language.tokens import BEGIN
 from tangora.paths import Paths
 from tangora.progress import Progress, silent
 from tangora.text.documents import read_documents, read_sentences

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from tangora.document.casing import Kind, default_casing, written_forms
 from tangora.errors import TangoraError
-from tangora.language.ngram import UNKNOWN, NgramModel
+from tangora.language.ngram import NgramModel
+from tangora.language.tokens import UNKNOWN
 from tangora.lexicon.phones import Baseform, possessive
 from tangora.profile.words import OwnWord
 from tangora.search.vocabulary import Entry, phrase_baseforms

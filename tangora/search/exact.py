@@ -4,7 +4,7 @@ import numpy as np
 
 from tangora.acoustic.hmm import PAUSE, PhoneHmms
 from tangora.arrays import Doubles, Floats
-from tangora.language.ngram import UNKNOWN
+from tangora.language.tokens import UNKNOWN
 from tangora.lexicon.phones import Baseform
 from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import Hypothesis

@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 from tangora.acoustic.hmm import PAUSE, PhoneHmms
 from tangora.arrays import Floats, Longs, Records
 from tangora.compiled import kernel
-from tangora.language.ngram import UNKNOWN, NgramModel
+from tangora.language.ngram import NgramModel
+from tangora.language.tokens import UNKNOWN
 from tangora.search.settings import SearchSettings
 from tangora.search.vocabulary import Entry
 

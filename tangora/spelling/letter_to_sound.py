@@ -17,9 +17,10 @@ from tangora.arrays import Floats, Ints
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.counts import count_ngrams
-from tangora.language.ngram import END, MARKERS, NgramModel, NgramTable, lookup, with_markers
+from tangora.language.ngram import NgramModel, NgramTable, lookup
 from tangora.language.pruning import prune
 from tangora.language.smoothing import kneser_ney
+from tangora.language.tokens import END, MARKERS, with_markers
 from tangora.lexicon.dictionary import Lexicon
 from tangora.lexicon.phones import Baseform
 from tangora.shipped import MODELS

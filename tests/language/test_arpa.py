@@ -7,9 +7,7 @@ import pytest
 
 from tangora.errors import TangoraError
 from tangora.language.arpa import read_arpa, write_arpa
-from tangora.language.counts import encode
 from tangora.language.estimation import LanguageConfig, train_language_model
-from tangora.language.streams import score_stream
 
 # Pruning has taken "b a", the prefix of the trigram; and there is no "<unk>".
 FOREIGN = r"""
@@ -56,9 +54,7 @@ def test_kenlm_scores_our_files_as_we_do(tmp_path, babble, config):
     reference = kenlm.Model(str(tmp_path / "model.arpa"))
     for sentence in babble(100, seed=1, n_words=200):
         expected = [score * np.log(10) for score, _, _ in reference.full_scores(" ".join(sentence))]
-        assert score_stream(model, encode([sentence], model.ids))[1:] == pytest.approx(
-            expected, 1e-4
-        )
+        assert model.score_text([sentence])[1:] == pytest.approx(expected, 1e-4)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +95,7 @@ def test_bad_files_are_named(tmp_path, old, new, cause):
 
 
 def scores(model, sentences):
-    return score_stream(model, encode(sentences, model.ids))
+    return model.score_text(sentences)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,6 @@ import numpy as np
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.language.classes import score_text
-from tangora.language.counts import encode
 from tangora.language.estimation import LanguageConfig, train_class_model, train_language_model
 from tangora.language.files import (
     export_language_model,
@@ -21,7 +19,7 @@ from tangora.language.prediction import predict_next
 
 
 def scores(model, text):
-    return score_text(model, encode(text, model.ids))
+    return model.score_text(text)
 
 
 def test_clustering_finds_the_classes_that_made_the_text():
@@ -107,5 +105,5 @@ def test_a_saved_mixture_scores_the_same_but_is_not_searched(tmp_path, babble, m
     loaded = load_any_language_model(tmp_path / "model")
     np.testing.assert_allclose(scores(loaded, text), scores(mixed, text), atol=0.02)
     assert [name for name, _ in loaded.members()] == [f"C{n}" for n in range(1, 11)]
-    with pytest.raises(TangoraError, match="model: this model has classes"):
+    with pytest.raises(TangoraError, match="model: only word n-grams can be searched"):
         load_language_model(tmp_path / "model")

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from tangora.language.counts import count_ngrams
-from tangora.language.ngram import with_markers
+from tangora.language.tokens import with_markers
 
 
 def as_counter(counts):

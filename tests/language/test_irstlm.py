@@ -4,9 +4,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from tangora.language.counts import encode
 from tangora.language.files import load_language_model
-from tangora.language.streams import score_stream
 
 pytestmark = pytest.mark.skipif(not shutil.which("irstlm"), reason="install Debian's irstlm")
 
@@ -25,7 +23,7 @@ def test_its_files_score_as_kenlm_scores_them(tmp_path, babble, options):
     model, reference = load_language_model(path), kenlm.Model(str(path))
     for sentence in babble(50, seed=1, n_words=400):
         expected = reference.score(" ".join(sentence)) * np.log(10)
-        found = score_stream(model, encode([sentence], model.ids)).sum()
+        found = model.score_text([sentence]).sum()
         assert found == pytest.approx(expected, rel=1e-4)
 
 

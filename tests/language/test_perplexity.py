@@ -2,11 +2,9 @@ import numpy as np
 import pytest
 
 from tangora.language.cache import CacheConfig
-from tangora.language.counts import encode
 from tangora.language.estimation import LanguageConfig, train_language_model
 from tangora.language.perplexity import perplexity
 from tangora.language.recency import fit_cache
-from tangora.language.streams import score_stream
 
 
 @pytest.mark.parametrize(
@@ -30,7 +28,7 @@ def test_a_whole_text_scores_exactly_as_a_word_at_a_time(babble, config):
             log_prob, state = model.score(state, word)
             expected.append(log_prob)
             of_known += [log_prob] * (word != unknown)
-    np.testing.assert_array_equal(score_stream(model, encode(text, model.ids)), expected)
+    np.testing.assert_array_equal(model.score_text(text), expected)
     assert perplexity(model, text).perplexity == pytest.approx(np.exp(-np.mean(of_known)))
 
 

@@ -4,8 +4,6 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from tangora.language.classes import score_text
-from tangora.language.counts import encode
 from tangora.language.estimation import LanguageConfig, train_class_model, train_language_model
 from tangora.language.prediction import predict_next, sample_sentences
 
@@ -17,7 +15,7 @@ def test_the_next_word_has_the_probability_that_a_text_is_scored_by(babble):
         train_class_model(text, 10),
     ):
         for sentence in babble(10, seed=1):
-            expected = np.exp(score_text(model, encode([sentence], model.ids))[-1])
+            expected = np.exp(model.score_text([sentence])[-1])
             probs = predict_next(model, ["<s>", *sentence])
             assert probs["</s>"] == pytest.approx(expected, rel=1e-5)
             assert [*probs.values()] == sorted(probs.values(), reverse=True)

@@ -2,11 +2,9 @@ import numpy as np
 import pytest
 
 from corpora.text import TARGETS, read_documents, spoken_sentences
-from tangora.language.counts import encode
 from tangora.language.files import default_language_model
-from tangora.language.ngram import MARKERS
 from tangora.language.perplexity import perplexity
-from tangora.language.streams import score_stream
+from tangora.language.tokens import MARKERS
 from tangora.lexicon.dictionary import cmudict, generated_lexicon
 from tangora.text.commands import COMMANDS
 
@@ -44,10 +42,7 @@ def test_it_sums_to_one_in_half_precision(model):
     ],
 )
 def test_context_tells_apart_what_sounds_the_same(model, meant, sounds_the_same):
-    right, wrong = (
-        score_stream(model, encode([text.split()], model.ids)).sum()
-        for text in (meant, sounds_the_same)
-    )
+    right, wrong = (model.score_text([text.split()]).sum() for text in (meant, sounds_the_same))
     assert right > wrong
 
 

@@ -6,8 +6,9 @@ import pytest
 from tangora.acoustic.hmm import PAUSE, PhoneHmms, contexts_of
 from tangora.language.cache import Cache
 from tangora.language.counts import count_ngrams
-from tangora.language.ngram import NgramModel, with_markers
+from tangora.language.ngram import NgramModel
 from tangora.language.smoothing import kneser_ney
+from tangora.language.tokens import with_markers
 from tangora.lexicon.dictionary import cmudict
 from tangora.search.decoder import Decoder, SearchSpace
 from tangora.search.exact import exact_search

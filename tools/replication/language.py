@@ -6,18 +6,18 @@ from typing import get_args
 
 from corpora.benchmarks import Benchmark, brown, penn_treebank
 from tangora.language.cache import CacheConfig
-from tangora.language.classes import LanguageModel
-from tangora.language.counts import Sentences
 from tangora.language.estimation import (
     LanguageConfig,
     Smoothing,
     train_class_model,
     train_language_model,
 )
+from tangora.language.interface import LanguageModel
 from tangora.language.mixing import mix_language_models
-from tangora.language.ngram import UNKNOWN, NgramModel
+from tangora.language.ngram import NgramModel
 from tangora.language.perplexity import perplexity
 from tangora.language.recency import fit_cache
+from tangora.language.tokens import UNKNOWN, Sentences
 from tools.bench import Bench
 
 Rows = Iterator[list[str]]

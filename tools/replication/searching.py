@@ -11,7 +11,7 @@ import numpy as np
 import tangora
 from tangora.arrays import Floats
 from tangora.frontend.spectrum import FRAMES_PER_SECOND
-from tangora.language.ngram import UNKNOWN
+from tangora.language.tokens import UNKNOWN
 from tangora.scoring import score_texts
 from tangora.search.detailed_match import Stretch
 from tangora.search.stack import StackSearch

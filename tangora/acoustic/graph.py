@@ -1,6 +1,7 @@
 """The HMM of a known text: its words in order, in any of their pronunciations, and pauses."""
 
 import math
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -89,21 +90,21 @@ def _weighted(exits: _Exits, log_prob: float) -> _Exits:
 class _Builder:
     def __init__(self, hmms: PhoneHmms) -> None:
         self._stay_probs = np.append(hmms.stay_probs, _UNKNOWN_STAY)  # UNKNOWN indexes the last
-        self._contexts: list[int] = []
-        self._states: list[int] = []
-        self._words: list[int] = []
-        self._first_arc = [0]
-        self._arcs: _Exits = []
+        # An hour's text has a million arcs, which as Python objects would take ten times the room.
+        self._contexts, self._states, self._words = array("i"), array("i"), array("i")
+        self._first_arc, self._sources, self._log_probs = array("i", [0]), array("i"), array("d")
 
     def chain(self, chain: Chain, word: int, entries: _Exits) -> _Exits:
         for stay in self._stay_probs[chain.states].tolist():
             node = len(self._words)
             self._words.append(word)
-            self._arcs += [(node, math.log(stay)), *entries]
-            self._first_arc.append(len(self._arcs))
+            for source, log_prob in (node, math.log(stay)), *entries:
+                self._sources.append(source)
+                self._log_probs.append(log_prob)
+            self._first_arc.append(len(self._sources))
             entries = [(node, math.log1p(-stay))]
-        self._contexts += chain.contexts.tolist()
-        self._states += chain.states.tolist()
+        self._contexts.extend(chain.contexts.tolist())
+        self._states.extend(chain.states.tolist())
         return entries
 
     def finish(self, exits: _Exits, unknown_shortfall: float) -> Graph:
@@ -111,14 +112,13 @@ class _Builder:
         for node, log_prob in exits:
             if node != START:
                 final_log_probs[node] = log_prob
-        sources, log_probs = zip(*self._arcs, strict=True)
         return Graph(
             np.array(self._contexts, np.int32),
             np.array(self._states, np.int32),
             np.array(self._words, np.int32),
             np.array(self._first_arc, np.int32),
-            np.array(sources, np.int32),
-            np.array(log_probs),
+            np.array(self._sources, np.int32),
+            np.array(self._log_probs),
             final_log_probs,
             unknown_shortfall,
         )

@@ -21,12 +21,15 @@ from tangora.transcript import Word
 READER = Slips(skip=-20.0, stray=-30.0, unknown_shortfall=3.5)
 LEAST_SHARE_FOUND = 0.5
 
+_BLOCK_FRAMES = 100
+
 
 def align_reading(model: AcousticModel, symbols: Symbols, text: Pronunciations) -> Alignment:
     """Align a text, or raise `AlignmentError` if the recording seems to say something else."""
     if not text:
         raise AlignmentError("its text has no words")
-    alignment = viterbi(text_graph(text, model.hmms, READER), model.scores(symbols))
+    blocks = np.split(symbols, range(_BLOCK_FRAMES, len(symbols), _BLOCK_FRAMES))
+    alignment = viterbi(text_graph(text, model.hmms, READER), blocks, score=model.tables.score)
     n_found = len(np.unique(alignment.words[alignment.words >= 0]))
     if n_found < LEAST_SHARE_FOUND * len(text):
         raise AlignmentError(

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hmmlearn.hmm import CategoricalHMM
@@ -121,3 +123,32 @@ def test_too_short_a_recording_is_refused(n_frames):
     graph = text_graph(pronounced("today"), MONOPHONES)
     with pytest.raises(AlignmentError):
         viterbi(graph, [clear_scores("today")[:n_frames]])
+
+
+def long_reading(n_sentences):
+    """A graph, and noisy blocks of scores for a reading with slips and a long pause."""
+    graph = text_graph(pronounced("please send money " * n_sentences), MONOPHONES, Slips(-20, -30))
+    said = "please send money " * (n_sentences - 2) + "please garbage please send money"
+    scores = np.insert(clear_scores(said), [0] * 1000, clear_scores("")[0], axis=0)
+    scores += np.random.default_rng(0).normal(0, 3, scores.shape).astype(np.float32)
+    return graph, np.array_split(scores, len(scores) // 20)
+
+
+def test_blocks_that_are_filled_again_give_the_path_of_the_whole_trellis():
+    graph, blocks = long_reading(20)
+    whole, in_blocks = viterbi(graph, [np.concatenate(blocks)]), viterbi(graph, blocks)
+    assert in_blocks.log_prob == whole.log_prob
+    assert in_blocks.contexts.tolist() == whole.contexts.tolist()
+    assert in_blocks.words.tolist() == whole.words.tolist()
+
+
+def test_a_long_reading_is_aligned_without_keeping_its_trellis():
+    graph, blocks = long_reading(200)
+    viterbi(*long_reading(2))  # compiles
+    tracemalloc.start()
+    try:
+        n_frames = len(viterbi(graph, blocks).nodes)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 1000 * n_frames  # a frame's band takes several times that

@@ -3,7 +3,7 @@
 import io
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 import numpy as np
@@ -15,7 +15,7 @@ from tangora.audio.converting import SAMPLE_RATE as SAMPLE_RATE
 from tangora.audio.converting import Converter
 from tangora.audio.pcm import stream_bytes
 from tangora.audio.recordings import Recording
-from tangora.audio.soundfiles import open_sound
+from tangora.audio.soundfiles import is_refused_caf, open_sound
 from tangora.errors import CutOffError, TangoraError
 
 BLOCK_SECONDS = 10
@@ -30,10 +30,16 @@ _log = logging.getLogger(__name__)
 _Blocks = Iterator[tuple[int, Floats]]
 
 
-def stream_samples(recording: Recording, most_hours: int = LONGEST_HOURS) -> Iterator[Floats]:
+def log_warning(message: str) -> None:
+    _log.warning("Warning: %s", message)
+
+
+def stream_samples(
+    recording: Recording, most_hours: int = LONGEST_HOURS, warn: Callable[[str], None] = log_warning
+) -> Iterator[Floats]:
     """Yield the recording in blocks of 16 kHz mono samples, full scale being 1.
 
-    A file that is cut off gives what is there, and logs a warning.
+    A file that is cut off gives what is there, and `warn` is told.
     """
     n_samples = 0
     try:
@@ -44,7 +50,7 @@ def stream_samples(recording: Recording, most_hours: int = LONGEST_HOURS) -> Ite
                 yield samples
     except CutOffError:
         end = recording.start_seconds + n_samples / SAMPLE_RATE
-        _log.warning("Warning: %s: cut off or damaged; it was read up to %.1f s", recording, end)
+        warn(f"{recording}: cut off or damaged; it was read up to {end:.1f} s")
     except OSError as error:
         raise TangoraError(f"{recording}: {error.strerror}") from None
     except soundfile.LibsndfileError as error:
@@ -56,8 +62,10 @@ def stream_samples(recording: Recording, most_hours: int = LONGEST_HOURS) -> Ite
 
 def read_samples(recording: Recording) -> Floats:
     """The whole recording, as `stream_samples` gives it."""
-    blocks = stream_samples(recording, LONGEST_IN_MEMORY_HOURS)
-    return np.concatenate([np.empty(0, np.float32), *blocks])
+    content = bytearray()  # grows in place, where joining the blocks would hold the sound twice
+    for block in stream_samples(recording, LONGEST_IN_MEMORY_HOURS):
+        content += block.data
+    return np.frombuffer(content, np.float32)
 
 
 def encode_flac(samples: Floats) -> bytes:
@@ -79,7 +87,7 @@ def _decoded(raw: BinaryIO, recording: Recording, most_hours: int) -> _Blocks:
         raw.seek(0)
         if not head:
             raise CutOffError
-        if container := container_of(head):
+        if container := container_of(head) or ("caf" if is_refused_caf(raw) else None):
             yield from _stretch(decode_container(raw, container), recording)
             return
     with open_sound(raw, recording.end_seconds) as file:

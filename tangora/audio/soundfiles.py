@@ -79,6 +79,20 @@ def open_sound(raw: BinaryIO, end_seconds: float | None) -> Iterator[SoundFile]:
         yield file
 
 
+def is_refused_caf(raw: BinaryIO) -> bool:
+    """libsndfile reads no CAF that is cut off, that states no length or that holds AAC."""
+    is_caf = raw.read(4) == b"caff"
+    raw.seek(0)
+    try:
+        if is_caf:
+            SoundFile(raw.fileno(), closefd=False).close()
+    except soundfile.LibsndfileError:
+        return True
+    finally:
+        raw.seek(0)
+    return False
+
+
 def _mp3_without_length(raw: BinaryIO) -> int | None:
     """Where the first frame is, if this is an MP3 and that frame does not count the others."""
     head, start = raw.read(10), 0

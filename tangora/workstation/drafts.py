@@ -79,14 +79,15 @@ async def dictate(
 @router.post("/{id}/recordings")
 def add_recording(request: Request, draft: Opened, file: UploadFile) -> Json:
     recognizer = request.app.state.recognizers.of(draft.speaker)
-    with closing(uploaded_samples(file)) as blocks:
+    warnings: list[str] = []
+    with closing(uploaded_samples(file, warnings.append)) as blocks:
         first = next(blocks, None)  # a file that is no recording leaves the draft untouched
         if first is not None:
             with dictate_into(draft, recognizer) as writer:
                 writer.push(first)
                 for samples in blocks:
                     writer.push(samples)
-    return _shown(draft)
+    return _shown(draft) | {"warnings": warnings}
 
 
 @router.get("/{id}/sound")

@@ -63,16 +63,20 @@ def transcribe(
     recognizers = request.app.state.recognizers
     recognizer = recognizers.of(_speaker(model, recognizers.default_speaker))
     hearing, n_samples = recognizer.stream(hints=keywords, context=prompt), 0
-    with closing(uploaded_samples(file)) as blocks:
+    warnings: list[str] = []
+    with closing(uploaded_samples(file, warnings.append)) as blocks:
         for samples in blocks:
             hearing.push(samples)
             n_samples += len(samples)
     letter = recognizer.format(hearing.finish().words)
+    # OpenAI's answers have no place for a warning, and a header holds only ASCII.
+    headers = {"tangora-warning": warnings[0].encode("unicode_escape").decode()} if warnings else {}
     if response_format == "json":
-        return JSONResponse({"text": letter.text})
+        return JSONResponse({"text": letter.text}, headers=headers)
     if response_format == "verbose_json":
-        return JSONResponse(_verbose(letter, n_samples / SAMPLE_RATE, "word" in granularities))
-    return Response(render(letter, response_format), media_type="text/plain")
+        answer = _verbose(letter, n_samples / SAMPLE_RATE, "word" in granularities)
+        return JSONResponse(answer, headers=headers)
+    return Response(render(letter, response_format), headers=headers, media_type="text/plain")
 
 
 def _speaker(model: str, default: str | None) -> str | None:

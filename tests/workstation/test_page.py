@@ -156,6 +156,17 @@ def test_a_dropped_recording_and_text_that_looks_like_markup(page, sample):
     assert download.value.path().read_text().startswith("Dear Mr.")
 
 
+def test_bad_and_cut_off_files_are_named_and_the_rest_go_on(page, sample):
+    contents = {"bad.wav": b"Dear Sir", "cut.opus": sample.read_bytes()[:40_000]}
+    expect(page.get_by_label("Speaker", exact=True)).to_contain_text("Guest")
+    page.locator("#file").set_input_files(
+        [{"name": name, "mimeType": "", "buffer": each} for name, each in contents.items()]
+    )
+    expect(page.get_by_role("alert")).to_contain_text("'bad.wav': not readable")
+    assert "'cut.opus': cut off" in page.get_by_role("alert").text_content()
+    expect(page.get_by_role("option", name="Dear")).to_be_visible()
+
+
 def test_words_and_speakers_are_managed(page, anna):
     press(page, "Words", "link")
     expect(page.get_by_text("There are none yet.")).to_be_visible()

@@ -57,6 +57,14 @@ def test_the_model_is_the_speaker_and_the_prompt_is_context(api, signature):
     assert "Johnson" in hear("starter")
 
 
+def test_a_cut_off_file_gives_its_words_and_a_warning(api, signature):
+    create = api.audio.transcriptions.with_raw_response.create
+    assert "tangora-warning" not in create(file=signature, model="anna").headers
+    answer = create(file=("李.wav", signature[1][:-2000]), model="anna")
+    assert "Mary" in answer.parse().text
+    assert ".wav': cut off" in answer.headers["tangora-warning"]
+
+
 def test_errors_reach_the_client_as_its_own(api, signature):
     create = api.audio.transcriptions.create
     with pytest.raises(openai.NotFoundError, match="enrolled so far: anna"):

@@ -149,15 +149,24 @@ function dictate() {
   );
 }
 
+/** A file that is bad or cut off is named, and the rest go on. */
 async function upload(files) {
-  const limit = people.largest_upload_megabytes;
+  const problems = [];
   for (const file of files) {
-    if (file.size > limit * 2 ** 20) throw new Error(`${file.name} is larger than ${limit} MB.`);
-    const form = new FormData();
-    form.append("file", file);
-    say(`Writing down ${file.name}…`);
-    await extend(() => post("recordings", form));
+    problems.push(...(await uploadOne(file).catch((error) => [error.message])));
   }
+  if (problems.length) throw new Error(problems.join("\n"));
+}
+
+/** Resolves to the server's warnings. */
+async function uploadOne(file) {
+  const limit = people.largest_upload_megabytes;
+  if (file.size > limit * 2 ** 20) throw new Error(`${file.name} is larger than ${limit} MB.`);
+  const form = new FormData();
+  form.append("file", file);
+  say(`Writing down ${file.name}…`);
+  await extend(() => post("recordings", form));
+  return draft.warnings;
 }
 
 async function change(body) {

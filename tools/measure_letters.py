@@ -20,6 +20,7 @@ from tangora.document.formatter import Formatter
 from tangora.document.letter import Letter
 from tangora.language.files import default_language_model
 from tangora.scoring import align_words
+from tangora.scoring.spellings import in_full
 from tangora.shipped import ENROLMENT_SCRIPT
 from tangora.storage import read_text
 from tangora.text.commands import COMMANDS, is_command
@@ -29,15 +30,6 @@ from tools.synthesise import Voice, read_sentences
 LETTERS = sorted((Path(__file__).parents[1] / "corpora" / "letters").glob("*.spoken.txt"))
 
 _TOKENS = {phrase: token for token, phrases in COMMANDS.items() for phrase in phrases}
-# These differ only in spelling. The voice is given the form that it reads well.
-_SAME_WORDS = {
-    "mr": "mister",
-    "mrs": "missus",
-    "dr": "doctor",
-    "a.m.": "a m",
-    "p.m.": "p m",
-    "pm": "p m",
-}
 
 
 def synthesise(voice_name: str, work: Path) -> tuple[Path, list[Path]]:
@@ -59,11 +51,11 @@ def synthesise(voice_name: str, work: Path) -> tuple[Path, list[Path]]:
 def count(reference: Path, letter: Letter) -> Counter[str]:
     """Compare `letter` with a spoken text, whose commands are in brackets, and its written one."""
     marked = re.findall(r"\[(.+?)\]|(\S+)", read_text(reference))
-    said = _plain([command or word for command, word in marked])
-    meant = _plain([_TOKENS[command] if command else word for command, word in marked])
+    said = in_full([command or word for command, word in marked])
+    meant = in_full([_TOKENS[command] if command else word for command, word in marked])
     written = read_text(Path(str(reference).replace(".spoken.", ".written."))).split()
-    heard = _plain([word.spoken for word in letter.words])
-    read = _plain([_token(word) for word in letter.reading])
+    heard = in_full([word.spoken for word in letter.words])
+    read = in_full([_token(word) for word in letter.reading])
 
     counts = Counter(words=len(said), written=len(written))
     counts["word errors"] = _errors(said, heard)
@@ -79,10 +71,6 @@ def count(reference: Path, letter: Letter) -> Counter[str]:
 
 def _token(word: Word) -> str:
     return word.token if is_command(word.token) else word.spoken
-
-
-def _plain(phrases: Sequence[str]) -> list[str]:
-    return " ".join(_SAME_WORDS.get(phrase, phrase) for phrase in phrases).split()
 
 
 def _errors(reference: Sequence[str], hypothesis: Sequence[str]) -> int:

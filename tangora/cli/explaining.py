@@ -31,7 +31,7 @@ def explain(
     output = output or Path(f"{audio.stem}.html")
     inputs = [Path(each) for each in (reference, lm, vocabulary, model) if each]
     tangora.check_outputs([output], [tangora.Recording(audio)], inputs)
-    text = "\n\n".join(tangora.read_documents([reference])) if reference else None
+    text = "\n\n".join(tangora.read_documents(reference, may_be_blank=True)) if reference else None
     size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
     recognizer = tangora.Recognizer(
         speaker, language_model=lm, vocabulary=size, model=model, search=search

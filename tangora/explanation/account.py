@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from tangora.recognition.confidence import Evidence, weigh_evidence
 from tangora.recognition.recognizer import Recognizer
 from tangora.search.fast_match import FastMatch
 from tangora.text.normalise import spoken_words
+from tangora.text.obscenities import is_obscene
 from tangora.transcript import Word
 
 _LONGEST_MINUTES = 10
@@ -142,7 +144,7 @@ def _account(
     (alike,) = fast_match(fast_match.phone_scores(scores), [len(scores)])
     sounds = sorted(evidence.rivals, key=evidence.rivals.__getitem__)[:_N_RIVALS]
     sounds += [entries[entry].spoken for entry in alike.entries[np.argsort(-alike.scores)[:5]]]
-    sounds += [word.spoken, right]
+    sounds = [*filterfalse(is_obscene, sounds), word.spoken, right]
     numbers = {n for sound in sounds for n in rescorer.entries_by_sound.get(sound, ())}
     rivals = sorted(map(candidate, sorted(numbers - {own})), key=lambda rival: -rival.margin)
     shown = [rival for n, rival in enumerate(rivals) if n < _N_RIVALS or rival.spoken == right]

@@ -8,6 +8,7 @@ from itertools import pairwise
 from tangora.explanation.rescoring import Margin, Rescorer
 from tangora.recognition.confidence import Evidence
 from tangora.scoring.alignment import align_words
+from tangora.scoring.spellings import in_full
 
 _NEAR_TIE = 1.0
 
@@ -57,16 +58,17 @@ def _runs_of_errors(
     heard: Sequence[str], reference: Sequence[str]
 ) -> Iterator[tuple[range, tuple[str, ...]]]:
     """A phrase that was heard as one entry is right only if all of it is."""
-    matches, n_said = [], 0  # for each word heard, its place in the reference if it is right
-    for pair in align_words(reference, " ".join(heard).split()):
+    owners = [place for place, word in enumerate(reference) for _ in in_full([word])]
+    matches, n_said = [], 0  # for each word heard, its place among `owners` if it is right
+    for pair in align_words(in_full(reference), in_full(heard)):
         if pair.hypothesis is not None:
             matches.append(n_said if pair.correct else -2)
         n_said += pair.reference is not None
     right, first = [(-1, 0, 0)], 0  # a place, and the words of the reference that it covers
     for place, phrase in enumerate(heard):
-        own = matches[first : (first := first + len(phrase.split()))]
+        own = matches[first : (first := first + len(in_full([phrase])))]
         if own[0] >= 0 and own == list(range(own[0], own[0] + len(own))):
-            right.append((place, own[0], own[-1] + 1))
+            right.append((place, owners[own[0]], owners[own[-1]] + 1))
     right.append((len(heard), len(reference), len(reference)))
     for (before, _, start), (after, end, _) in pairwise(right):
         if after > before + 1 or end > start:

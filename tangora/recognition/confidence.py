@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import Lattice
 from tangora.search.vocabulary import Entry
+from tangora.text.obscenities import is_obscene
 from tangora.transcript import Alternative, Word
 
 _NOTHING = ""  # the rival that says there was no word here
@@ -97,7 +99,8 @@ def timed_word(
 def _alternatives(rivals: dict[str, float], doubt: float, beam: float) -> tuple[Alternative, ...]:
     """Share out the doubt, keeping some for what the lattice lacks."""
     total = sum(math.exp(-deficit) for deficit in (beam, *rivals.values()))
-    ranked = sorted(rivals.keys() - {_NOTHING}, key=lambda spoken: (rivals[spoken], spoken))
+    offered = filterfalse(is_obscene, rivals.keys() - {_NOTHING})
+    ranked = sorted(offered, key=lambda spoken: (rivals[spoken], spoken))
     return tuple(
         Alternative(spoken, doubt * math.exp(-rivals[spoken]) / total)
         for spoken in ranked[:_MOST_ALTERNATIVES]

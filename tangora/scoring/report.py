@@ -9,15 +9,13 @@ from tangora.errors import TangoraError
 from tangora.scoring.alignment import WordPair, align_words
 from tangora.scoring.counts import ErrorCounts
 from tangora.scoring.intervals import error_interval
+from tangora.scoring.spellings import in_full
 from tangora.scoring.transcripts import is_collection, is_trn, read_transcripts
 from tangora.text.normalise import spoken_words
 
-_SHORT_TITLES = {"mister": "mr", "missus": "mrs"}
-
 
 def _as_spoken(text: str) -> list[str]:
-    """The recognizer knows both spellings of these titles, and no sound tells them apart."""
-    return [_SHORT_TITLES.get(word, word) for word in spoken_words(text)]
+    return in_full(spoken_words(text))
 
 
 @dataclass(frozen=True)

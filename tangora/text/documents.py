@@ -30,16 +30,17 @@ _NOT_PROSE = "//head | //style | //script | //pre | //blockquote | //*[@class='g
 _BLOCKS = ("p", "li", "td", "th", "hr", "h1", "h2", "h3", "h4", "h5", "h6")
 
 
-def read_documents(paths: Paths) -> list[str]:
+def read_documents(paths: Paths, *, may_be_blank: bool = False) -> list[str]:
     """The text of each document, or each message of a mailbox.
 
     A folder gives every .txt, .md, .docx, .eml and .mbox file beneath it. A file named outright
     is plain text unless its suffix says otherwise. Text and Markdown may be packed (.gz, .xz).
+    A path that gives no text is refused, unless it `may_be_blank`.
     """
     documents = []
     for path in as_paths(paths):
         found = [text for file in _files(path) for text in _read(file) if _NOT_BLANK.search(text)]
-        if not found:
+        if not found and not may_be_blank:
             raise TangoraError(f"{path}: no text found; tangora reads {', '.join(_READERS)}")
         documents += found
     return documents

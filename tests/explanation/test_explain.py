@@ -88,6 +88,32 @@ def test_a_phrase_is_right_only_as_a_whole():
     assert list(runs) == [(range(0), ("oh",)), (range(3, 4), ("new", "wine"))]
 
 
+def test_a_spelling_that_sounds_the_same_is_no_error():
+    heard = ["mr", "lee", "at", "p", "m", "dr", "who"]
+    runs = _runs_of_errors(heard, "mister lee at p.m. doctor no mrs".split())
+    assert list(runs) == [(range(6, 7), ("no", "mrs"))]
+
+
+def test_an_obscene_word_is_offered_only_if_it_was_said(recording, tmp_path):
+    words = [*TEXT.split(), "ledger\tL EH1 T ER0", "shit\tL EH1 T ER0"]
+    (tmp_path / "words.txt").write_text("\n".join(words))
+    wide = replace(SETTINGS["learned"], beam=40, word_beam=40, lattice_beam=30)
+    recognizer = tangora.Recognizer(vocabulary=tmp_path / "words.txt", settings=wide)
+    last = tangora.explain(recognizer, recording).words[-1]
+    for offered in last.candidates, last.word.alternatives:
+        assert {"ledger", "shit"} & {each.spoken for each in offered} == {"ledger"}
+    last = tangora.explain(recognizer, recording, "thank you for your shit").words[-1]
+    assert "shit" in [each.spoken for each in last.candidates]
+
+
+def test_an_empty_reference_makes_every_word_an_error(run, recording, tmp_path):
+    (tmp_path / "said.txt").write_text("\r\n")
+    options = "--reference", tmp_path / "said.txt", "-o", tmp_path / "a.html", "--vocabulary", 3000
+    run("explain", recording, *options)
+    errors = lxml.html.parse(tmp_path / "a.html").getroot().get_element_by_id("errors")
+    assert TEXT in " ".join(errors.text_content().split())
+
+
 def test_the_page_stands_alone_and_keeps_text_as_text(run, recording, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "said.txt").write_text("Thank you four your letter.")

@@ -107,3 +107,4 @@ def test_a_long_text_is_scored_unless_it_cannot_be_cut():
 
 def test_a_title_may_be_spelled_out():
     assert score_texts({"a": "Dear Mr. Wilson"}, {"a": "dear mister wilson"}).counts.n_errors == 0
+    assert score_texts({"a": "Dr. Lee, 5 pm"}, {"a": "doctor lee five p m"}).counts.n_errors == 0

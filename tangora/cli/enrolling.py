@@ -8,7 +8,7 @@ import click
 
 import tangora
 from tangora.cli.prompting import device_option, record_script
-from tangora.cli.terminal import PATH, bar, jobs_option, note, note_other_starter, scheduler_option
+from tangora.cli.terminal import PATH, bar, jobs_option, note, scheduler_option
 
 
 @click.command()
@@ -98,10 +98,11 @@ def list_speakers() -> None:
 def show(name: str) -> None:
     """Say what is stored about NAME."""
     who = tangora.describe_speaker(name)
+    kept = "; the starter was kept, as adapting made it clearly worse" if who.kept_starter else ""
     click.echo(
         f"Speaker:    {who.name}\n"
         f"Folder:     {who.folder}\n"
-        f"Recipe:     {who.recipe}\n"
+        f"Recipe:     {who.recipe}{kept}\n"
         f"Recordings: {who.n_recordings}, {who.seconds / 60:.1f} minutes\n"
         f"Held back:  {who.held_back_words} words; {who.errors_before} errors by the starter, "
         f"{who.errors_after} by a trial model\n"
@@ -109,7 +110,8 @@ def show(name: str) -> None:
         f"Own words:  {who.n_own_words}\n"
         f"Learned:    {who.n_lessons} sets of documents"
     )
-    note_other_starter(name)
+    if tangora.has_other_starter(name):
+        note("This voice was learned with another release's starter.")
 
 
 @speakers.command()
@@ -128,7 +130,6 @@ def import_speaker(file: Path, name: str | None) -> None:
     """Add the speaker whom `export` wrote to FILE. Nobody is ever replaced."""
     name = tangora.import_speaker(file, name=name)
     note(f"Imported {name}.")
-    note_other_starter(name)
 
 
 @speakers.command()

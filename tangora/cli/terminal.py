@@ -1,14 +1,11 @@
 """What all commands share: progress bars and common options."""
 
-import shlex
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
 import click
 from tqdm import tqdm
-
-import tangora
 
 Item = TypeVar("Item")
 
@@ -38,11 +35,3 @@ def bar(items: Iterable[Item], desc: str, total: int | None, /) -> Iterable[Item
 def note(message: object) -> None:
     """Say something that is not the command's result."""
     click.echo(message, err=True)
-
-
-def note_other_starter(speaker: str | None) -> None:
-    if speaker is not None and tangora.has_other_starter(speaker):
-        note(
-            f"Note: {speaker}'s voice was learned with another release's starter. It still works; "
-            f"`tangora enroll {shlex.quote(speaker)}` makes it again from the stored recordings."
-        )

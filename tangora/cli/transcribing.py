@@ -11,7 +11,6 @@ from tangora.cli.terminal import (
     bar,
     jobs_option,
     note,
-    note_other_starter,
     scheduler_option,
     search_option,
     speaker_option,
@@ -92,7 +91,8 @@ def transcribe(
             return
         recordings, outputs = [recordings[n] for n in left], [outputs[n] for n in left]
 
-    note_other_starter(None if model else speaker)
+    if speaker and not model:
+        tangora.renew_voice(speaker, jobs=jobs, progress=bar)
     size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
     outcomes = tangora.transcribe_all(
         tangora.Recognizer(speaker, language_model=lm, vocabulary=size, model=model, search=search),

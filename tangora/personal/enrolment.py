@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tangora.audio.reading import SAMPLE_RATE, encode_flac
 from tangora.audio.recordings import Recording, find_recordings
-from tangora.errors import TangoraError
+from tangora.errors import EnrolmentError, TangoraError
 from tangora.frontend.ear import critical_bands
 from tangora.model import AcousticModel, starter_fingerprint, starter_model
 from tangora.parallel import ordered_map
@@ -28,9 +28,9 @@ from tangora.training.classic import ClassicRecipe, train_classic
 from tangora.training.personal import AdaptationRecipe, adapt
 
 RECIPES = ("learned", "classic")
+LEAST_SECONDS = 15
 
 _HOLD_BACK_ONE_IN = 10
-_LEAST_SECONDS = 15
 _TRIAL_EFFORT = 0.25
 
 
@@ -75,6 +75,7 @@ def enroll(
     recipe: str | ClassicRecipe | None = None,
     speaker: str | None = None,
     starter: Path | str | None = None,
+    least_seconds: float = LEAST_SECONDS,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> EnrolmentReport:
@@ -91,6 +92,8 @@ def enroll(
         Whose rows to take from a manifest of several speakers; by default, those of `name`.
     starter
         A model to adapt in place of the shipped one. It also checks recordings against texts.
+    least_seconds
+        With less usable speech than this, nothing is changed.
     """
     profile = Profile.at(name)
     classic = recipe if isinstance(recipe, ClassicRecipe) else _classic_recipe(profile, recipe)
@@ -106,9 +109,11 @@ def enroll(
         takes, rejected = _check(stored, offered, listener, jobs, progress)
         passages = [passage for take in takes for passage in take.passages]
         seconds = sum(len(take.samples) for take in takes) / SAMPLE_RATE
-        if seconds < _LEAST_SECONDS:
-            shortage = f"enrolment needs at least {_LEAST_SECONDS} s of speech, not {seconds:.0f}"
-            raise TangoraError("\n".join([*rejected, shortage]))
+        if seconds < least_seconds:
+            shortage = (
+                f"enrolment needs at least {least_seconds:.0f} s of speech, not {seconds:.0f}"
+            )
+            raise EnrolmentError("\n".join([*rejected, shortage]))
 
         trainer = _Trainer(listener.model, classic if recipe == "classic" else None, jobs, progress)
         held_back = passages[1::_HOLD_BACK_ONE_IN]
@@ -118,7 +123,7 @@ def enroll(
         after = _errors(listener.with_model(trial), held_back)
         kept_starter = recipe == "learned" and _clearly_worse(after, before)
         if kept_starter and profile.exists:
-            raise TangoraError(
+            raise EnrolmentError(
                 f"with these recordings the held-back error rose from {before.rate:.1%} to "
                 f"{after.rate:.1%}, so {name}'s profile is left as it was"
             )
@@ -240,5 +245,6 @@ def _store(
         report.before.n_errors,
         report.after.n_errors,
         starter_fingerprint() if is_from_shipped else None,
+        kept_starter=report.kept_starter,
     )
     profile.store_voice(model, voice)

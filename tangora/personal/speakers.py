@@ -21,6 +21,7 @@ class Speaker:
     errors_after: int
     n_own_words: int
     n_lessons: int
+    kept_starter: bool
 
 
 def list_speakers() -> list[str]:
@@ -47,11 +48,12 @@ def describe_speaker(name: str) -> Speaker:
         voice.errors_after,
         len(stored_words(profile.words)),
         len(lessons(profile)),
+        voice.kept_starter,
     )
 
 
 def has_other_starter(name: str) -> bool:
-    """Whether the voice was adapted from another release's starter. `enroll` makes it again."""
+    """Whether the voice was adapted from another release's starter; see `renew_voice`."""
     starter = Profile.open(name).voice().starter
     return starter is not None and starter != starter_fingerprint()
 

@@ -128,6 +128,10 @@ class Profile:
         is_first_in_use = self.exists and self.voice().model == MODEL_NAMES[0]
         voice = replace(voice, model=MODEL_NAMES[is_first_in_use])
         model.save(self.folder / voice.model)
+        self.store_summary(voice)
+
+    def store_summary(self, voice: Voice) -> None:
+        """Under the lock, and after the model that `voice` names."""
         write_record(self._summary, _VERSION, **vars(voice))
 
     @contextmanager

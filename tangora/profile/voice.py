@@ -22,6 +22,10 @@ class Voice:
         The fingerprint of the shipped starter, if the model was adapted from that.
     model
         Which of `MODEL_NAMES` is in use.
+    kept_starter
+        Whether that is the starter itself, because adapting made it worse.
+    failed_starter
+        The fingerprint of another starter, from which the model could not be made again.
     """
 
     recipe: str = "learned"
@@ -32,6 +36,8 @@ class Voice:
     errors_after: int = 0
     starter: str | None = None
     model: str = MODEL_NAMES[0]
+    kept_starter: bool = False
+    failed_starter: str | None = None
 
     @classmethod
     def parse(cls, record: dict[str, Any]) -> "Voice":
@@ -44,6 +50,8 @@ class Voice:
             int(record["errors_after"]),
             record.get("starter"),
             record.get("model", cls.model),
+            bool(record.get("kept_starter")),
+            record.get("failed_starter"),
         )
         if voice.model not in MODEL_NAMES or not all(map(TAKE_NAME.fullmatch, voice.takes)):
             raise ValueError("a name could lead out of the profile")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -90,12 +91,15 @@ class Recognizer:
             raise TangoraError(f"no search is called {search!r}; there are beam and stack")
         self._search = StackSettings() if search == "stack" else search
         self.speaker, self._preferences = speaker, Preferences.of(speaker)
-        model = model or self._preferences.acoustic_model or starter_model()
+        model = model or self._voice()
         self.model = model if isinstance(model, AcousticModel) else AcousticModel.load(Path(model))
         self._settings = settings or SETTINGS[self.model.recipe]
         self._language_choice, self._vocabulary_choice = language_model, vocabulary
         self._space_with = lru_cache(maxsize=2)(self._make_space)
         self._stack: StackSearch | None = None
+
+    def _voice(self) -> AcousticModel | Path:
+        return self._preferences.acoustic_model or starter_model()
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds what the user's files say, so that it works on a machine without them."""
@@ -222,10 +226,10 @@ class Recognizer:
         symbols = [*map(labels.push, blocks), labels.push(np.empty(0, "f4"), last=True)]
         return np.concatenate(symbols)
 
-    def with_model(self, model: AcousticModel) -> "Recognizer":
+    def with_model(self, model: AcousticModel) -> Self:
         """The same words and language model, heard through another acoustic model."""
         language, vocabulary = self._language_choice, self._vocabulary_choice
-        return Recognizer(self.speaker, language_model=language, vocabulary=vocabulary, model=model)
+        return type(self)(self.speaker, language_model=language, vocabulary=vocabulary, model=model)
 
     def pronounce(self, word: str) -> Sequence[Baseform]:
         """The baseforms of a spoken word, the user's own first."""

@@ -1,12 +1,15 @@
 """One recognizer for each speaker, shared by their streams until their profile changes."""
 
 import threading
+from contextlib import suppress
 
 import numpy as np
 
 from tangora.audio.reading import SAMPLE_RATE
+from tangora.errors import TangoraError
 from tangora.live.dictation import Dictation
-from tangora.profile.store import Profile
+from tangora.personal.renewal import renew_voice
+from tangora.profile.store import Profile, speaker_names
 from tangora.recognition.preferences import Preferences
 from tangora.recognition.recognizer import Recognizer
 
@@ -22,6 +25,8 @@ class Recognizers:
         self._lock = threading.Lock()
 
     def of(self, speaker: str | None) -> Recognizer:
+        if speaker is not None:
+            renew_voice(speaker)
         name, preferences = Profile.at(speaker).name, Preferences.of(speaker)
         models = filter(None, [preferences.acoustic_model, preferences.language_model])
         state = preferences, [path.stat().st_mtime_ns for path in models]
@@ -35,6 +40,9 @@ class Recognizers:
 
     def warm_up(self) -> None:
         """Load the models and kernels now, and not at someone's first word."""
+        for name in speaker_names():
+            with suppress(TangoraError):  # one damaged profile must not stop the server
+                renew_voice(name)
         dictation = Dictation(self.of(self.default_speaker))
         dictation.push(np.zeros(SAMPLE_RATE, np.float32))
         dictation.finish()

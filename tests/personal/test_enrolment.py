@@ -56,12 +56,13 @@ def test_a_profile_from_start_to_end(run, folder, sample, sample_samples, home):
     assert not summary.parent.exists()
 
 
-def test_a_model_that_does_worse_is_not_kept(monkeypatch, folder, sample):
+def test_a_model_that_does_worse_is_not_kept(run, monkeypatch, folder, sample):
     harmful = AdaptationRecipe(n_steps=12, rate=0.2, decay=0)
     monkeypatch.setattr(enrolment.AdaptationRecipe, "for_frames", lambda *_: harmful)
     report = tangora.enroll("anna", [folder])
     assert report.kept_starter
     assert "starter model is kept" in str(report)
+    assert "the starter was kept" in run("speakers", "show", "anna").stdout
     assert tangora.Recognizer("anna").recognize(sample) == tangora.Recognizer().recognize(sample)
 
 

@@ -5,9 +5,15 @@ import pytest
 import soundfile
 
 import tangora
-from tangora.personal import script_reading
+from tangora.audio.reading import encode_flac
+from tangora.model import starter_model
+from tangora.personal import renewal, script_reading
+from tangora.profile import store
 from tangora.profile.store import Profile
+from tangora.profile.voice import Voice
 from tangora.profile.waiting import keep_take, waiting_takes
+from tangora.storage import write_atomically
+from tangora.workstation.recognizers import Recognizers
 
 
 @pytest.fixture
@@ -20,23 +26,64 @@ def takes(tmp_path, short_script):
     return tmp_path / "takes"
 
 
-def test_a_voice_from_another_starter_is_made_again_from_its_recordings(run, takes):
+@pytest.fixture
+def outdated(short_script):
+    """Anna's profile as another release left it. Its model can be told by its bias."""
+    profile, model = Profile.at("anna"), starter_model()
+    names = tuple(f"{number:016}" for number in range(len(short_script)))
+    for name, (text, samples) in zip(names, short_script, strict=True):
+        write_atomically(profile.recordings / f"{name}.txt", text.encode())
+        write_atomically(profile.recordings / f"{name}.flac", encode_flac(samples))
+    other = replace(model, tables=replace(model.tables, bias=model.tables.bias + 999))
+    profile.store_voice(other, Voice(takes=names, seconds=36.5, starter="0" * 16))
+    return profile
+
+
+def is_outdated(model):
+    return model.tables.bias.mean() > 500
+
+
+def test_a_text_may_be_saved_as_people_do(takes):
     written = "Thank\xa0you for your letter of “March 12th” period\r\n\r\n"
     (takes / "1.txt").write_text(written, "utf-8-sig")
-    report = tangora.enroll("anna", takes, jobs=1)
-    assert not report.rejected
+    assert not tangora.enroll("anna", takes, jobs=1).rejected
     assert not tangora.has_other_starter("anna")
 
-    profile = Profile.open("anna")
-    model = tangora.Recognizer("anna").model
-    other = replace(model, tables=replace(model.tables, bias=model.tables.bias + 99))
-    profile.store_voice(other, replace(profile.voice(), starter="0" * 16))
-    assert "`tangora enroll anna` makes it again" in run("speakers", "show", "anna").stderr
 
-    takes.rename(takes.with_name("gone"))
-    assert "on 5 recordings" in run("enroll", "Anna", "--jobs", 1).stderr
-    assert tangora.Recognizer("anna").model.tables.bias.max() < model.tables.bias.max() + 9
+@pytest.mark.parametrize("way", ["python", "transcribe", "enroll", "server"])
+def test_a_voice_from_another_starter_is_made_again(run, outdated, sample, way):
+    assert "another release's starter" in run("speakers", "show", "anna").stderr
+    match way:
+        case "python":
+            assert not is_outdated(tangora.Recognizer("anna").model)
+        case "transcribe":
+            assert "Thank you" in run("transcribe", sample, "--speaker", "anna").stdout
+        case "enroll":
+            assert "on 5 recordings" in run("enroll", "Anna", "--jobs", 1).stderr
+        case "server":
+            assert not is_outdated(Recognizers().of("anna").model)
+    assert not is_outdated(tangora.AcousticModel.load(outdated.acoustic_model))
+    assert len(outdated.voice().takes) == 5
     assert not run("speakers", "show", "anna").stderr
+
+
+def test_a_voice_that_has_lost_recordings_stays_and_is_tried_once(outdated, caplog, monkeypatch):
+    (outdated.recordings / f"{outdated.voice().takes[2]}.flac").unlink()
+    assert is_outdated(tangora.Recognizer("anna").model)
+    assert "anna's earlier model stays in use" in caplog.text
+    assert "flac: No such file" in caplog.text
+
+    monkeypatch.setattr(renewal, "_put_off", set())  # as in the next command
+    monkeypatch.setattr(renewal, "enroll", lambda *_, **__: pytest.fail("it was tried again"))
+    assert is_outdated(tangora.Recognizer("anna").model)
+
+
+def test_a_voice_that_cannot_be_written_now_is_made_again_later(outdated, monkeypatch):
+    monkeypatch.setattr(store, "_LOCK_SECONDS", 0)
+    with outdated.locked():
+        assert is_outdated(tangora.Recognizer("anna").model)
+    monkeypatch.setattr(renewal, "_put_off", set())
+    assert not is_outdated(tangora.Recognizer("anna").model)
 
 
 def test_recordings_paired_with_each_others_texts_are_each_named(run, takes, short_script):

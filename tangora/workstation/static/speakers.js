@@ -13,11 +13,13 @@ export function show(message = "") {
   $("speakers-status").textContent = message || (rows.length ? "" : "Nobody has enrolled yet.");
 }
 
-function described({ seconds, held_back_words, errors_before, errors_after, n_waiting }) {
+function described(who) {
+  const { seconds, held_back_words, errors_before, errors_after, kept_starter, n_waiting } = who;
   const [before, after] = [errors_before, errors_after].map((n) => percent(n, held_back_words));
   return [
     `${(seconds / 60).toFixed(1)} minutes of speech.`,
     held_back_words && `Word error ${before} before, ${after} after.`,
+    kept_starter && "The starter model was kept.",
     n_waiting && `${count(n_waiting, "new recording")} to learn from.`,
   ]
     .filter(Boolean)

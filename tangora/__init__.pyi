@@ -32,6 +32,9 @@ from .language.prediction import predict_next as predict_next
 from .language.prediction import sample_sentences as sample_sentences
 from .language.pruning import prune_language_model as prune_language_model
 from .language.recency import fit_cache as fit_cache
+from .language.structured.model import StructuredModel as StructuredModel
+from .language.structured.training import StructuredConfig as StructuredConfig
+from .language.structured.training import train_structured_model as train_structured_model
 from .language.units import Units as Units
 from .live.dictation import Dictation as Dictation
 from .live.dictation import Update as Update
@@ -81,6 +84,7 @@ from .scoring.report import score as score
 from .scoring.significance import compare as compare
 from .search.settings import SearchSettings as SearchSettings
 from .search.stack import StackSettings as StackSettings
+from .text.conllu import read_trees as read_trees
 from .text.documents import read_documents as read_documents
 from .text.documents import read_sentences as read_sentences
 from .training.classic import ClassicRecipe as ClassicRecipe

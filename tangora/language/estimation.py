@@ -86,7 +86,7 @@ def train_language_model(
         `sentences`, which is counted again afterwards.
     """
     config, text = config or LanguageConfig(), Text.of(sentences)
-    return _estimate(text, _choose_words(text, vocabulary, config.max_words), config, held_out)
+    return _estimate(text, choose_words(text, vocabulary, config.max_words), config, held_out)
 
 
 def train_class_model(
@@ -105,7 +105,7 @@ def train_class_model(
     if n_classes < 1:
         raise TangoraError(f"there must be at least 1 class, not {n_classes}")
     config, text = config or LanguageConfig(), Text.of(sentences)
-    words = _choose_words(text, vocabulary, config.max_words)
+    words = choose_words(text, vocabulary, config.max_words)
     bigrams = count_ngrams(text, words, 2, markers=config.markers)
     loners = [word for word in words if word in MARKERS or is_command(word)]
     classes = cluster_words(bigrams, n_classes, n_fixed=len(loners))
@@ -138,7 +138,7 @@ def _estimate(
     return prune(model, config.max_ngrams) if config.max_ngrams else model
 
 
-def _choose_words(text: Text, given: Iterable[str] | None, n: int | None) -> list[str]:
+def choose_words(text: Text, given: Iterable[str] | None, n: int | None) -> list[str]:
     """The markers, then the commands, then the words."""
     if not text.words:
         raise TangoraError("there is no text to train a language model on")

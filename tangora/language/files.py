@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 
 from tangora.errors import TangoraError
 from tangora.language.arpa import read_arpa, write_arpa
@@ -21,7 +22,7 @@ _ARPA_SUFFIXES = {".arpa", ".lm", ".gz", ".xz"}
 def _unpack_mixed(arrays: Arrays, settings: Settings) -> MixedModel:
     models = []
     for n, part in enumerate(settings["parts"]):
-        kind, unpack = _KINDS[part["kind"]]
+        kind, unpack = _kind(part["kind"])
         if part["version"] > kind.VERSION:
             raise TangoraError(NEWER_FORMAT)
         models.append(unpack(unnest(n, arrays), part["settings"]))
@@ -35,6 +36,15 @@ _UNPACKERS: dict[type[LanguageModel], Callable[[Arrays, Settings], LanguageModel
     MixedModel: _unpack_mixed,
 }
 _KINDS = {kind.KIND: (kind, unpack) for kind, unpack in _UNPACKERS.items()}
+# The search never needs these, so each is imported only for a file that holds it.
+_LATER_KINDS = {"structured model": "tangora.language.structured.model:StructuredModel"}
+
+
+def _kind(name: str) -> tuple[type[LanguageModel], Callable[[Arrays, Settings], LanguageModel]]:
+    if name not in _LATER_KINDS:
+        return _KINDS[name]
+    kind = resolve_name(_LATER_KINDS[name])
+    return kind, kind.unpack
 
 
 def load_language_model(path: Path | str) -> NgramModel:
@@ -57,7 +67,8 @@ def load_any_language_model(path: Path | str) -> LanguageModel:
     # A safetensors file opens with a 64-bit length, and then JSON.
     if opening[4:] != b"\0\0\0\0{" and path.suffix != ".safetensors":
         return read_arpa(path)
-    return load_packed(path, *_KINDS.get(stored_kind(path), _KINDS[NgramModel.KIND]))
+    name = stored_kind(path)
+    return load_packed(path, *_kind(name if name in _KINDS | _LATER_KINDS else NgramModel.KIND))
 
 
 def save_language_model(model: LanguageModel, path: Path | str) -> None:

@@ -86,13 +86,13 @@ def kneser_ney(counts: Counts, prior: Doubles | None = None) -> NgramModel:
     discounted = np.zeros(len(adjusted))
     for level in trie.levels[1:]:
         discounted[level] = (
-            adjusted[level] - _discounts(adjusted[level])[adjusted[level].clip(0, 3)]
+            adjusted[level] - kneser_ney_discounts(adjusted[level])[adjusted[level].clip(0, 3)]
         )
     totals = trie.sum_children(adjusted).clip(1)
     return _interpolate(counts, discounted / totals[trie.parents], prior)
 
 
-def _discounts(counts: Longs) -> Doubles:
+def kneser_ney_discounts(counts: Longs) -> Doubles:
     """(4,) What to take from a count of 0, 1, 2, or more."""
     n = np.bincount(counts.clip(0, 5), minlength=6)[1:5]
     if n.all():

@@ -60,7 +60,7 @@ class Trie:
         -------
         The deeper trie, and each entry's node in it (or `ABSENT`).
         """
-        n_words = int(self.first_children[1]) - 1
+        n_words = int(words.max(initial=0)) + 1
         nodes, new_words, ends = _intern(parents, words, self.n_contexts, len(self.words), n_words)
         deeper = Trie(np.append(self.words, new_words), np.append(self.first_children, ends))
         return deeper, nodes

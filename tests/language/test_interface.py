@@ -7,11 +7,17 @@ from tangora.language.estimation import LanguageConfig, train_class_model, train
 from tangora.language.files import load_any_language_model, save_language_model
 from tangora.language.mixed import MixedModel
 from tangora.language.prediction import sample_sentences
+from tangora.language.structured.training import StructuredConfig, train_structured_model
 from tangora.language.tokens import number, running_text
+from tangora.text.conllu import Tree
 
 KINDS = {
     "ngram": lambda text: train_language_model(text, LanguageConfig(4, max_words=25)),
     "classes": lambda text: train_class_model(text, 5, LanguageConfig(max_words=20)),
+    "structured": lambda text: train_structured_model(
+        [Tree(words, [word[-1] for word in words], [*range(1, len(words)), -1]) for words in text],
+        StructuredConfig(max_words=25),
+    ),
     "mixed": lambda text: MixedModel((KINDS["ngram"](text), KINDS["classes"](text)), (0.3, 0.7)),
 }
 

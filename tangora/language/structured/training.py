@@ -1,0 +1,222 @@
+"""Estimating the structured model from trees, and from text that it parses for itself."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from tangora.arrays import Ints, Longs
+from tangora.compiled import kernel
+from tangora.errors import TangoraError
+from tangora.language.estimation import choose_words
+from tangora.language.structured.counting import Events, estimate
+from tangora.language.structured.model import StructuredModel
+from tangora.language.structured.parsing import Parser, best_steps
+from tangora.language.structured.stack import (
+    DEPTH,
+    EMPTY,
+    HEAD_LEFT,
+    HEAD_RIGHT,
+    HEAD_SIZE,
+    MARK,
+    N_MOVES,
+    NO_JOINS,
+    PASS,
+    TAG,
+    WORD,
+    can_join,
+    join,
+    push,
+)
+from tangora.language.tokens import BEGIN, END, Sentences, Tokens, number
+from tangora.progress import Progress, silent
+from tangora.text.commands import is_command
+from tangora.text.conllu import NO_HEAD, Tree
+from tangora.text.tokens import Text
+
+# The word, tag and mark of the top three heads. For the tagger, the top one is the new word.
+_N_SEEN = 3 * HEAD_SIZE
+W0, T0, M0, W1, T1, M1, W2, T2, M2 = (
+    head + place for head in range(0, _N_SEEN, HEAD_SIZE) for place in (WORD, TAG, MARK)
+)
+PREDICTOR = (T0, W0, M0, T1, W1), (T0, M0, T1, W1, T2)
+TAGGER = (W0, T1, M1, T2), (W0, T1, W1)
+CONSTRUCTOR = (T0, T1, M0, M1, W0, T2), (T1, T0, M0, W1, M1, W0)
+
+
+@dataclass(frozen=True)
+class StructuredConfig:
+    """How to train a structured model.
+
+    Attributes
+    ----------
+    max_words
+        Keep only this many of the commonest words; the rest are counted as "<unk>".
+    n_parses, beam
+        The most partial parses that the model keeps, and how far below the best, in nats. More
+        are slower, and predict a little better.
+    """
+
+    max_words: int | None = None
+    n_parses: int = 16
+    beam: float = 6.0
+
+    def __post_init__(self) -> None:
+        for name in ("max_words", "n_parses", "beam"):
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise TangoraError(f"{name} must be above 0, not {value}")
+
+
+class _Derivation(NamedTuple):
+    """What the parser does at each word of a sentence, and at its end; or of many sentences."""
+
+    words: Ints
+    tags: Ints
+    joins: Ints
+    occasions: Longs
+
+
+def train_structured_model(
+    trees: Sequence[Tree],
+    config: StructuredConfig | None = None,
+    *,
+    vocabulary: Iterable[str] | None = None,
+    unparsed: Sentences = (),
+    progress: Progress = silent,
+) -> StructuredModel:
+    """Estimate a structured model from trees, such as `read_trees` gives.
+
+    Parameters
+    ----------
+    vocabulary
+        The words to model, in place of those of the text. Its punctuation is always kept.
+    unparsed
+        More text. A first model, from `trees` alone, parses it; and those parses count too.
+    """
+    if not trees:
+        raise TangoraError("a structured model needs trees to learn from: give a .conllu file")
+    config = config or StructuredConfig()
+    text = Text.of(chain((tree.words for tree in trees), unparsed))
+    words = choose_words(text, vocabulary, config.max_words)
+    tags = ["", *sorted({tag for tree in trees for tag in tree.tags})]
+    ids, tag_ids = ({name: n for n, name in enumerate(names)} for names in (words, tags))
+
+    def derivation(n: int, kept: Longs, tags: Sequence[int] | Ints, joins: Ints) -> _Derivation:
+        tokens, first = text[n], text.bounds[n] + n
+        return _Derivation(
+            number([*(tokens[place] for place in kept), END], ids),
+            np.append(tags, EMPTY).astype(np.int32),
+            np.append(joins, NO_JOINS).astype(np.int32),
+            first + np.append(kept, len(tokens)),
+        )
+
+    found = []
+    for n, tree in enumerate(trees):
+        for kept in _readings(tree.words):
+            said = tree if len(kept) == len(tree.words) else tree.respelled(_unless_command)
+            found.append(derivation(n, kept, [tag_ids[t] for t in said.tags], joins_of(said.heads)))
+    model = _estimate(found, words, tags, config)
+    for n, sentence in enumerate(progress(unparsed, "Parsing", len(unparsed)), len(trees)):
+        for kept in _readings(sentence):
+            steps = best_steps(model.parser, number(sentence, ids)[kept], ids[END])
+            found.append(derivation(n, kept, steps["tag"], steps["joins"]))
+    return _estimate(found, words, tags, config) if unparsed else model
+
+
+def joins_of(heads: Sequence[int]) -> Ints:
+    """(n_words,) The joins after each word that build a tree, each made as soon as it can be.
+
+    Only neighbours can be joined. So where arcs cross, a phrase goes to the neighbour that holds
+    its head, or that lies towards it.
+    """
+    last_dependents = {head: word for word, head in enumerate(heads)}
+    joins, stack = np.zeros(len(heads), np.int32), []
+    for word in range(len(heads)):
+        stack = [*stack[1 - DEPTH :], word]
+        while len(stack) > 1:
+            left, right = stack[-2:]
+            if left < heads[left] <= word:
+                move, stack[-2:] = HEAD_RIGHT, [right]
+            elif NO_HEAD < heads[right] < right and last_dependents.get(right, word) <= word:
+                move, stack[-2:] = HEAD_LEFT, [left]
+            else:
+                break
+            joins[word] = joins[word] * N_MOVES + move
+    return joins
+
+
+def _readings(sentence: Tokens) -> Iterator[Longs]:
+    """Which tokens are said: all, or all but the punctuation. What both share counts once."""
+    is_word = np.array([not is_command(token) for token in sentence], np.bool_)
+    yield np.arange(len(sentence))
+    if is_word.any() and not is_word.all():
+        yield np.flatnonzero(is_word)
+
+
+def _unless_command(token: str) -> list[str]:
+    return [] if is_command(token) else [token]
+
+
+def _estimate(
+    derivations: list[_Derivation], words: list[str], tags: list[str], config: StructuredConfig
+) -> StructuredModel:
+    whole = _Derivation(*map(np.concatenate, zip(*derivations, strict=True)))
+    predicted, tagged, constructed = _replay(whole, words.index(END))
+    parser = Parser(
+        estimate(predicted, PREDICTOR, len(words) - 1),
+        estimate(tagged, TAGGER, len(tags) - 1),
+        estimate(constructed, CONSTRUCTOR, N_MOVES),
+        config.n_parses,
+        float(np.exp(-config.beam)),
+    )
+    once = whole.words[np.unique(whole.occasions, return_index=True)[1]]
+    seen = np.bincount(once, minlength=len(words)) + 0.5
+    unigram_log_probs = np.log(seen / seen[1:].sum()).astype(np.float32)
+    unigram_log_probs[words.index(BEGIN)] = -np.inf
+    return StructuredModel(words, unigram_log_probs, tags, parser)
+
+
+@kernel
+def _replay(derivation: _Derivation, end: int) -> tuple[Events, Events, Events]:
+    """What the predictor, the tagger and the constructor saw and did."""
+    words, tags, joins, occasions = derivation
+    predicted, tagged, constructed = _room(len(words)), _room(len(words)), _room(2 * len(words))
+    stack, n_tagged, n_moves = np.full(DEPTH * HEAD_SIZE, EMPTY, np.int32), 0, 0
+    for position, word in enumerate(words):
+        occasion = occasions[position]
+        _note(predicted, position, stack, word, occasion)
+        if word == end:
+            stack[:] = EMPTY
+            continue
+        push(stack, word, EMPTY)
+        _note(tagged, n_tagged, stack, tags[position], occasion)
+        stack[TAG], n_tagged = tags[position], n_tagged + 1
+        for digit in range(DEPTH - 1, -1, -1):
+            move = joins[position] // N_MOVES**digit % N_MOVES
+            if move != PASS:
+                _note(constructed, n_moves, stack, move, (DEPTH + 1) * occasion + 1 + digit)
+                join(stack, move)
+                n_moves += 1
+        if can_join(stack):
+            _note(constructed, n_moves, stack, PASS, (DEPTH + 1) * occasion)
+            n_moves += 1
+    return predicted, _first(tagged, n_tagged), _first(constructed, n_moves)
+
+
+@kernel
+def _room(n: int) -> Events:
+    return Events(np.empty((n, _N_SEEN), np.int32), np.empty(n, np.int32), np.empty(n, np.int64))
+
+
+@kernel
+def _note(events: Events, row: int, stack: Ints, outcome: int, occasion: int) -> None:
+    for place in range(_N_SEEN):
+        events.stacks[row, place] = stack[place]
+    events.outcomes[row], events.occasions[row] = outcome, occasion
+
+
+@kernel
+def _first(events: Events, n: int) -> Events:
+    return Events(events.stacks[:n], events.outcomes[:n], events.occasions[:n])

@@ -45,6 +45,12 @@ _model = click.option("--model", type=PATH, help="An acoustic model from `tangor
 @click.option("--context", type=PATH, help="The letter being answered.")
 @click.option("--lm", metavar="uniform|PATH", help="Another language model, ours or ARPA.")
 @click.option("--vocabulary", metavar="FILE|N", help="A word list, or the N commonest words.")
+@click.option("--rescore", metavar="MODEL", help="Any language model, for a second opinion.")
+@click.option(
+    "--rescore-weight",
+    type=click.FloatRange(0, 1),
+    help="Its share beside the trigram's.  [default: as `lm mix` fitted it, or else 0.5]",
+)
 @search_option
 @_model
 @jobs_option
@@ -61,6 +67,8 @@ def transcribe(
     context: Path | None,
     lm: str | None,
     vocabulary: str | None,
+    rescore: str | None,
+    rescore_weight: float | None,
     search: str,
     model: Path | None,
     jobs: int | None,
@@ -80,7 +88,7 @@ def transcribe(
         raise click.UsageError("--skip-existing needs --output-dir or -o")
     elif len(recordings) > 1 and format not in _JOINABLE:
         raise click.UsageError(f"{format} holds one recording; give --output-dir")
-    inputs = [Path(each) for each in (*audio, context, lm, vocabulary, model) if each]
+    inputs = [Path(each) for each in (*audio, context, lm, rescore, vocabulary, model) if each]
     if not skip_existing:  # which replaces nothing
         tangora.check_outputs(outputs, recordings, inputs)
     else:
@@ -94,8 +102,17 @@ def transcribe(
     if speaker and not model:
         tangora.renew_voice(speaker, jobs=jobs, progress=bar)
     size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
+    recognizer = tangora.Recognizer(
+        speaker,
+        language_model=lm,
+        vocabulary=size,
+        model=model,
+        search=search,
+        rescore=rescore,
+        rescore_weight=rescore_weight,
+    )
     outcomes = tangora.transcribe_all(
-        tangora.Recognizer(speaker, language_model=lm, vocabulary=size, model=model, search=search),
+        recognizer,
         recordings,
         style=style,
         hints=hints,

@@ -85,6 +85,8 @@ def explain(
     progress: Progress = silent,
 ) -> Explanation:
     """Recognise a recording, and say why. `reference` is the text of what was said."""
+    if recognizer.rescorer:
+        raise TangoraError("only the search can be explained: use a recognizer with no rescoring")
     recording = audio if isinstance(audio, Recording) else Recording(Path(audio))
     samples = _read_short(recording)
     result, symbols = recognizer.decode(samples), recognizer.symbols(samples)

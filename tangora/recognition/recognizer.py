@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -24,7 +24,12 @@ from tangora.document.letter import Letter
 from tangora.errors import TangoraError
 from tangora.frontend.labeler import LabelStream
 from tangora.language.cache import NO_WORD, Cache
-from tangora.language.files import default_language_model, load_language_model
+from tangora.language.files import (
+    default_language_model,
+    load_any_language_model,
+    load_language_model,
+)
+from tangora.language.interface import LanguageModel
 from tangora.language.ngram import NgramModel
 from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.phones import Baseform
@@ -42,6 +47,9 @@ from tangora.search.stack import StackSearch, StackSettings
 from tangora.spelling.pronouncing import pronounce
 from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
+
+if TYPE_CHECKING:
+    from tangora.recognition.rescoring.rescorer import Rescorer
 
 # A file, part of one, or 16 kHz mono samples.
 Audio = AnyPath | Recording | Floats
@@ -71,6 +79,11 @@ class Recognizer:
         The search's weights and beams. The default suits the model's recipe.
     search
         "beam"; or "stack" or its settings, for whole recordings with a pause after every word.
+    rescore
+        A language model of any kind, or its file, to choose among the word strings that came close.
+    rescore_weight
+        Its share in the mixture with the search's own model. The default is what was fitted, if it
+        is such a mixture already, and otherwise a half.
 
     Examples
     --------
@@ -86,6 +99,8 @@ class Recognizer:
         model: AcousticModel | Path | str | None = None,
         settings: SearchSettings | None = None,
         search: str | StackSettings = "beam",
+        rescore: LanguageModel | Path | str | None = None,
+        rescore_weight: float | None = None,
     ) -> None:
         if isinstance(search, str) and search not in ("beam", "stack"):
             raise TangoraError(f"no search is called {search!r}; there are beam and stack")
@@ -97,6 +112,9 @@ class Recognizer:
         self._language_choice, self._vocabulary_choice = language_model, vocabulary
         self._space_with = lru_cache(maxsize=2)(self._make_space)
         self._stack: StackSearch | None = None
+        if rescore is None and rescore_weight is not None:
+            raise TangoraError("a weight for rescoring needs a model to rescore with")
+        self.rescorer = None if rescore is None else self._make_rescorer(rescore, rescore_weight)
 
     def _voice(self) -> AcousticModel | Path:
         return self._preferences.acoustic_model or starter_model()
@@ -108,7 +126,7 @@ class Recognizer:
             language = load_language_model(language)
         if isinstance(vocabulary, Path | str):
             vocabulary = read_vocabulary(vocabulary)
-        kept = ["speaker", "model", "_settings", "_search", "_preferences"]
+        kept = ["speaker", "model", "_settings", "_search", "_preferences", "rescorer"]
         kept += ["_text_model"] if self._preferences.language_model else []
         choices = {"_language_choice": language, "_vocabulary_choice": vocabulary}
         return {name: getattr(self, name) for name in kept} | choices
@@ -171,7 +189,8 @@ class Recognizer:
                 cache,
                 follow=self.follows,
             )
-            return Recognition(lattice, space, self.model.recipe)
+            heard = Recognition(lattice, space, self.model.recipe)
+            return self.rescorer.rescore(heard, context) if self.rescorer else heard
         stream = self.stream(hints=hints, context=context)
         for block in progress(_blocks(audio), "Listening", None):
             stream.push(block)
@@ -190,9 +209,15 @@ class Recognizer:
             The text being answered. Its words, new ones too, become likelier.
         delay_seconds
             The longest that a word may stay tentative after its end. With none, `commit` gives
-            exactly the words of the whole recording.
+            exactly the words of the whole recording. A recognizer that rescores takes none.
         """
         space, cache = self.expecting(hints, context)
+        if self.rescorer:
+            if delay_seconds is not None:
+                raise TangoraError(
+                    "rescoring waits for the words that follow, so it cannot be live"
+                )
+            return self.rescorer.stream(self.model, space, cache, context, follow=self.follows)
         delay = math.inf if delay_seconds is None else delay_seconds
         return Stream(self.model, space, cache, follow=self.follows, delay_seconds=delay)
 
@@ -229,7 +254,11 @@ class Recognizer:
     def with_model(self, model: AcousticModel) -> Self:
         """The same words and language model, heard through another acoustic model."""
         language, vocabulary = self._language_choice, self._vocabulary_choice
-        return type(self)(self.speaker, language_model=language, vocabulary=vocabulary, model=model)
+        other = type(self)(
+            self.speaker, language_model=language, vocabulary=vocabulary, model=model
+        )
+        other.rescorer = self.rescorer
+        return other
 
     def pronounce(self, word: str) -> Sequence[Baseform]:
         """The baseforms of a spoken word, the user's own first."""
@@ -273,6 +302,12 @@ class Recognizer:
         entries = with_own_words(entries, own_words, language)
         cmudict.cache_clear()  # it is 20 MB, quick to load, and seldom needed again
         return SearchSpace(entries, self.model.hmms, language, self._settings)
+
+    def _make_rescorer(self, model: LanguageModel | Path | str, weight: float | None) -> "Rescorer":
+        from tangora.recognition.rescoring.rescorer import Rescorer  # most runs never need it
+
+        loaded = load_any_language_model(model) if isinstance(model, Path | str) else model
+        return Rescorer.of(loaded, weight, [self._space.language, default_language_model()])
 
     def _make_space(self, hints: Sequence[str], context: str) -> SearchSpace:
         """The usual space, or a larger one if this recording brings words of its own."""

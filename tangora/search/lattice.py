@@ -48,6 +48,18 @@ class Lattice:
         kept = deficits <= beam
         return cls(arcs[kept], deficits[kept])
 
+    @classmethod
+    def reweighed(cls, arcs: Records, gains: Doubles, beam: float) -> tuple["Lattice", Longs]:
+        """With `gains` added to the arcs' scores; and which of the arcs it keeps.
+
+        The arcs may be any from a lattice, or copies over split nodes, in the same order.
+        """
+        arcs = arcs.copy()
+        reached = np.flatnonzero(_reweigh(arcs, gains))
+        deficits = path_deficits(arcs[reached], arcs["target"][-1:].copy(), beam)
+        kept = deficits <= beam
+        return cls(arcs[reached[kept]], deficits[kept]), reached[kept]
+
     @property
     def log_prob(self) -> float:
         """The score of the best path."""
@@ -127,6 +139,25 @@ def path_deficits(arcs: Records, goals: Longs, beam: float) -> Doubles:
         elif deficits[i] < onward.get(arc.source, np.inf):
             onward[arc.source] = deficits[i]
     return deficits
+
+
+@kernel
+def _reweigh(arcs: Records, gains: Doubles) -> Flags:
+    """Mend the forward scores and losses, and mark the arcs that a path still leads to.
+
+    It follows how far each node's score has fallen, so that where none has, no bit changes.
+    """
+    falls, reached = {np.int64(FIRST_NODE): 0.0}, np.zeros(len(arcs), np.bool_)
+    for i in range(len(arcs)):
+        arc = arcs[i]
+        if arc.source in falls:
+            reached[i], fall = True, falls[arc.source] - gains[i]
+            arc.forward, arc.loss = arc.forward - fall, arc.loss + fall
+            if arc.target not in falls or arc.loss < falls[arc.target]:
+                falls[arc.target] = arc.loss
+    for i in range(len(arcs)):
+        arcs[i].loss -= falls.get(arcs[i].target, 0.0)
+    return reached
 
 
 @kernel

@@ -158,7 +158,7 @@ def _check_heads(rows: list[_Row], path: Path) -> None:
 
 def _contracted(tree: Tree, contractions: dict[int, tuple[int, str]]) -> Tree:
     """Make one word of "do" and "n't", with both tags, in the place of the one nearer the root."""
-    words, tags, heads = map(list, tree)
+    words, tags, heads = list(tree.words), list(tree.tags), list(tree.heads)
     for first, (end, form) in contractions.items():
         kept = min(range(first, end), key=lambda word: _depth(word, heads))
         words[first:end], tags[kept] = [""] * (end - first), "+".join(tags[first:end])

@@ -49,7 +49,9 @@ class Table(NamedTuple):
 
     @classmethod
     def unpack(cls, arrays: Arrays) -> "Table":
-        table = cls(**arrays)._replace(n_outcomes=int(arrays["n_outcomes"][0]))
+        table = cls._make(
+            [*(arrays[name] for name in cls._fields[:-1]), int(arrays["n_outcomes"][0])]
+        )
         # The kernels check no bounds.
         ends = table.first_children[-1], table.first_outcomes[-1], len(table.first_outcomes) - 1
         if ends != (len(table.values), len(table.outcomes), len(table.left)):

@@ -132,7 +132,8 @@ def joins_of(heads: Sequence[int]) -> Ints:
     its head, or that lies towards it.
     """
     last_dependents = {head: word for word, head in enumerate(heads)}
-    joins, stack = np.zeros(len(heads), np.int32), []
+    joins = np.zeros(len(heads), np.int32)
+    stack: list[int] = []
     for word in range(len(heads)):
         stack = [*stack[1 - DEPTH :], word]
         while len(stack) > 1:

@@ -1,0 +1,48 @@
+"""A stream whose words are final only when a second language model has seen them."""
+
+import math
+
+from tangora.frontend.spectrum import FRAMES_PER_SECOND
+from tangora.language.cache import Cache
+from tangora.model import AcousticModel
+from tangora.recognition.confidence import WEIGHTS, confident_words, timed_word
+from tangora.recognition.rescoring.second_pass import SecondPass
+from tangora.recognition.stream import Recognition, Stream
+from tangora.search.decoder import SearchSpace
+from tangora.search.pieces import joined
+from tangora.transcript import Word
+
+
+class RescoredStream(Stream):
+    """A word stays tentative until its piece of the lattice is whole: up to 20 s of speech."""
+
+    def __init__(
+        self,
+        model: AcousticModel,
+        space: SearchSpace,
+        cache: Cache,
+        second: SecondPass,
+        *,
+        follow: bool,
+    ) -> None:
+        super().__init__(model, space, cache, follow=follow, delay_seconds=math.inf)
+        self._second = second
+        self._waiting: list[Word] = []  # final in the search, but not yet rescored
+
+    def commit(self) -> list[Word]:
+        if not (committed := self._decoder.commit()):
+            return []
+        lattice, n_words = committed
+        spans = lattice.arcs[lattice.best_words[:n_words]][["entry", "start", "end"]].tolist()
+        self._waiting += [timed_word(self._space.entries[entry], *span) for entry, *span in spans]
+        if not (pieces := self._second.push(lattice, final_frame=spans[-1][-1])):
+            return []
+        cut_seconds = pieces[-1].arcs["end"][-1] / FRAMES_PER_SECOND
+        self._waiting = [word for word in self._waiting if word.end_seconds > cut_seconds]
+        return confident_words(joined(pieces), self._space, WEIGHTS[self._model.recipe])
+
+    def partial(self) -> list[Word]:
+        return self._waiting + super().partial()
+
+    def finish(self) -> Recognition:
+        return self._second.finish(super().finish())

@@ -47,6 +47,9 @@ class Tree(NamedTuple):
                 heads.append(NO_HEAD if head == NO_HEAD else ends[head] - 1)
         return Tree([word for spelling in spellings for word in spelling], tags, heads)
 
+    def without(self, is_dropped: Callable[[str], bool]) -> "Tree":
+        return self.respelled(lambda word: [] if is_dropped(word) else [word])
+
 
 class _Row(NamedTuple):
     line: int

@@ -115,7 +115,7 @@ def train_structured_model(
     found = []
     for n, tree in enumerate(trees):
         for kept in _readings(tree.words):
-            said = tree if len(kept) == len(tree.words) else tree.respelled(_unless_command)
+            said = tree if len(kept) == len(tree.words) else tree.without(is_command)
             found.append(derivation(n, kept, [tag_ids[t] for t in said.tags], joins_of(said.heads)))
     model = _estimate(found, words, tags, config)
     for n, sentence in enumerate(progress(unparsed, "Parsing", len(unparsed)), len(trees)):
@@ -154,10 +154,6 @@ def _readings(sentence: Tokens) -> Iterator[Longs]:
     yield np.arange(len(sentence))
     if is_word.any() and not is_word.all():
         yield np.flatnonzero(is_word)
-
-
-def _unless_command(token: str) -> list[str]:
-    return [] if is_command(token) else [token]
 
 
 def _estimate(

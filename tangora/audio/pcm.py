@@ -10,7 +10,7 @@ import soundfile
 from tangora.arrays import Floats
 from tangora.audio.containers import container_of
 from tangora.audio.converting import SAMPLE_RATE, Converter
-from tangora.errors import TangoraError
+from tangora.errors import CutOffError, TangoraError
 
 Read = Callable[[int], bytes]
 
@@ -83,6 +83,8 @@ def stream_bytes(read: Read, rate: int = SAMPLE_RATE, n_channels: int = 1) -> It
         left -= len(data)
         yield decoder.push(data)
     yield decoder.finish()
+    if 0 < left < math.inf:
+        raise CutOffError
 
 
 def _wav_header(read: Read) -> tuple[PcmDecoder, float]:

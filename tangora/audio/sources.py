@@ -15,7 +15,8 @@ import numpy as np
 from tangora.arrays import Floats
 from tangora.audio.converting import SAMPLE_RATE, Converter
 from tangora.audio.pcm import stream_bytes
-from tangora.errors import TangoraError
+from tangora.audio.reading import log_warning
+from tangora.errors import CutOffError, TangoraError
 
 _BLOCK_SECONDS = 0.03
 _PATIENCE_SECONDS = 0.2
@@ -48,10 +49,12 @@ class Pipe:
                 if stopped:
                     return
                 continue
+            if isinstance(block, CutOffError) and not self._stopped:  # Ctrl-C stops a recorder too
+                log_warning("the input is cut off: it ended before the length in its header")
+            if block is None or isinstance(block, CutOffError):
+                return
             if isinstance(block, Exception):
                 raise block
-            if block is None:
-                return
             n_since_stop += stopped
             yield block
 

@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice, product
 from pathlib import Path
 
 from tangora.errors import TangoraError
@@ -10,6 +11,7 @@ from tangora.storage import read_text
 
 _LARGEST_MEGABYTES, _LONGEST_LINE = 256, 1_000_000
 _SEPARATORS = "\t,;"
+_MOST_TITLE_LINES = 10
 
 _Row = tuple[int, list[str]]
 
@@ -20,15 +22,7 @@ def read_table(path: Path, needed: str) -> dict[int, dict[str, str]]:
     for number, line in enumerate(lines, 1):
         if len(line) > _LONGEST_LINE:
             raise TangoraError(f"{path}, line {number}: longer than {_LONGEST_LINE:,} characters")
-    first = next((n for n, line in enumerate(lines) if line.strip(f"{_SEPARATORS} ")), 0)
-    for separator in _SEPARATORS:
-        if needed in (header := [cell.strip().lower() for cell in _cells(lines[first], separator)]):
-            break
-    else:
-        raise TangoraError(
-            f"{path}, line {first + 1}: the first line must name the columns, one {needed!r}, "
-            "with tabs, commas or semicolons between them"
-        )
+    first, separator, header = _header(lines, needed, path)
     if twice := [name for name, count in Counter(header).items() if name and count > 1]:
         raise TangoraError(f"{path}, line {first + 1}: two columns are named {twice[0]!r}")
     while not header[-1]:
@@ -41,6 +35,19 @@ def read_table(path: Path, needed: str) -> dict[int, dict[str, str]]:
         if any(cells):
             table[number] = dict(zip(header, cells, strict=False))
     return table
+
+
+def _header(lines: Sequence[str], needed: str, path: Path) -> tuple[int, str, list[str]]:
+    """Its index, separator and names. A title, or Excel's "sep=", may stand above it."""
+    filled = (n for n, line in enumerate(lines) if line.strip(f"{_SEPARATORS} "))
+    candidates = list(islice(filled, 1 + _MOST_TITLE_LINES)) or [0]
+    for index, separator in product(candidates, _SEPARATORS):
+        if needed in (names := [cell.strip().lower() for cell in _cells(lines[index], separator)]):
+            return index, separator, names
+    raise TangoraError(
+        f"{path}, line {candidates[0] + 1}: the first line must name the columns, one {needed!r}, "
+        "with tabs, commas or semicolons between them"
+    )
 
 
 def _rows(lines: Sequence[str], start: int, separator: str, path: Path) -> list[_Row]:

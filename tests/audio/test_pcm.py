@@ -74,6 +74,13 @@ def test_other_input_is_refused(content, layout, cause):
         list(Pipe(io.BytesIO(content), *layout))
 
 
+def test_a_cut_off_wav_gives_what_is_there_and_warns(caplog):
+    assert sum(map(len, Pipe(io.BytesIO(encoded(TONE))))) == len(TONE)
+    assert not caplog.text
+    assert sum(map(len, Pipe(io.BytesIO(encoded(TONE)[:-2000])))) == len(TONE) - 1000
+    assert "cut off" in caplog.text
+
+
 def test_a_stopped_pipe_still_gives_what_had_arrived():
     outlet, inlet = os.pipe()
     with os.fdopen(outlet, "rb") as reader, os.fdopen(inlet, "wb", buffering=0) as writer:

@@ -20,6 +20,8 @@ def read(tmp_path, text):
         "\ufeff" + MANIFEST.replace("\n", "\r\n"),
         MANIFEST.replace("audio", "Audio").replace("one", '"one"') + "\t\t\t\n\n",
         MANIFEST.replace("\t", ","),
+        "sep=;\n" + MANIFEST.replace("\t", ";"),
+        "Anna's audio\t\t\t\nSaved\t2026-01-04\n\n" + MANIFEST,
         MANIFEST.replace("\t", ";").replace("1.5", "1,5"),
         MANIFEST.replace("\t", "\xa0\t").replace("two", '"two\n"'),
     ],

@@ -20,7 +20,7 @@ from tangora.errors import AlignmentError
 
 BEAM = 600.0
 
-_BLOCKS_KEPT = 30
+_BLOCK_FRAMES, _BLOCKS_KEPT = 100, 30
 
 
 class _Column(NamedTuple):
@@ -61,6 +61,11 @@ class Occupancy:
     log_prob: float
     posteriors: Floats
     stays: Doubles
+
+
+def in_blocks(frames: NDArray[Any]) -> list[NDArray[Any]]:
+    """Scores or symbols, cut to the size that suits `viterbi`."""
+    return np.split(frames, range(_BLOCK_FRAMES, len(frames), _BLOCK_FRAMES))
 
 
 def viterbi(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tangora.acoustic.graph import Graph, text_graph
-from tangora.acoustic.trellis import viterbi
+from tangora.acoustic.trellis import in_blocks, viterbi
 from tangora.arrays import Floats, Records, Symbols
 from tangora.errors import AlignmentError
 from tangora.explanation.orders import shares_by_order
@@ -96,7 +96,7 @@ class Rescorer:
     def sound(self, place: int, entries: Sequence[int], scores: Floats) -> float:
         """log P(A|W) along the best path; impossible if the frames are too few for the words."""
         try:
-            return viterbi(self.graph(place, entries), [scores], WIDE_BEAM).log_prob
+            return viterbi(self.graph(place, entries), in_blocks(scores), WIDE_BEAM).log_prob
         except AlignmentError:
             return -math.inf if entries else 0.0
 

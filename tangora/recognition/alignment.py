@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from tangora.acoustic.graph import Pronunciations, Slips, text_graph
-from tangora.acoustic.trellis import Alignment, viterbi
+from tangora.acoustic.trellis import Alignment, in_blocks, viterbi
 from tangora.arrays import Symbols
 from tangora.document.letter import Letter, Piece
 from tangora.errors import AlignmentError
@@ -21,15 +21,13 @@ from tangora.transcript import Word
 READER = Slips(skip=-20.0, stray=-30.0, unknown_shortfall=3.5)
 LEAST_SHARE_FOUND = 0.5
 
-_BLOCK_FRAMES = 100
-
 
 def align_reading(model: AcousticModel, symbols: Symbols, text: Pronunciations) -> Alignment:
     """Align a text, or raise `AlignmentError` if the recording seems to say something else."""
     if not text:
         raise AlignmentError("its text has no words")
-    blocks = np.split(symbols, range(_BLOCK_FRAMES, len(symbols), _BLOCK_FRAMES))
-    alignment = viterbi(text_graph(text, model.hmms, READER), blocks, score=model.tables.score)
+    graph = text_graph(text, model.hmms, READER)
+    alignment = viterbi(graph, in_blocks(symbols), score=model.tables.score)
     n_found = len(np.unique(alignment.words[alignment.words >= 0]))
     if n_found < LEAST_SHARE_FOUND * len(text):
         raise AlignmentError(

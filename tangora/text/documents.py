@@ -35,12 +35,12 @@ def read_documents(paths: Paths, *, may_be_blank: bool = False) -> list[str]:
 
     A folder gives every .txt, .md, .docx, .eml and .mbox file beneath it. A file named outright
     is plain text unless its suffix says otherwise. Text and Markdown may be packed (.gz, .xz).
-    A path that gives no text is refused, unless it `may_be_blank`.
+    A path that gives no text is refused, unless it is a file and `may_be_blank`.
     """
     documents = []
     for path in as_paths(paths):
         found = [text for file in _files(path) for text in _read(file) if _NOT_BLANK.search(text)]
-        if not found and not may_be_blank:
+        if not found and (path.is_dir() or not may_be_blank):
             raise TangoraError(f"{path}: no text found; tangora reads {', '.join(_READERS)}")
         documents += found
     return documents

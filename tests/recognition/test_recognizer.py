@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import soundfile
 
 import tangora
 from tangora.frontend.adaptation import Adaptation
@@ -50,6 +51,23 @@ def test_the_n_best_list_begins_with_the_transcript(whole):
 def test_level_and_dc_offset_change_little(recognizer, sample_samples, whole):
     changed = spoken(recognizer.recognize(sample_samples / 30 + 0.1))
     assert count_errors(spoken(whole.words), changed).n_errors <= 2
+
+
+def test_word_times_do_not_drift_in_an_hour_of_silence(sample_lines, tmp_path):
+    """A long pause changes the front end's running level, which may move the odd boundary."""
+    recognizer, speech = tangora.Recognizer(vocabulary=300), sample_lines[1][1]
+    times = []
+    for seconds in 3, 3600:
+        with soundfile.SoundFile(tmp_path / "a.flac", "w", 16_000, 1) as file:
+            for part in speech, np.zeros(seconds * 16_000, np.int16), speech:
+                file.write(part)
+        words = recognizer.recognize(tmp_path / "a.flac")
+        spans = np.array([(word.start_seconds, word.end_seconds) for word in words])
+        times.append(np.where(spans > seconds + len(speech) / 16_000, spans - seconds, spans))
+    assert len(times[0]) > 12
+    shifts = (times[1] - times[0])[len(times[0]) // 2 :]
+    assert abs(shifts.mean()) < 0.01
+    assert (abs(shifts) < 0.031).mean() > 0.9
 
 
 def test_alignment_agrees_with_recognition_and_keeps_the_text(recognizer, sample, whole):

@@ -10,6 +10,7 @@ from tangora.language.arpa import read_arpa, write_arpa
 from tangora.language.classes import ClassModel
 from tangora.language.interface import LanguageModel, Settings, load_packed, unnest
 from tangora.language.mixed import MixedModel
+from tangora.language.neural.model import NeuralModel
 from tangora.language.ngram import NgramModel
 from tangora.shipped import MODELS
 from tangora.storage import NEWER_FORMAT, Arrays, stored_kind, write_atomically
@@ -34,6 +35,7 @@ _UNPACKERS: dict[type[LanguageModel], Callable[[Arrays, Settings], LanguageModel
     NgramModel: NgramModel.unpack,
     ClassModel: ClassModel.unpack,
     MixedModel: _unpack_mixed,
+    NeuralModel: NeuralModel.unpack,
 }
 _KINDS = {kind.KIND: (kind, unpack) for kind, unpack in _UNPACKERS.items()}
 # The search never needs these, so each is imported only for a file that holds it.

@@ -6,12 +6,27 @@ import pytest
 from tangora.language.estimation import LanguageConfig, train_class_model, train_language_model
 from tangora.language.files import load_any_language_model, save_language_model
 from tangora.language.mixed import MixedModel
+from tangora.language.neural.networks import FeedForward, Lstm, Rnn, Transformer
+from tangora.language.neural.training import TrainingConfig, train_network
 from tangora.language.prediction import sample_sentences
 from tangora.language.structured.training import StructuredConfig, train_structured_model
 from tangora.language.tokens import number, running_text
 from tangora.text.conllu import Tree
 
+
+def trained(network):
+    def train(text):
+        pytest.importorskip("torch", reason="install the extra `neural`")
+        return train_network(text, network, TrainingConfig(1, shortlist=20, max_words=30))
+
+    return train
+
+
 KINDS = {
+    "feed-forward": trained(FeedForward(8, 12, layers=2, order=3)),
+    "rnn": trained(Rnn(8, 12)),
+    "lstm": trained(Lstm(8, 12, layers=2)),
+    "transformer": trained(Transformer(8, 12, heads=2, window=5)),
     "ngram": lambda text: train_language_model(text, LanguageConfig(4, max_words=25)),
     "classes": lambda text: train_class_model(text, 5, LanguageConfig(max_words=20)),
     "structured": lambda text: train_structured_model(

@@ -18,6 +18,7 @@ from .language.classes import ClassModel as ClassModel
 from .language.estimation import LanguageConfig as LanguageConfig
 from .language.estimation import train_class_model as train_class_model
 from .language.estimation import train_language_model as train_language_model
+from .language.files import check_model_path as check_model_path
 from .language.files import default_language_model as default_language_model
 from .language.files import export_language_model as export_language_model
 from .language.files import load_any_language_model as load_any_language_model
@@ -26,10 +27,19 @@ from .language.files import save_language_model as save_language_model
 from .language.interface import LanguageModel as LanguageModel
 from .language.mixed import MixedModel as MixedModel
 from .language.mixing import mix_language_models as mix_language_models
+from .language.neural.model import NeuralModel as NeuralModel
+from .language.neural.networks import FeedForward as FeedForward
+from .language.neural.networks import Lstm as Lstm
+from .language.neural.networks import Rnn as Rnn
+from .language.neural.networks import Transformer as Transformer
+from .language.neural.networks import network_named as network_named
+from .language.neural.training import TrainingConfig as TrainingConfig
+from .language.neural.training import train_network as train_network
 from .language.ngram import NgramModel as NgramModel
 from .language.perplexity import perplexity as perplexity
 from .language.prediction import predict_next as predict_next
 from .language.prediction import sample_sentences as sample_sentences
+from .language.pretrained.model import PretrainedModel as PretrainedModel
 from .language.pruning import prune_language_model as prune_language_model
 from .language.recency import fit_cache as fit_cache
 from .language.structured.model import StructuredModel as StructuredModel

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tangora.document.marks import BREAKS, CLAUSE_ENDS, CLOSERS, SENTENCE_ENDS
 from tangora.document.wordlists import FILLERS
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, SENTENCE_ENDS
 from tangora.transcript import Word
 
 

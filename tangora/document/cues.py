@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from tangora.document.cardinals import is_number_word
 from tangora.document.casing import Casing
-from tangora.document.marks import BREAKS, CLAUSE_ENDS, CLOSERS
 from tangora.document.spelling import LETTERS
 from tangora.document.wordlists import (
     ARTICLES,
@@ -16,6 +15,7 @@ from tangora.document.wordlists import (
     PREPOSITIONS,
 )
 from tangora.text.commands import is_command
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS
 
 _CERTAIN, _DECISIVE, _STRONG, _SOME, _SLIGHT = 30.0, 14.0, 7.0, 3.0, 1.0
 _CASE_COMMANDS = {"<cap>", "<all-caps>", "<no-caps>"}

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from tangora.document.drafts import Draft
 from tangora.document.letter import Piece
-from tangora.document.marks import BREAKS, CLOSERS, MARKS, SENTENCE_ENDS
 from tangora.text.commands import is_command
+from tangora.text.marks import BREAKS, CLOSERS, MARKS, SENTENCE_ENDS
 
 
 def _capitalise(text: str) -> str:

@@ -6,7 +6,6 @@ from tangora.document.amounts import ends_phrase
 from tangora.document.cardinals import is_number_word, read_tens
 from tangora.document.casing import Casing, Kind
 from tangora.document.drafts import Tokens
-from tangora.document.marks import BREAKS
 from tangora.document.streets import STREETS, read_house
 from tangora.document.wordlists import (
     AUXILIARIES,
@@ -21,6 +20,7 @@ from tangora.document.wordlists import (
     WEEKDAYS,
 )
 from tangora.text.commands import is_command
+from tangora.text.marks import BREAKS
 
 _COURTESY_TITLES = {"mr": "Mr.", "mister": "Mr.", "mrs": "Mrs.", "missus": "Mrs.", "ms": "Ms."}
 _ALWAYS = {

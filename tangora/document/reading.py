@@ -14,10 +14,10 @@ from tangora.document.casing import Casing
 from tangora.document.context import Context
 from tangora.document.cues import command_log_odds
 from tangora.document.letter import single_words
-from tangora.document.marks import BREAKS, CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
 from tangora.document.pauses import relative_pauses
 from tangora.language.ngram import ROOT
 from tangora.text.commands import Commands, is_command
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
 from tangora.transcript import Word
 
 # Written text shows where these go. It says nothing of "cap" or "scratch that".

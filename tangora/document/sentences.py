@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from tangora.document.context import Context
-from tangora.document.marks import BREAKS, CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
 from tangora.document.pauses import relative_pauses
 from tangora.document.wordlists import (
     AUXILIARIES,
@@ -14,6 +13,7 @@ from tangora.document.wordlists import (
     SUBJECTS,
 )
 from tangora.text.commands import is_command
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
 from tangora.transcript import Word
 
 # The log odds of an end are the language model's, plus _PAUSE_WEIGHT times the amount by which

@@ -7,13 +7,12 @@ After Brown, Della Pietra, deSouza, Lai and Mercer, "Class-based n-gram models o
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from tangora.arrays import Floats, Ints
-from tangora.language.interface import LanguageModel, Settings, load_packed, nest, unnest
+from tangora.language.interface import LanguageModel, Settings, nest, unnest
 from tangora.language.ngram import NgramModel
 from tangora.language.tokens import (
     Sentences,
@@ -95,10 +94,6 @@ class ClassModel(LanguageModel):
                 own = classes[word]
                 groups[ngrams.words[own]][self.words[word]] = float(shares[word] / totals[own])
             yield from ((name, words) for name, words in groups.items() if [*words] != [name])
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        return load_packed(path, cls, cls.unpack)
 
     def pack(self) -> tuple[Arrays, Settings]:
         arrays: Arrays = {"words": pack_words(self.words)}

@@ -1,87 +1,79 @@
 """Language models on disk, in whichever format."""
 
-from collections.abc import Callable
+import re
 from functools import cache
 from pathlib import Path
-from pkgutil import resolve_name
 
 from tangora.errors import TangoraError
 from tangora.language.arpa import read_arpa, write_arpa
 from tangora.language.classes import ClassModel
-from tangora.language.interface import LanguageModel, Settings, load_packed, unnest
-from tangora.language.mixed import MixedModel
-from tangora.language.neural.model import NeuralModel
+from tangora.language.interface import LanguageModel
+from tangora.language.kinds import KINDS, kind_named
 from tangora.language.ngram import NgramModel
+from tangora.language.pretrained.model import PretrainedModel
 from tangora.shipped import MODELS
-from tangora.storage import NEWER_FORMAT, Arrays, stored_kind, write_atomically
+from tangora.storage import stored_kind, write_atomically
 
 DEFAULT_PATH = MODELS / "language" / "trigram.safetensors"
 
 _ARPA_SUFFIXES = {".arpa", ".lm", ".gz", ".xz"}
-
-
-def _unpack_mixed(arrays: Arrays, settings: Settings) -> MixedModel:
-    models = []
-    for n, part in enumerate(settings["parts"]):
-        kind, unpack = _kind(part["kind"])
-        if part["version"] > kind.VERSION:
-            raise TangoraError(NEWER_FORMAT)
-        models.append(unpack(unnest(n, arrays), part["settings"]))
-    return MixedModel(tuple(models), tuple(arrays["weights"].reshape(len(models)).tolist()))
-
-
-# Every kind that can be stored, and what undoes its `pack`.
-_UNPACKERS: dict[type[LanguageModel], Callable[[Arrays, Settings], LanguageModel]] = {
-    NgramModel: NgramModel.unpack,
-    ClassModel: ClassModel.unpack,
-    MixedModel: _unpack_mixed,
-    NeuralModel: NeuralModel.unpack,
-}
-_KINDS = {kind.KIND: (kind, unpack) for kind, unpack in _UNPACKERS.items()}
-# The search never needs these, so each is imported only for a file that holds it.
-_LATER_KINDS = {"structured model": "tangora.language.structured.model:StructuredModel"}
-
-
-def _kind(name: str) -> tuple[type[LanguageModel], Callable[[Arrays, Settings], LanguageModel]]:
-    if name not in _LATER_KINDS:
-        return _KINDS[name]
-    kind = resolve_name(_LATER_KINDS[name])
-    return kind, kind.unpack
+_SHIPPED, _HUB = "shipped", "hf:"
 
 
 def load_language_model(path: Path | str) -> NgramModel:
     """Read an n-gram model in our own format or in ARPA's (plain, .gz or .xz)."""
-    if not isinstance(model := load_any_language_model(path), NgramModel):
-        raise TangoraError(
-            f"{path}: only word n-grams can be searched; give a {model.KIND} to --rescore"
-        )
+    # What would be refused is not worth a download.
+    model = None if _pretrained_source(path) else load_any_language_model(path)
+    if not isinstance(model, NgramModel):
+        raise TangoraError(f"{path}: only word n-grams can be searched; give this to --rescore")
     return model
 
 
 def load_any_language_model(path: Path | str) -> LanguageModel:
-    """Read a model of any kind."""
+    """Read a model of any kind: a file, a Hugging Face model's folder, "hf:NAME" or "shipped".
+
+    Only "hf:NAME", or a mixture that was made with it, is ever looked for on the network.
+    """
+    if source := _pretrained_source(path):
+        trigram = default_language_model()
+        return PretrainedModel(source, trigram.words, trigram.unigram_log_probs)
     path = Path(path)
+    if str(path) == _SHIPPED and not path.exists():
+        return default_language_model()
     try:
         with path.open("rb") as file:
             opening = file.read(9)
     except OSError as error:
-        raise TangoraError(f"{path}: {error.strerror}") from None
+        is_name = re.fullmatch(r"[\w-]+/[\w.-]+", path.as_posix()) and not path.parent.exists()
+        advice = f"; to download a Hugging Face model, give {_HUB}{path.as_posix()}"
+        raise TangoraError(f"{path}: {error.strerror}{advice if is_name else ''}") from None
     # A safetensors file opens with a 64-bit length, and then JSON.
     if opening[4:] != b"\0\0\0\0{" and path.suffix != ".safetensors":
         return read_arpa(path)
     name = stored_kind(path)
-    return load_packed(path, *_kind(name if name in _KINDS | _LATER_KINDS else NgramModel.KIND))
+    return (kind_named(name) if name in KINDS else NgramModel).load(path)
+
+
+def _pretrained_source(path: Path | str) -> Path | str | None:
+    if (name := Path(path).as_posix()).startswith(_HUB):
+        return name.removeprefix(_HUB)
+    return Path(path) if Path(path).is_dir() else None
+
+
+def check_model_path(path: Path | str, kind: str) -> None:
+    """Refuse to write a `kind` of model other than word n-grams where ARPA is meant."""
+    if Path(path).suffix.lower() in _ARPA_SUFFIXES:
+        raise TangoraError(f"{path}: ARPA has no place for a {kind}; name a .safetensors file")
 
 
 def save_language_model(model: LanguageModel, path: Path | str) -> None:
     """Write ARPA if `path` ends in .arpa, .lm, .gz or .xz, and otherwise our own format."""
-    path = Path(path)
-    if path.suffix.lower() not in _ARPA_SUFFIXES:
-        model.save(path)
-    elif isinstance(model, NgramModel):
+    if not isinstance(model, NgramModel):
+        check_model_path(path, model.KIND)
+    elif Path(path).suffix.lower() in _ARPA_SUFFIXES:
         write_arpa(model, path)
-    else:
-        raise TangoraError(f"{path}: ARPA has no place for a {model.KIND}; use .safetensors")
+        return
+    model.save(Path(path))
 
 
 def export_language_model(model: LanguageModel, path: Path | str) -> None:

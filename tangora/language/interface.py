@@ -1,10 +1,10 @@
 """What every language model does, whether it counts, parses or is a network."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class LanguageModel(Protocol):
     """
 
     KIND: ClassVar[str]
-    """What its file says that it holds."""
+    """What its file says that it holds. `tangora.language.kinds` lists them."""
     VERSION: ClassVar[int]
 
     if TYPE_CHECKING:  # so that a model may have these as fields or as properties
@@ -62,7 +62,12 @@ class LanguageModel(Protocol):
 
     @abstractmethod
     def pack(self) -> tuple[Arrays, Settings]:
-        """What its file holds. `tangora.language.files` lists how each kind is unpacked."""
+        """What its file holds."""
+
+    @classmethod
+    @abstractmethod
+    def unpack(cls, arrays: Arrays, settings: Settings) -> Self:
+        """Undo `pack`. It need not catch its own errors on a damaged file."""
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -81,21 +86,15 @@ class LanguageModel(Protocol):
         arrays, settings = self.pack()
         save_arrays(path, self.KIND, self.VERSION, arrays, **settings)
 
-
-Model = TypeVar("Model", bound=LanguageModel)
-
-
-def load_packed(
-    path: Path, kind: type[Model], unpack: Callable[[Arrays, Settings], Model]
-) -> Model:
-    """Undo `save`. `unpack` undoes `pack`, and need not catch its own errors on a damaged file."""
-    arrays, settings = load_arrays(path, kind.KIND, kind.VERSION)
-    try:
-        return unpack(arrays, settings)
-    except TangoraError as error:
-        raise TangoraError(f"{path}: {error}") from None
-    except (ValueError, KeyError, IndexError, TypeError):
-        raise TangoraError(f"{path}: damaged, or not a tangora {kind.KIND}") from None
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        arrays, settings = load_arrays(path, cls.KIND, cls.VERSION)
+        try:
+            return cls.unpack(arrays, settings)
+        except TangoraError as error:
+            raise TangoraError(f"{path}: {error}") from None
+        except (ValueError, KeyError, IndexError, TypeError):
+            raise TangoraError(f"{path}: damaged, or not a tangora {cls.KIND}") from None
 
 
 def scored_tokens(model: LanguageModel, score_unknown: bool) -> Flags:

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from tangora.arrays import Floats
-from tangora.language.interface import LanguageModel, Settings, nest
+from tangora.errors import TangoraError
+from tangora.language.interface import LanguageModel, Settings, nest, unnest
+from tangora.language.kinds import KINDS, kind_named
 from tangora.language.tokens import Sentences, Tokens, encode, number
-from tangora.storage import Arrays
+from tangora.storage import NEWER_FORMAT, Arrays
 from tangora.text.tokens import Text
 
 
@@ -68,6 +71,15 @@ class MixedModel(LanguageModel):
             arrays |= nest(n, own)
             parts.append({"kind": model.KIND, "version": model.VERSION, "settings": settings})
         return arrays, {"parts": parts}
+
+    @classmethod
+    def unpack(cls, arrays: Arrays, settings: Settings) -> Self:
+        models = []
+        for n, part in enumerate(settings["parts"]):
+            if part["kind"] not in KINDS or part["version"] > kind_named(part["kind"]).VERSION:
+                raise TangoraError(NEWER_FORMAT)
+            models.append(kind_named(part["kind"]).unpack(unnest(n, arrays), part["settings"]))
+        return cls(tuple(models), tuple(arrays["weights"].reshape(len(models)).tolist()))
 
     @cached_property
     def _lacking(self) -> Floats:

@@ -10,14 +10,13 @@ Histories that differ only before that point share a state, and the search merge
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from tangora.arrays import Floats, Ints
 from tangora.compiled import lean_kernel
-from tangora.language.interface import LanguageModel, Settings, load_packed
+from tangora.language.interface import LanguageModel, Settings
 from tangora.language.streams import score_stream
 from tangora.language.tokens import (
     BEGIN,
@@ -189,10 +188,6 @@ class NgramModel(LanguageModel):
             log_probs += table.backoffs[context]
             log_probs[table.words[children]] = table.log_probs[children]
         return log_probs
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        return load_packed(path, cls, cls.unpack)
 
     def pack(self) -> tuple[Arrays, Settings]:
         """The model in half precision: four bytes to most n-grams."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from tangora.document.letter import Letter, Piece
-from tangora.document.marks import MARKS, SENTENCE_ENDS
+from tangora.text.marks import MARKS, SENTENCE_ENDS
 from tangora.transcript import Word
 
 Format = Callable[[Sequence[Word]], Letter]

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from tangora.arrays import Floats
 from tangora.document.letter import Letter, Piece
-from tangora.document.marks import BREAKS, MARKS, SENTENCE_ENDS
 from tangora.errors import TangoraError
 from tangora.personal.teaching import Taught, teach
 from tangora.profile.drafts import Draft
 from tangora.recognition.preferences import Preferences
 from tangora.recognition.recognizer import Recognizer
+from tangora.text.marks import BREAKS, MARKS, SENTENCE_ENDS
 from tangora.text.normalise import spoken_words
 from tangora.transcript import Alternative, Word
 

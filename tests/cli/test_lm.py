@@ -47,6 +47,15 @@ def test_bad_input_gets_one_line(tmp_path, text):
         (["mix", plain, classes, "-o", model, "--weights", "1,1"], "add up to 1"),
         (["prune", 5, "--lm", plain, "-o", model], "not smoothed"),
         (["sample", "--lm", plain, "--order", 4], "orders 0 to 3"),
+        (["train", text, "-o", model, "--epochs", 2], "--epochs is not for --model ngram"),
+        (["train", text, "-o", model, "--model", "rnn", "--order", 2], "--order is not for"),
+        (["train", text, "-o", tmp_path / "a.lm", "--model", "rnn"], "a.lm: ARPA has no place"),
+        (["train", text, "-o", model, "--model", "rnn", "--checkpoint", model], "a file each"),
+        (["train", text, "-o", model, "--model", "lstm", "--dropout", "nan"], "dropout must be"),
+        (["train", text, "-o", model, "--model", "transformer", "--width", 9], "its 4 heads"),
+        (["neighbours", plain], "plain: this model has no word vectors"),
+        (["sample", "--lm", tmp_path], "no config.json"),
+        (["sample", "--lm", "someone/model"], "give hf:someone/model"),
         (["classes", plain], "plain: this model has no classes"),
         (["train", tmp_path / "absent.txt", "-o", tmp_path / "model"], "absent.txt: no such file"),
         (["perplexity", text, "--lm", text], "four.txt: not a language model"),
@@ -101,3 +110,19 @@ def test_classes_are_listed_mixed_pruned_and_cached(tmp_path, text):
     assert "3-grams" not in run("prune", 12, "--lm", mixed, "-o", small).stderr
     cached = run("perplexity", test, "--lm", words, "--cache", "--held-out", held_out).stdout
     assert float(cached.split()[1]) < float(alone.split()[1])
+
+
+@pytest.mark.parametrize("kind", ["feed-forward", "rnn", "lstm", "transformer"])
+def test_a_network_is_trained_and_mixed_but_not_pruned_or_exported(tmp_path, kind):
+    pytest.importorskip("torch", reason="install the extra `neural`")
+    text, held_out, network, mixed = (tmp_path / name for name in ("a.txt", "b.txt", "n", "m"))
+    text.write_text("The dog ran. The cat ran. A dog sat. A cat sat. " * 60)
+    held_out.write_text("A cat sat. The fox ran.")
+    sizes = "--width 16 --hidden 16 --epochs 3".split()
+    assert "epoch 3: " in run("train", text, "-o", network, "--model", kind, *sizes).stderr
+    assert run("predict", "a dog", "--lm", network, "-n", 1).stdout.split()[1] == "sat"
+    assert run("neighbours", network, "dog", "-n", 1).stdout == "dog\tcat\n"
+    assert "weights: " in run("mix", "shipped", network, "--held-out", held_out, "-o", mixed).stderr
+    assert "0 tokens (0.00%) are outside" in run("perplexity", held_out, "--lm", mixed).stdout
+    assert "only n-grams" in run("prune", 9, "--lm", network, "-o", mixed).stderr
+    assert "only n-grams" in run("export", tmp_path / "a.arpa", "--lm", mixed).stderr

@@ -39,7 +39,7 @@ class Opinion(LanguageModel):
             for tokens in continuations
         ]
 
-    score_text = next_log_probs = pack = None
+    score_text = next_log_probs = pack = unpack = None
 
 
 def liking(*words):

@@ -55,7 +55,7 @@ class TorchOperations(Operations):
         return torch.cat(list(arrays), axis)
 
     def split(self, x: Array, sizes: Sequence[int], axis: int) -> Sequence[Array]:
-        return torch.split(x, list(sizes), axis)
+        return list(torch.split(x, list(sizes), axis))
 
     def dropout(self, x: Array) -> Array:
         """A lane loses the same units at every step (Gal and Ghahramani, 2016)."""
@@ -68,7 +68,9 @@ class Descent:
 
     def __init__(self, network: Network, weights: Weights, n_lanes: int, dropout: float) -> None:
         self._network, self._ops = network, TorchOperations(_best_device(), dropout)
-        self._weights = {name: self._ops.constant(w).requires_grad_() for name, w in weights.items()}
+        self._weights = {
+            name: self._ops.constant(w).requires_grad_() for name, w in weights.items()
+        }
         self._state = [self._ops.constant(part) for part in network.start(n_lanes)]
 
         # Muon learns the layers' matrices sooner than Adam, but is not meant for tables or biases.
@@ -129,9 +131,9 @@ def _best_device() -> torch.device:
 def _has_bfloat16(device: torch.device) -> bool:
     """It halves the time where the hardware has it, and is very slow where it is emulated."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _copy(tensor: torch.Tensor) -> Floats:
-    return tensor.detach().cpu().numpy().copy()
+    return np.array(tensor.numpy(force=True), np.float32)

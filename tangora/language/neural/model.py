@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from tangora.arrays import Floats, Longs
 from tangora.errors import TangoraError
 from tangora.language.interface import LanguageModel, Settings, nest, unnest
-from tangora.language.neural.networks import NETWORKS, FeedForward, Network, State
+from tangora.language.neural.networks import FeedForward, Network, State, network_named
 from tangora.language.neural.operations import NUMPY, Weights
 from tangora.language.neural.output import output_shapes, score_all_rows, score_rows
 from tangora.language.prefixes import PrefixTree
@@ -84,17 +85,18 @@ class NeuralModel(LanguageModel):
     def next_log_probs(self, history: Tokens) -> Floats:
         return score_all_rows(self.weights, self._after(history)[0])[self.rows] + self._log_shares
 
+    @property
+    def words_with_vectors(self) -> list[str]:
+        """Commonest first."""
+        return [word for word in self.words[: self.rows[-1]] if word not in MARKERS]
+
     def neighbours(self, word: str, n: int = 10) -> dict[str, float]:
         """The `n` words whose vectors are nearest that of `word`, with their cosines."""
-        vectors = self.weights["vectors"][:-1]
-        if not 0 < self.ids.get(word, 0) < len(vectors):
+        if not 0 < self.ids.get(word, 0) < len(self._directions):
             raise TangoraError(f"{word!r} is unknown, or too rare to have a vector of its own")
-        # What all the vectors have in common says nothing of any one word.
-        centred = vectors - vectors.mean(axis=0)
-        directions = centred / np.linalg.norm(centred, axis=1, keepdims=True)
-        cosines = directions @ directions[self.ids[word]]
+        cosines = self._directions @ self._directions[self.ids[word]]
         ranked = (row for row in np.argsort(-cosines) if self.words[row] not in (word, *MARKERS))
-        return {self.words[row]: float(cosines[row]) for row in list(ranked)[:n]}
+        return {self.words[row]: float(cosines[row]) for row in islice(ranked, n)}
 
     def pack(self) -> tuple[Arrays, Settings]:
         halved = {name: array.astype(np.float16) for name, array in self.weights.items()}
@@ -104,15 +106,17 @@ class NeuralModel(LanguageModel):
 
     @classmethod
     def unpack(cls, arrays: Arrays, settings: Settings) -> Self:
-        words, network = unpack_words(arrays["words"]), NETWORKS[settings["network"]]
-        weights = {name: half.astype(np.float32) for name, half in unnest("weights", arrays).items()}
-        model = cls(words, arrays["unigrams"], network(**settings["sizes"]), weights)
-        shapes = model.network.shapes() | output_shapes(len(weights["vectors"]), model.network.width)
+        words = unpack_words(arrays["words"])
+        network = network_named(settings["network"], **settings["sizes"])
+        weights = {
+            name: half.astype(np.float32) for name, half in unnest("weights", arrays).items()
+        }
+        shapes = network.shapes() | output_shapes(len(weights["vectors"]), network.width)
         if shapes != {name: array.shape for name, array in weights.items()}:
             raise ValueError("the weights are not those of this network")
         if words[0] != BEGIN or {*MARKERS} - {*words} or len(words) != len(arrays["unigrams"]):
             raise ValueError("the vocabulary is not whole")
-        return model
+        return cls(words, arrays["unigrams"], network, weights)
 
     @cached_property
     def _log_shares(self) -> Floats:
@@ -121,6 +125,12 @@ class NeuralModel(LanguageModel):
         rare = self.unigram_log_probs[self.rows[-1] :]
         log_shares[self.rows[-1] :] = rare - np.log(np.exp(rare, dtype=np.float64).sum())
         return log_shares
+
+    @cached_property
+    def _directions(self) -> Floats:
+        """Less what all the vectors have in common, which says nothing of any one word."""
+        centred = self.weights["vectors"][:-1] - self.weights["vectors"].mean(axis=0)
+        return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True))
 
     def _after(self, history: Tokens) -> tuple[Floats, State]:
         """Any text is read as if a sentence had just ended, so even an empty one has a summary."""

@@ -55,7 +55,9 @@ class Network(ABC):
         shapes = map(self._state_shape, range(self.layers))
         return [np.zeros((n_lanes, *shape), np.float32) for shape in shapes]
 
-    def read(self, ops: Operations, weights: Weights, x: Array, state: State) -> tuple[Array, State]:
+    def read(
+        self, ops: Operations, weights: Weights, x: Array, state: State
+    ) -> tuple[Array, State]:
         """From words' vectors (n_lanes, n_steps, width) to summaries of the same shape."""
         following = []
         x = ops.dropout(x)
@@ -228,6 +230,10 @@ class Transformer(Network):
         return np.where(visible, -slopes * distances, -np.inf).astype(np.float32)
 
 
-NETWORKS: dict[str, type[Network]] = {
-    network.NAME: network for network in (FeedForward, Rnn, Lstm, Transformer)
-}
+def network_named(name: str, **sizes: int) -> Network:
+    """The network with this `NAME`, and its usual sizes but for those given."""
+    networks: list[type[Network]] = [FeedForward, Rnn, Lstm, Transformer]
+    for network in networks:
+        if name == network.NAME:
+            return network(**sizes)
+    raise TangoraError(f"no network is called {name!r}")

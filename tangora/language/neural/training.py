@@ -84,11 +84,10 @@ class Epoch(NamedTuple):
     cpu_seconds: float
 
     def __str__(self) -> str:
-        held_out = f", {self.held_out_perplexity:.1f} held out" if self.held_out_perplexity else ""
-        return (
-            f"epoch {self.number}: perplexity {self.training_perplexity:.1f} in training{held_out}; "
-            f"{self.cpu_seconds:.0f} CPU seconds"
-        )
+        figures = f"{self.training_perplexity:.1f} in training"
+        if self.held_out_perplexity:
+            figures += f", {self.held_out_perplexity:.1f} held out"
+        return f"epoch {self.number}: perplexity {figures}; {self.cpu_seconds:.0f} CPU seconds"
 
 
 @dataclass
@@ -168,7 +167,9 @@ def train_network(
             if path and time.monotonic() - saved >= _CHECKPOINT_SECONDS:
                 run.cpu_seconds, saved = time.process_time() - started, time.monotonic()
                 run.save(path, descent)
-            rate = config.learning_rate * _pace((run.n_steps + 0.5) / (config.epochs * len(batches)))
+            rate = config.learning_rate * _pace(
+                (run.n_steps + 0.5) / (config.epochs * len(batches))
+            )
             loss = descent.step(batch, rate, hash((config.seed, run.n_steps)))
             if not loss < 100:
                 raise TangoraError("training has diverged; try a lower learning rate")
@@ -234,5 +235,7 @@ def _first_weights(network: Network, frequencies: Doubles, random: np.random.Gen
     weights["vectors"] = random.normal(0, _VECTOR_SPREAD, (n_rows, network.width))
     weights["biases"][1:] = np.log(frequencies)
     rare_bands = np.cumsum(band_sizes(n_rows))[:-1]
-    weights["band_biases"][:] = np.log([band.sum() for band in np.split(frequencies, rare_bands)[1:]])
+    weights["band_biases"][:] = np.log(
+        [band.sum() for band in np.split(frequencies, rare_bands)[1:]]
+    )
     return {name: array.astype(np.float32) for name, array in weights.items()}

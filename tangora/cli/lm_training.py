@@ -1,0 +1,145 @@
+"""`tangora lm train`: one command for every kind of model."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+import tangora
+from tangora.cli.lm_options import (
+    POSITIVE,
+    Paths,
+    held_out_option,
+    keep_apart,
+    output_option,
+    parse_vocabulary,
+    parse_weights,
+    read,
+    save,
+    test_option,
+    texts_argument,
+    units_options,
+    vocabulary_option,
+)
+from tangora.cli.terminal import PATH, bar, note
+
+_SMOOTHINGS = ["kneser-ney", "jelinek-mercer", "katz", "add-one", "relative-frequency"]
+_SIZES = ("width", "hidden", "layers", "order", "heads", "window")
+_SCHEDULE = ("epochs", "dropout", "learning_rate", "shortlist", "seed", "checkpoint", "held_out")
+
+
+class _Job(NamedTuple):
+    """What every kind of model is trained from."""
+
+    kind: str
+    texts: Paths
+    output: Path
+    units: str | None
+    max_words: int | None
+    words: list[str] | None
+
+
+def _train_ngrams(
+    job: _Job, classes: int = 0, held_out: Paths = (), no_markers: bool = False, **settings: Any
+) -> "tangora.LanguageModel":
+    config = tangora.LanguageConfig(max_words=job.max_words, markers=not no_markers, **settings)
+    if held_out and (config.smoothing != "jelinek-mercer" or config.weights):
+        raise tangora.TangoraError("this smoothing has no weights to fit; --test measures a text")
+    text, fitted = read(job.texts, job.units), read(held_out, job.units)
+    if classes:
+        return tangora.train_class_model(
+            text, classes, config, vocabulary=job.words, held_out=fitted
+        )
+    return tangora.train_language_model(text, config, vocabulary=job.words, held_out=fitted)
+
+
+def _train_network(
+    job: _Job, held_out: Paths = (), checkpoint: Path | None = None, **settings: Any
+) -> "tangora.LanguageModel":
+    tangora.check_model_path(job.output, "network")
+    if checkpoint and checkpoint.resolve() == job.output.resolve():
+        raise tangora.TangoraError(f"{checkpoint}: the checkpoint and the model need a file each")
+    sizes = {name: settings.pop(name) for name in _SIZES if name in settings}
+    network = tangora.network_named(job.kind, **sizes)
+    config = tangora.TrainingConfig(max_words=job.max_words, **settings)
+    return tangora.train_network(
+        read(job.texts, job.units),
+        network,
+        config,
+        vocabulary=job.words,
+        held_out=read(held_out, job.units),
+        checkpoint=checkpoint,
+        report=note,
+        progress=bar,
+    )
+
+
+class _Trainer(NamedTuple):
+    """`train` is given those of its `options` that the user gave. Any other is refused."""
+
+    train: Callable[..., "tangora.LanguageModel"]
+    options: tuple[str, ...]
+
+
+_NETWORK = ("width", "hidden", "layers", *_SCHEDULE)
+_TRAINERS = {
+    "ngram": _Trainer(
+        _train_ngrams,
+        ("order", "smoothing", "weights", "classes", "max_ngrams", "no_markers", "held_out"),
+    ),
+    "feed-forward": _Trainer(_train_network, (*_NETWORK, "order")),
+    "rnn": _Trainer(_train_network, _NETWORK),
+    "lstm": _Trainer(_train_network, _NETWORK),
+    "transformer": _Trainer(_train_network, (*_NETWORK, "heads", "window")),
+}
+
+
+@click.command()
+@texts_argument
+@output_option
+@click.option("--model", type=click.Choice(list(_TRAINERS)), default="ngram", show_default=True)
+@held_out_option
+@test_option
+@vocabulary_option
+@units_options
+@click.option("--order", type=POSITIVE, help="The longest n-gram.  [default: 3; feed-forward: 5]")
+@click.option("--smoothing", type=click.Choice(_SMOOTHINGS), help="[default: kneser-ney]")
+@click.option(
+    "--weights", callback=parse_weights, help="Jelinek-Mercer's, longest first: 0.5,0.3,0.2."
+)
+@click.option("--classes", type=POSITIVE, help="Cluster the words into this many classes.")
+@click.option("--max-ngrams", type=POSITIVE, help="Prune the model to this size.")
+@click.option("--no-markers", is_flag=True, help="Count no sentence's beginning or end.")
+@click.option("--width", type=POSITIVE, help="Networks: the length of a word's vector.")
+@click.option("--hidden", type=POSITIVE, help="Networks: units in a hidden layer.")
+@click.option("--layers", type=POSITIVE, help="Networks: how many layers.")
+@click.option("--heads", type=POSITIVE, help="Transformer: heads of attention.")
+@click.option("--window", type=POSITIVE, help="Transformer: tokens that a layer attends to.")
+@click.option("--shortlist", type=POSITIVE, help="Networks: words with vectors of their own.")
+@click.option("--epochs", type=POSITIVE, help="Networks: passes over the text.")
+@click.option("--dropout", type=float, help="Networks: the share of units left out in training.")
+@click.option("--learning-rate", type=float, help="Networks: at its peak.")
+@click.option("--seed", type=click.IntRange(min=0), help="Networks: for all that is random.")
+@click.option("--checkpoint", type=PATH, help="Networks: save progress here, and resume from it.")
+def train(
+    texts: Paths,
+    output: Path,
+    model: str,
+    test: Paths,
+    vocabulary: str | None,
+    units: str | None,
+    **options: Any,
+) -> None:
+    """Train a model on TEXT: files or folders of txt, md, docx, eml or mbox."""
+    source = click.get_current_context().get_parameter_source
+    given = {
+        k: v for k, v in options.items() if source(k) is not click.core.ParameterSource.DEFAULT
+    }
+    if strays := [name for name in given if name not in _TRAINERS[model].options]:
+        raise tangora.TangoraError(f"--{strays[0].replace('_', '-')} is not for --model {model}")
+    tangora.protect_inputs(output, [*texts, *options["held_out"], *test, vocabulary or ""])
+    keep_apart(texts, options["held_out"], test)
+    job = _Job(model, texts, output, units, *parse_vocabulary(vocabulary, units))
+    measured = read(test, units)
+    save(_TRAINERS[model].train(job, **given), output, measured)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
+import numpy as np
 
 import tangora
 from tangora.text.commands import is_command
@@ -22,6 +23,13 @@ def treebank(data: Path, part: str) -> Path:
 def without_punctuation(path: Path) -> list[Tree]:
     trees = (tree.without(is_command) for tree in tangora.read_trees(path))
     return [tree for tree in trees if tree.words]
+
+
+def parsing_accuracy(model: tangora.StructuredModel, trees: list[Tree]) -> str:
+    pairs = [(model.parse(tree.words), tree) for tree in trees]
+    tags = np.concatenate([np.equal(found.tags, tree.tags) for found, tree in pairs])
+    heads = np.concatenate([np.equal(found.heads, tree.heads) for found, tree in pairs])
+    return f"Right on the test: {tags.mean():.1%} of tags, {heads.mean():.1%} of heads."
 
 
 def rows(data: Path) -> Iterator[list[str]]:
@@ -39,6 +47,8 @@ def rows(data: Path) -> Iterator[list[str]]:
 
     trigram = counted(tangora.LanguageConfig())
     flat = [tree._replace(heads=[NO_HEAD] * len(tree.words)) for tree in trees]
+    structured = tangora.train_structured_model(trees, vocabulary=words)
+    click.echo(parsing_accuracy(structured, others[-1]), err=True)
     yield ["Model", "Alone", "Its weight", "Mixed with the trigram", "Gain", "On known words"]
     yield ["Kneser-Ney trigram", f"{measured(trigram):.1f}", "", "", "", ""]
     for name, model in {
@@ -47,7 +57,7 @@ def rows(data: Path) -> Iterator[list[str]]:
         "Structured, with tags but no phrases": tangora.train_structured_model(
             flat, vocabulary=words
         ),
-        "Structured": tangora.train_structured_model(trees, vocabulary=words),
+        "Structured": structured,
     }.items():
         mixed, mixture = tangora.mix_language_models([trigram, model], held_out=dev)
         gains = (1 - measured(mixed, each) / measured(trigram, each) for each in (True, False))

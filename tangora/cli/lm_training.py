@@ -13,6 +13,7 @@ from tangora.cli.lm_options import (
     held_out_option,
     keep_apart,
     output_option,
+    parse_units,
     parse_vocabulary,
     parse_weights,
     read,
@@ -54,6 +55,17 @@ def _train_ngrams(
     return tangora.train_language_model(text, config, vocabulary=job.words, held_out=fitted)
 
 
+def _train_structured(job: _Job, **settings: Any) -> "tangora.LanguageModel":
+    tangora.check_model_path(job.output, "structured model")
+    config = tangora.StructuredConfig(max_words=job.max_words, **settings)
+    prose = tuple(path for path in job.texts if not tangora.is_treebank(path))
+    trees = parse_units(job.units).read_trees(path for path in job.texts if path not in prose)
+    unparsed = read(prose, job.units) if trees else ()
+    return tangora.train_structured_model(
+        trees, config, vocabulary=job.words, unparsed=unparsed, progress=bar
+    )
+
+
 def _train_network(
     job: _Job, held_out: Paths = (), checkpoint: Path | None = None, **settings: Any
 ) -> "tangora.LanguageModel":
@@ -88,6 +100,7 @@ _TRAINERS = {
         _train_ngrams,
         ("order", "smoothing", "weights", "classes", "max_ngrams", "no_markers", "held_out"),
     ),
+    "structured": _Trainer(_train_structured, ("n_parses",)),
     "feed-forward": _Trainer(_train_network, (*_NETWORK, "order")),
     "rnn": _Trainer(_train_network, _NETWORK),
     "lstm": _Trainer(_train_network, _NETWORK),
@@ -111,6 +124,7 @@ _TRAINERS = {
 @click.option("--classes", type=POSITIVE, help="Cluster the words into this many classes.")
 @click.option("--max-ngrams", type=POSITIVE, help="Prune the model to this size.")
 @click.option("--no-markers", is_flag=True, help="Count no sentence's beginning or end.")
+@click.option("--n-parses", type=POSITIVE, help="Structured: partial parses kept.  [default: 16]")
 @click.option("--width", type=POSITIVE, help="Networks: the length of a word's vector.")
 @click.option("--hidden", type=POSITIVE, help="Networks: units in a hidden layer.")
 @click.option("--layers", type=POSITIVE, help="Networks: how many layers.")
@@ -131,7 +145,7 @@ def train(
     units: str | None,
     **options: Any,
 ) -> None:
-    """Train a model on TEXT: files or folders of txt, md, docx, eml or mbox."""
+    """Train a model on TEXT: files or folders of txt, md, docx, eml or mbox; or conllu files."""
     source = click.get_current_context().get_parameter_source
     given = {
         k: v for k, v in options.items() if source(k) is not click.core.ParameterSource.DEFAULT

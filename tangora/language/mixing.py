@@ -53,6 +53,11 @@ def fit_mixture(
     return Mixture(_fit_weights(probs, evidence, times), sharpness)
 
 
+def fit_weights(probs: Doubles) -> tuple[float, ...]:
+    """The fixed weights that make a text likeliest, from its (n_models, n_tokens) probabilities."""
+    return _fit_weights(probs, np.ones_like(probs), np.ones(probs.shape[1], np.int64))
+
+
 def _fit_weights(probs: Doubles, evidence: Doubles, times: Longs) -> tuple[float, ...]:
     """By EM. `probs` and `evidence` are (n_models, n_events), and `times` counts each event."""
     weights = np.full(len(probs), 1 / len(probs))
@@ -121,8 +126,7 @@ def mix_language_models(
     if held_out:
         predicted = encode(held_out, mixed.ids) != mixed.ids[BEGIN]
         probs = np.exp(mixed.score_text_by_each(held_out)[:, predicted], dtype=np.float64)
-        once = np.ones(probs.shape[1], np.int64)
-        mixture = Mixture(_fit_weights(probs, np.ones_like(probs), once))
+        mixture = Mixture(fit_weights(probs))
     counting = [model for model in models if isinstance(model, NgramModel | ClassModel)]
     if len(counting) < len(models):
         return MixedModel(tuple(models), mixture.weights), mixture

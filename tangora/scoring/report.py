@@ -14,7 +14,7 @@ from tangora.scoring.transcripts import is_collection, is_trn, read_transcripts
 from tangora.text.normalise import spoken_words
 
 
-def _as_spoken(text: str) -> list[str]:
+def as_spoken(text: str) -> list[str]:
     return in_full(spoken_words(text))
 
 
@@ -91,7 +91,7 @@ def score(
         {name: transcript.text for name, transcript in references.items()},
         {name: transcript.text for name, transcript in hypotheses.items()},
         homophones=homophones,
-        words_of=_as_they_stand if is_trn(reference) and is_trn(hypothesis) else _as_spoken,
+        words_of=_as_they_stand if is_trn(reference) and is_trn(hypothesis) else as_spoken,
     )
     return replace(report, speakers={name: t.speaker for name, t in references.items()})
 
@@ -101,7 +101,7 @@ def score_texts(
     hypotheses: Mapping[str, str],
     *,
     homophones: bool = False,
-    words_of: Callable[[str], list[str]] = _as_spoken,
+    words_of: Callable[[str], list[str]] = as_spoken,
 ) -> ScoreReport:
     """Like `score`, for texts in memory, by name. `words_of` reads both sides."""
     alignments = {}

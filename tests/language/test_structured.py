@@ -8,9 +8,10 @@ import pytest
 
 import tangora
 from tangora.language.structured.counting import Events, estimate
+from tangora.language.structured.joins import heads_of, joins_of
 from tangora.language.structured.stack import DEPTH, HEAD_LEFT, HEAD_RIGHT, N_MOVES, PASS
 from tangora.language.structured.tables import probability
-from tangora.language.structured.training import StructuredConfig, joins_of
+from tangora.language.structured.training import StructuredConfig
 from tangora.text.conllu import NO_HEAD, Tree
 
 VERBS = {"dog": "barks", "cat": "purrs", "cow": "moos"}
@@ -46,24 +47,14 @@ def random_trees(n, seed, longest=7):
     ]
 
 
-def built(joins):
-    heads, stack = [NO_HEAD] * len(joins), []
-    for word, number in enumerate(joins):
-        stack.append(word)
-        for move in map(int, np.base_repr(number, N_MOVES).lstrip("0")):
-            dependent = stack.pop(-1 if move == HEAD_LEFT else -2)
-            heads[dependent] = stack[-1]
-    return heads
-
-
 def test_the_joins_build_the_tree():
     for tree in random_trees(300, seed=0, longest=DEPTH):
-        assert built(joins_of(tree.heads)) == tree.heads
+        assert heads_of(joins_of(tree.heads)) == tree.heads
 
 
 def test_crossing_arcs_still_give_one_tree():
     # "a hearing is scheduled on the issue today", where "issue" depends on "hearing"
-    assert built(joins_of([1, 3, 3, -1, 6, 6, 1, 3])) == [1, 3, 3, -1, 6, 6, 3, 3]
+    assert heads_of(joins_of([1, 3, 3, -1, 6, 6, 1, 3])) == [1, 3, 3, -1, 6, 6, 3, 3]
 
 
 def test_a_tree_deeper_than_the_stack_trains():
@@ -149,6 +140,12 @@ def test_the_subject_predicts_its_verb_from_beyond_a_trigram():
         assert tangora.predict_next(trigram, history)[verb] < 0.5
 
 
+def test_it_parses_a_sentence_with_a_word_that_is_new():
+    tree = farm(1, seed=1)[0]
+    tree.words[4] = "pond"
+    assert tangora.train_structured_model(farm(100, seed=0)).parse(tree.words) == tree
+
+
 def test_it_learns_from_text_that_it_parses_itself():
     text = [f"the hen near the {place} clucks".split() for place in PLACES] * 10
     model = tangora.train_structured_model(farm(100, seed=0), unparsed=text)
@@ -175,3 +172,24 @@ def test_it_can_be_sent_to_a_worker():
 def test_bad_settings_are_named(settings):
     with pytest.raises(tangora.TangoraError, match=next(iter(settings))):
         StructuredConfig(**settings)
+
+
+def test_every_command_takes_it(run, tmp_path):
+    treebank, model, mixed = (tmp_path / name for name in ("farm.conllu", "model", "mixed"))
+    for path, trees in ((treebank, farm(60, seed=0)), (tmp_path / "dev.conllu", farm(9, seed=1))):
+        lines = []
+        for tree in trees:
+            for n, (word, tag, head) in enumerate(zip(*tree, strict=True), 1):
+                lines.append(f"{n}\t{word}\t_\t_\t{tag}\t_\t{head + 1}\t_\t_\t_")
+            lines.append("")
+        path.write_text("\n".join(lines))
+    (prose := tmp_path / "more.txt").write_text("The hen near the barn clucks.")
+    run("lm", "train", treebank, prose, "--model", "structured", "--n-parses", 8, "-o", model)
+    assert "moos" in run("lm", "predict", "the cow near the barn", "--lm", model, "-n", 1).stdout
+    assert "near" in run("lm", "sample", "--lm", model, "--seed", 0).stdout
+    assert "0 tokens (0.00%)" in run("lm", "perplexity", prose, "--lm", model).stdout
+    run("lm", "train", treebank, "-o", trigram := tmp_path / "trigram")
+    run("lm", "mix", trigram, model, "--held-out", tmp_path / "dev.conllu", "-o", mixed)
+    assert tangora.load_any_language_model(mixed).weights[1] > 0.5
+    refusal = run("lm", "train", prose, "--model", "structured", "-o", model, status=1)
+    assert "give a .conllu file" in refusal.stderr

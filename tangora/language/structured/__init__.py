@@ -9,5 +9,6 @@ is predicted from "contract", where a trigram sees "in May". For each word, thre
 - the constructor joins the top two phrases, any number of times, and then passes.
 
 `stack` has those moves, `tables` the probabilities of the three parts, `parsing` the beam of
-partial parses, and `model` the language model. `training` and `counting` estimate it from trees.
+partial parses, and `model` the language model. `joins`, `training` and `counting` estimate it
+from trees.
 """

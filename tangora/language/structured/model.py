@@ -10,6 +10,7 @@ from tangora.arrays import Floats, Ints, Longs
 from tangora.language.interface import LanguageModel, Settings, nest, unnest
 from tangora.language.prefixes import PrefixTree
 from tangora.language.structured import parsing
+from tangora.language.structured.joins import heads_of
 from tangora.language.structured.parsing import Beam, Parser
 from tangora.language.structured.tables import Table
 from tangora.language.tokens import (
@@ -23,6 +24,7 @@ from tangora.language.tokens import (
     unpack_words,
 )
 from tangora.storage import Arrays
+from tangora.text.conllu import Tree
 
 _PARTS = "predictor", "tagger", "constructor"
 
@@ -61,6 +63,12 @@ class StructuredModel(LanguageModel):
         log_probs = np.log(probs).astype(np.float32)
         log_probs[self.ids[BEGIN]] = -np.inf
         return log_probs
+
+    def parse(self, sentence: Tokens) -> Tree:
+        """The likeliest tree, which may have several roots."""
+        steps = parsing.best_steps(self.parser, number(sentence, self.ids), self.ids[END])
+        tags = [self.tags[tag] for tag in steps["tag"].tolist()]
+        return Tree(sentence, tags, heads_of(steps["joins"].tolist()))
 
     def pack(self) -> tuple[Arrays, Settings]:
         arrays: Arrays = {

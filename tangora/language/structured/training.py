@@ -1,6 +1,7 @@
 """Estimating the structured model from trees, and from text that it parses for itself."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -12,13 +13,12 @@ from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.estimation import choose_words
 from tangora.language.structured.counting import Events, estimate
+from tangora.language.structured.joins import joins_of
 from tangora.language.structured.model import StructuredModel
-from tangora.language.structured.parsing import Parser, best_steps
+from tangora.language.structured.parsing import Parser
 from tangora.language.structured.stack import (
     DEPTH,
     EMPTY,
-    HEAD_LEFT,
-    HEAD_RIGHT,
     HEAD_SIZE,
     MARK,
     N_MOVES,
@@ -30,10 +30,10 @@ from tangora.language.structured.stack import (
     join,
     push,
 )
-from tangora.language.tokens import BEGIN, END, Sentences, Tokens, number
+from tangora.language.tokens import BEGIN, END, UNKNOWN, Sentences
 from tangora.progress import Progress, silent
 from tangora.text.commands import is_command
-from tangora.text.conllu import NO_HEAD, Tree
+from tangora.text.conllu import Tree
 from tangora.text.tokens import Text
 
 # The word, tag and mark of the top three heads. For the tagger, the top one is the new word.
@@ -70,7 +70,7 @@ class StructuredConfig:
 
 
 class _Derivation(NamedTuple):
-    """What the parser does at each word of a sentence, and at its end; or of many sentences."""
+    """What the parser does at each word of a text, and at each sentence's end."""
 
     words: Ints
     tags: Ints
@@ -101,65 +101,17 @@ def train_structured_model(
     text = Text.of(chain((tree.words for tree in trees), unparsed))
     words = choose_words(text, vocabulary, config.max_words)
     tags = ["", *sorted({tag for tree in trees for tag in tree.tags})]
-    ids, tag_ids = ({name: n for n, name in enumerate(names)} for names in (words, tags))
-
-    def derivation(n: int, kept: Longs, tags: Sequence[int] | Ints, joins: Ints) -> _Derivation:
-        tokens, first = text[n], text.bounds[n] + n
-        return _Derivation(
-            number([*(tokens[place] for place in kept), END], ids),
-            np.append(tags, EMPTY).astype(np.int32),
-            np.append(joins, NO_JOINS).astype(np.int32),
-            first + np.append(kept, len(tokens)),
-        )
-
-    found = []
-    for n, tree in enumerate(trees):
-        for kept in _readings(tree.words):
-            said = tree if len(kept) == len(tree.words) else tree.without(is_command)
-            found.append(derivation(n, kept, [tag_ids[t] for t in said.tags], joins_of(said.heads)))
-    model = _estimate(found, words, tags, config)
-    for n, sentence in enumerate(progress(unparsed, "Parsing", len(unparsed)), len(trees)):
-        for kept in _readings(sentence):
-            steps = best_steps(model.parser, number(sentence, ids)[kept], ids[END])
-            found.append(derivation(n, kept, steps["tag"], steps["joins"]))
-    return _estimate(found, words, tags, config) if unparsed else model
-
-
-def joins_of(heads: Sequence[int]) -> Ints:
-    """(n_words,) The joins after each word that build a tree, each made as soon as it can be.
-
-    Only neighbours can be joined. So where arcs cross, a phrase goes to the neighbour that holds
-    its head, or that lies towards it.
-    """
-    last_dependents = {head: word for word, head in enumerate(heads)}
-    joins = np.zeros(len(heads), np.int32)
-    stack: list[int] = []
-    for word in range(len(heads)):
-        stack = [*stack[1 - DEPTH :], word]
-        while len(stack) > 1:
-            left, right = stack[-2:]
-            if left < heads[left] <= word:
-                move, stack[-2:] = HEAD_RIGHT, [right]
-            elif NO_HEAD < heads[right] < right and last_dependents.get(right, word) <= word:
-                move, stack[-2:] = HEAD_LEFT, [left]
-            else:
-                break
-            joins[word] = joins[word] * N_MOVES + move
-    return joins
-
-
-def _readings(sentence: Tokens) -> Iterator[Longs]:
-    """Which tokens are said: all, or all but the punctuation. What both share counts once."""
-    is_word = np.array([not is_command(token) for token in sentence], np.bool_)
-    yield np.arange(len(sentence))
-    if is_word.any() and not is_word.all():
-        yield np.flatnonzero(is_word)
+    model = _estimate(trees, words, tags, config)
+    if not unparsed:
+        return model
+    parsed = map(model.parse, progress(unparsed, "Parsing", len(unparsed)))
+    return _estimate(chain(trees, parsed), words, tags, config)
 
 
 def _estimate(
-    derivations: list[_Derivation], words: list[str], tags: list[str], config: StructuredConfig
+    trees: Iterable[Tree], words: list[str], tags: list[str], config: StructuredConfig
 ) -> StructuredModel:
-    whole = _Derivation(*map(np.concatenate, zip(*derivations, strict=True)))
+    whole = _derive(trees, *({name: n for n, name in enumerate(names)} for names in (words, tags)))
     predicted, tagged, constructed = _replay(whole, words.index(END))
     parser = Parser(
         estimate(predicted, PREDICTOR, len(words) - 1),
@@ -173,6 +125,23 @@ def _estimate(
     unigram_log_probs = np.log(seen / seen[1:].sum()).astype(np.float32)
     unigram_log_probs[words.index(BEGIN)] = -np.inf
     return StructuredModel(words, unigram_log_probs, tags, parser)
+
+
+def _derive(trees: Iterable[Tree], ids: dict[str, int], tag_ids: dict[str, int]) -> _Derivation:
+    """A sentence may be said with its punctuation or without. A word is one occasion in both."""
+    words, tags, joins, occasions, first = array("i"), array("i"), array("i"), array("q"), 0
+    for tree in trees:
+        readings = [(tree, list(range(len(tree.words))))]
+        places = [place for place, token in enumerate(tree.words) if not is_command(token)]
+        if 0 < len(places) < len(tree.words):
+            readings.append((tree.without(is_command), places))
+        for said, places in readings:
+            words.extend(ids.get(token, ids[UNKNOWN]) for token in (*said.words, END))
+            tags.extend([*(tag_ids[tag] for tag in said.tags), EMPTY])
+            joins.extend([*joins_of(said.heads), NO_JOINS])
+            occasions.extend(first + place for place in (*places, len(tree.words)))
+        first += len(tree.words) + 1
+    return _Derivation(*map(np.array, (words, tags, joins, occasions)))
 
 
 @kernel

@@ -6,12 +6,15 @@ Each is a file `NAME.PART.jsonl.xz` of documents or `NAME.PART.txt.xz` of lines.
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
+from tangora.audio.recordings import find_recordings
 from tangora.errors import TangoraError
 from tangora.storage import read_text
+from tangora.text.commands import is_command
 from tangora.text.normalise import sentences
 
 SOURCES = ("letters", "memos", "mail", "speeches", "everyday")
@@ -45,6 +48,19 @@ def read_documents(data: Path, source: str, part: str) -> list[Document]:
 def spoken_sentences(documents: Iterable[Document]) -> list[list[str]]:
     """Every sentence of `documents` as spoken tokens, punctuation included."""
     return [sentence for document in documents for sentence in sentences(document.text)]
+
+
+def without_recorded(text: Iterable[Sequence[str]], data: Path) -> list[Sequence[str]]:
+    """`text` less the sentences of `sentences-bdl`, all of whose prompts are in `everyday`."""
+    recordings = find_recordings(sorted((data / "sentences-bdl").glob("*.tsv")), with_texts=True)
+    recorded = {
+        _words(each) for recording in recordings for each in sentences(recording.text or "")
+    }
+    return [sentence for sentence in text if _words(sentence) not in recorded]
+
+
+def _words(sentence: Sequence[str]) -> str:
+    return " ".join(filterfalse(is_command, sentence)).lower()
 
 
 def _clean(text: str) -> str:

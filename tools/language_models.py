@@ -14,7 +14,7 @@ from typing import NamedTuple
 import click
 
 from corpora.benchmarks import Benchmark, brown, penn_treebank
-from corpora.text import TARGETS, read_documents, spoken_sentences
+from corpora.text import TARGETS, read_documents, spoken_sentences, without_recorded
 from tangora.language.files import default_language_model, load_any_language_model
 from tangora.language.interface import LanguageModel
 from tangora.language.neural.networks import FeedForward, Lstm, Network, Rnn, Transformer
@@ -37,7 +37,8 @@ def dictation(data: Path) -> Benchmark:
         return [sentence for documents in chosen for sentence in spoken_sentences(documents)]
 
     targets, words = dict.fromkeys(TARGETS, 1), list(default_language_model().words)
-    return Benchmark(read("train", _ONE_IN), read("dev", targets), read("test", targets), words)
+    train = without_recorded(read("train", _ONE_IN), data)
+    return Benchmark(train, read("dev", targets), read("test", targets), words)
 
 
 class Recipe(NamedTuple):

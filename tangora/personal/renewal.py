@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tangora.errors import EnrolmentError, TangoraError
 from tangora.model import AcousticModel, starter_fingerprint
-from tangora.personal.enrolment import LEAST_SECONDS, enroll
 from tangora.personal.speakers import has_other_starter
 from tangora.profile.store import Profile
 from tangora.progress import Progress, silent
@@ -31,6 +30,8 @@ def renew_voice(name: str, *, jobs: int | None = None, progress: Progress = sile
     has_failed = voice.failed_starter == starter_fingerprint() or profile.folder in _put_off
     if has_failed or not has_other_starter(name):
         return
+    from tangora.personal.enrolment import LEAST_SECONDS, enroll  # training is slow to import
+
     _log.warning("Learning %s's voice again with this release's starter, this once...", name)
     least_seconds = max(_LEAST_SHARE_USABLE * voice.seconds, LEAST_SECONDS)
     try:

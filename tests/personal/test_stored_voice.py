@@ -7,7 +7,7 @@ import soundfile
 import tangora
 from tangora.audio.reading import encode_flac
 from tangora.model import starter_model
-from tangora.personal import renewal, script_reading
+from tangora.personal import enrolment, renewal, script_reading
 from tangora.profile import store
 from tangora.profile.store import Profile
 from tangora.profile.voice import Voice
@@ -74,7 +74,7 @@ def test_a_voice_that_has_lost_recordings_stays_and_is_tried_once(outdated, capl
     assert "flac: No such file" in caplog.text
 
     monkeypatch.setattr(renewal, "_put_off", set())  # as in the next command
-    monkeypatch.setattr(renewal, "enroll", lambda *_, **__: pytest.fail("it was tried again"))
+    monkeypatch.setattr(enrolment, "enroll", lambda *_, **__: pytest.fail("it was tried again"))
     assert is_outdated(tangora.Recognizer("anna").model)
 
 

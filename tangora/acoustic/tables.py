@@ -4,13 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tangora.arrays import Floats, Symbols
-from tangora.compiled import vector_kernel
-
-# Adding rows is bound by memory, so it is done in 16 bits: steps of 1/128 nat, up to 256 nats.
-_STEPS_PER_NAT = 128
+from tangora.compiled import kernel
 
 
 @dataclass(frozen=True)
@@ -42,34 +38,31 @@ class OutputTables:
         identity = np.tile(np.eye(n_symbols, dtype=np.float32), (n_codebooks, 1, 1))
         return cls(identity, np.log(probs).astype(np.float32), np.zeros(n_states, np.float32))
 
-    @property
+    @cached_property
     def table(self) -> Floats:
         return self.codes @ self.factors
 
     @cached_property
-    def _steps(self) -> NDArray[np.int16]:
-        steps = np.empty((*self.codes.shape[:2], len(self.bias)), np.int16)
-        for codebook, (codes, factors) in enumerate(zip(self.codes, self.factors, strict=True)):
-            steps[codebook] = np.rint(codes @ (factors * _STEPS_PER_NAT))
-        return steps
+    def _stacked(self) -> Floats:
+        return np.vstack([*self.factors, self.bias])
 
     def score(self, symbols: Symbols) -> Floats:
         """(frames, codebooks) -> (frames, states)."""
-        return _add_rows(self._steps, self.bias, symbols)
+        n_codebooks, n_symbols, rank = self.codes.shape
+        if rank == n_symbols:
+            rows: Floats = self.table[np.arange(n_codebooks), symbols].sum(axis=1)
+            return rows + self.bias
+        # The factors fit in the processor's cache, and the whole table would not.
+        return _coded(self.codes, symbols) @ self._stacked
 
 
-@vector_kernel
-def _add_rows(steps: NDArray[np.int16], bias: Floats, symbols: Symbols) -> Floats:
-    scores = np.empty((len(symbols), len(bias)), np.float32)
-    total = np.empty(len(bias), np.int16)
+@kernel
+def _coded(codes: Floats, symbols: Symbols) -> Floats:
+    """Each frame's codes side by side, and then a 1 for the bias."""
+    n_codebooks, _, rank = codes.shape
+    rows = np.ones((len(symbols), n_codebooks * rank + 1), np.float32)
     for t in range(len(symbols)):
-        total[:] = 0
-        for codebook in range(len(steps)):
-            row = steps[codebook, symbols[t, codebook]]
-            for state in range(len(bias)):
-                total[state] += row[state]
-        for state in range(len(bias)):
-            scores[t, state] = bias[state] + np.float32(total[state]) * np.float32(
-                1 / _STEPS_PER_NAT
-            )
-    return scores
+        for codebook in range(n_codebooks):
+            for i in range(rank):
+                rows[t, codebook * rank + i] = codes[codebook, symbols[t, codebook], i]
+    return rows

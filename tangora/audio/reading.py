@@ -18,7 +18,7 @@ from tangora.audio.recordings import Recording
 from tangora.audio.soundfiles import is_refused_caf, open_sound
 from tangora.errors import CutOffError, TangoraError
 
-BLOCK_SECONDS = 10
+BLOCK_SECONDS = 20
 LONGEST_HOURS = 24
 LONGEST_IN_MEMORY_HOURS = 4
 

@@ -30,27 +30,26 @@ class Quantizer:
 
     def __call__(self, vectors: Floats) -> Symbols:
         """(frames, inputs) -> (frames, codebooks)."""
-        return _nearest(vectors @ self.projection, self._by_dimension)
+        dimensions = tuple(range(self.prototypes.shape[2]))
+        return _nearest(vectors @ self.projection, self._by_dimension, dimensions)
 
 
 @vector_kernel
-def _nearest(vectors: Floats, prototypes: Floats) -> Symbols:
-    n_codebooks, n_dimensions, n_symbols = prototypes.shape
+def _nearest(vectors: Floats, prototypes: Floats, dimensions: tuple[int, ...]) -> Symbols:
+    """A tuple's length is known when compiling, so the loop over `dimensions` is unrolled."""
+    n_codebooks, _, n_symbols = prototypes.shape
     symbols = np.empty((len(vectors), n_codebooks), np.uint8)
-    distances = np.empty(n_symbols, np.float32)
-    # Floats above zero sort as their bits do. With its symbol in the lowest byte of each distance,
-    # a plain minimum, which vectorises, does the work of an argmin, which does not.
-    bits = distances.view(np.int32)
-    for t in range(len(vectors)):
-        for codebook in range(n_codebooks):
-            distances[:] = 0
-            for dimension in range(n_dimensions):
-                value = vectors[t, codebook * n_dimensions + dimension]
-                for symbol in range(n_symbols):
-                    difference = prototypes[codebook, dimension, symbol] - value
-                    distances[symbol] += difference * difference
-            least = np.int32(0x7FFFFFFF)
+    for codebook in range(n_codebooks):
+        points, first = prototypes[codebook], codebook * len(dimensions)
+        for t in range(len(vectors)):
+            vector, least = vectors[t, first:], np.int32(0x7FFFFFFF)
             for symbol in range(n_symbols):
-                least = min(least, np.int32(bits[symbol] & ~0xFF | symbol))
+                distance = np.float32(0)
+                for i in range(len(dimensions)):
+                    distance += (points[i, symbol] - vector[i]) * (points[i, symbol] - vector[i])
+                # Floats above zero sort as their bits do. With the symbol in the lowest byte, a
+                # plain minimum, which vectorises, does the work of an argmin, which does not.
+                bits = np.float32(distance).view(np.int32)
+                least = min(least, np.int32(bits & ~0xFF | symbol))
             symbols[t, codebook] = least & 0xFF
     return symbols

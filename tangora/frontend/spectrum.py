@@ -10,7 +10,7 @@ from tangora.compiled import vector_kernel
 FRAMES_PER_SECOND = 100
 HOP = SAMPLE_RATE // FRAMES_PER_SECOND
 _FFT_SIZE = 512
-_WINDOW = np.hanning(402)[1:-1].astype(np.float32)  # 25 ms
+_WINDOW = _FFT_SIZE * np.hanning(402)[1:-1].astype(np.float32)  # 25 ms
 _FRAMES_IN_CACHE = 128
 
 
@@ -30,7 +30,9 @@ def band_power(samples: Floats, filterbank: Floats) -> Floats:
     for first in range(0, len(power), _FRAMES_IN_CACHE):
         block = power[first : first + _FRAMES_IN_CACHE]
         _cut_frames(samples, first, _WINDOW, frames[: len(block)])
-        np.matmul(_squared(np.fft.rfft(frames[: len(block)])), filterbank, out=block)
+        # Without a norm, numpy would work in double precision. The window makes up for it.
+        spectra = np.fft.rfft(frames[: len(block)], norm="forward")
+        np.matmul(_squared(spectra), filterbank, out=block)
     return power
 
 

@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -50,6 +51,26 @@ def lean_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
+def inline_kernel(function: Function) -> Function:
+    """For a few lines that a busy loop calls. It has no life outside other kernels."""
+    return _compile(function, _nrt=False, forceinline=True)
+
+
 def vector_kernel(function: Function) -> Function:
     """Like `kernel`, but sums may be reordered for SIMD. Infinities keep their meaning."""
     return _compile(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """In a kernel, one of two integers, for a condition that is a coin toss.
+
+    Written in any other way, the compiler makes it a branch, which the processor mispredicts.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return numba.int64(numba.boolean, numba.int64, numba.int64), emit

@@ -3,35 +3,50 @@
 A token is the best path so far to one node of the tree with one state of the language model. Paths
 that meet there have the same future, so only the better goes on. Where they meet between words,
 both are written to the lattice.
+
+Whether a move survives is a coin toss to the processor, so the busiest loops do not branch on it:
+they write every move, and count only the good ones. Indexes are unsigned, which spares numba's test
+of each for a minus sign.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tangora.arrays import Floats, Ints, Longs, Record, Records
-from tangora.compiled import lean_kernel
+from tangora.arrays import Floats, Ints, Record, Records
+from tangora.compiled import choose, inline_kernel, lean_kernel
 from tangora.language.cache import NO_WORD, CacheTable, with_cache
 from tangora.language.ngram import NgramTable, lookup
 from tangora.search.lattice import PAUSE_ARC, SENTENCE_END_ARC
+from tangora.search.lookahead import NATS_PER_COST, Memo, Successors, hashed, look_ahead, pair_key
 from tangora.search.tree import ROOT, WAITING, PrefixTree
 
 TOKEN = np.dtype([
     ("score", np.float64),
-    ("node", np.int32),
-    ("history", np.int32),  # the language model's state
     ("origin", np.int64),  # the lattice node that the path last passed
+    ("node", np.uint32),
+    ("history", np.int32),  # the language model's state
     ("start", np.int32),  # the first frame of the word that it is in
     ("last", np.int32),  # the two entries before that word, for the cache
     ("before_last", np.int32),
+    ("paid", np.float32),  # the look-ahead that its score includes
+    ("outlook", np.float32),  # what foresight adds to its score, for pruning
 ], align=True)  # fmt: skip
+MOVE = np.dtype([
+    ("score", np.float64),
+    ("token", np.uint32),
+    ("node", np.uint32),
+    ("paid", np.float32),
+    ("outlook", np.float32),
+], align=True)  # fmt: skip
+SLOT = np.dtype([("key", np.int64), ("token", np.int64)], align=True)
 CURSOR = np.dtype([
     ("frame", np.int64),
     ("side", np.int64),  # which of the two arrays of tokens is live
     ("n_tokens", np.int64),
     ("n_arcs", np.int64),
     ("n_lattice_nodes", np.int64),
-    ("serial", np.int64),  # see `_slot`
+    ("serial", np.int64),  # see `_claim`
     ("best", np.float64),
     ("beam", np.float64),
     ("no_pause_log_prob", np.float64),
@@ -45,10 +60,13 @@ class Task(NamedTuple):
 
     tree: PrefixTree
     ngrams: NgramTable
+    successors: Successors
     cache: CacheTable
     start_history: int
     end_word: int
     acoustic_scale: float
+    word_log_prob: float
+    foresight: float
     beam: float
     word_beam: float
     lattice_beam: float
@@ -56,12 +74,14 @@ class Task(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """`tokens[side]` are the live ones. There are twice as many `slots`, a power of 2."""
+    """`tokens[side]` are the live ones. The number of `slots` is a power of 2."""
 
     cursor: Records
     tokens: Records
-    slots: Longs
+    moves: Records
+    slots: Records
     arcs: Records
+    memo: Memo
 
 
 @lean_kernel
@@ -71,7 +91,8 @@ def advance(task: Task, work: Workspace, scores: Floats, lengths: Ints) -> int:
     for step in range(len(scores)):
         n_tokens, n_arcs, best = cursor.n_tokens, cursor.n_arcs, cursor.best
         frame, side = cursor.frame, cursor.side
-        n_moved = _take_step(task, work, scores[step], lengths[step])
+        n_moves = _list_moves(task, work, scores[step], lengths[step])
+        n_moved = FULL if n_moves == FULL else _make_moves(task, work, n_moves, lengths[step])
         cursor.frame, cursor.side = frame + lengths[step], 1 - side
         if n_moved == FULL or not _end_words(task, work, n_moved):
             cursor.n_tokens, cursor.n_arcs, cursor.best = n_tokens, n_arcs, best
@@ -83,77 +104,110 @@ def advance(task: Task, work: Workspace, scores: Floats, lengths: Ints) -> int:
 
 
 @lean_kernel
-def _slot(tokens: Records, slots: Longs, serial: int, node: int, history: int) -> int:
-    """The slot of the token with this key, or the free one where it belongs.
+def _list_moves(task: Task, work: Workspace, scores: Floats, n_frames: int) -> int:
+    """List the ways in which each token can stay or go on within the beam. Return how many."""
+    cursor, moves, memo, tree = work.cursor[0], work.moves, work.memo, task.tree
+    tokens, nodes, stay = work.tokens[cursor.side], tree.nodes, tree.stay
+    scale, foresight = np.float32(task.acoustic_scale), np.float32(task.foresight)
+    keen_scale, old_floor = scale + foresight * scale, cursor.best - cursor.beam
 
-    A slot holds `serial` plus a token's index. Raising the serial frees them all at no cost.
-    """
-    slot = (node * 0x9E3779B1 + history * 0x85EBCA6B) >> 15 & len(slots) - 1
-    while slots[slot] >= serial:
-        token = tokens[slots[slot] - serial]
-        if token.node == node and token.history == history:
-            break
-        slot = slot + 1 & len(slots) - 1
-    return slot
+    best = best_onset = -np.inf  # the best token that stays is close to the best of all
+    for token in tokens[: cursor.n_tokens]:
+        state = nodes[token.node].state
+        promise = token.score + n_frames * stay[state] + keen_scale * scores[state]
+        if promise > best and token.score + token.outlook >= old_floor:
+            best = promise
+    for onset in nodes[nodes[ROOT].first_child :][: nodes[ROOT].n_children]:
+        best_onset = max(best_onset, keen_scale * scores[onset.state])
+    floor, n_moves = best - cursor.beam, 0
+
+    def offer(n_moves: int, token: int, node: int, score: float, paid: float) -> int:
+        heard, move = scale * scores[nodes[node].state], moves[np.uint32(n_moves)]
+        move.token, move.node, move.paid = token, node, paid
+        move.score, move.outlook = score + heard, foresight * heard
+        return n_moves + int(score + heard + foresight * heard > floor)
+
+    for i in range(cursor.n_tokens):
+        token = tokens[i]
+        node, score, paid = nodes[token.node], token.score, token.paid
+        if score + token.outlook < old_floor:
+            continue
+        if n_moves + node.n_children + 2 > len(moves):
+            return FULL
+        is_spoken = token.node >= tree.first_spoken
+        if is_spoken:
+            n_moves = offer(n_moves, i, token.node, score + n_frames * stay[node.state], paid)
+            score += tree.leave[node.state]
+        else:
+            pause = tree.first_spoken if token.node == ROOT else token.node
+            n_moves = offer(n_moves, i, max(pause - n_frames, WAITING), score, paid)
+            score += cursor.no_pause_log_prob if token.node == ROOT else 0.0
+            if score + best_onset <= floor:
+                continue
+
+        if is_spoken and node.n_children == 1 and node.n_endings == 0:
+            staying = (n_frames - 1) * stay[nodes[node.first_child].state]
+            n_moves = offer(n_moves, i, node.first_child, score + staying, paid)
+        elif node.n_children:
+            fork = token.node if is_spoken else ROOT
+            place = look_ahead(nodes, task.ngrams, task.successors, memo, token.history, fork)
+            for number, cost in enumerate(memo.costs[place : place + node.n_children]):
+                child, due = node.first_child + number, -NATS_PER_COST * cost
+                staying = (n_frames - 1) * stay[nodes[child].state]
+                n_moves = offer(n_moves, i, child, score - paid + due + staying, due)
+    return n_moves
 
 
 @lean_kernel
-def _take_step(task: Task, work: Workspace, scores: Floats, n_frames: int) -> int:
-    """Move every token along its arcs, and return how many there then are."""
-    cursor, nodes, slots, arcs = work.cursor[0], task.tree.nodes, work.slots, work.arcs
+def _make_moves(task: Task, work: Workspace, n_moves: int, n_frames: int) -> int:
+    """Keep the best move to each node and history, and return how many tokens that makes."""
+    cursor, arcs, first_spoken = work.cursor[0], work.arcs, task.tree.first_spoken
     old, new = work.tokens[cursor.side], work.tokens[1 - cursor.side]
     cursor.serial += len(new)
-    serial, scale, beam = cursor.serial, task.acoustic_scale, cursor.beam
-    n_new, best, old_floor = 0, -np.inf, cursor.best - beam
-
-    for i in range(cursor.n_tokens):  # a good guess of the new best lets most moves be refused
-        if old[i].score > cursor.best - 1:
-            node = nodes[old[i].node]
-            best = max(best, old[i].score + n_frames * node.stay + scale * scores[node.state])
-
-    for i in range(cursor.n_tokens):
-        token = old[i]
-        if token.score < old_floor:
-            continue
-        node = nodes[token.node]
-        between_words = token.node < task.tree.first_spoken
-        start = cursor.frame if between_words else token.start
-        for child in range(node.first_child - 1, node.end_child):  # its own loop comes first
-            if child < node.first_child:
-                target, score = token.node, token.score + n_frames * node.stay
-            elif child < task.tree.first_spoken:  # the pause has a node for each frame
-                target, score = max(WAITING, child + 1 - n_frames), token.score
-            else:
-                target, score = child, token.score + node.leave + nodes[child].enter
-                if token.node == ROOT:
-                    score += cursor.no_pause_log_prob
-                if between_words and score <= best - beam:
-                    break  # the hundreds of first nodes come in falling order
-                score += (n_frames - 1) * nodes[child].stay
-            score += scale * scores[nodes[target].state]
-            if score <= best - beam:
-                continue
-            best = max(best, score)
-            slot = _slot(new, slots, serial, target, token.history)
-            origin = token.origin
-            if slots[slot] < serial:
-                if n_new == len(new):
-                    return FULL
-                slots[slot] = serial + n_new
-                n_new += 1
-            else:
-                rival = new[slots[slot] - serial]
-                if target == WAITING and abs(score - rival.score) < task.lattice_beam:
-                    if cursor.n_arcs + 2 > len(arcs):
-                        return FULL
-                    origin = rival.origin = _join(cursor, arcs, origin, score, rival, n_frames)
-                if score <= rival.score:
-                    continue
-            new[slots[slot] - serial] = token
-            moved = new[slots[slot] - serial]
-            moved.score, moved.node, moved.origin, moved.start = score, target, origin, start
+    serial, frame, n_new, best = cursor.serial, cursor.frame, 0, -np.inf
+    slots = work.slots
+    while len(slots) > 8 * n_moves + 1:  # so that those in use stay in the nearest cache
+        slots = slots[: len(slots) >> 1]
+    for i in range(n_moves):
+        move = work.moves[i]
+        token = old[move.token]
+        place = _claim(slots, serial, move.node, token.history, n_new)
+        is_new, rival, origin = place == n_new, new[place], token.origin
+        n_new += is_new
+        if (
+            move.node == WAITING
+            and not is_new
+            and abs(move.score - rival.score) < task.lattice_beam
+        ):
+            if cursor.n_arcs + 2 > len(arcs):
+                return FULL
+            origin = rival.origin = _join(cursor, arcs, origin, move.score, rival, n_frames)
+        place = np.uint32(
+            choose(move.score > rival.score, place, choose(is_new, place, n_new))
+        )  # or to waste
+        new[place] = token
+        moved = new[place]
+        moved.score, moved.node, moved.origin = move.score, move.node, origin
+        moved.paid, moved.outlook = move.paid, move.outlook
+        moved.start = choose(token.node < first_spoken, frame, token.start)
+        best = max(best, move.score + move.outlook)
     cursor.best = best
     return n_new
+
+
+@inline_kernel
+def _claim(slots: Records, serial: int, node: int, history: int, free: int) -> np.uint32:
+    """The index of the token with this node and history. If there is none, it is to be `free`.
+
+    A slot holds `serial` plus an index. Raising the serial frees them all at no cost.
+    """
+    key = pair_key(history, node)
+    place = hashed(key, len(slots))
+    while min(slots[place].token - serial + 1, slots[place].key ^ key) > 0:
+        place = np.uint32(place + 1 & len(slots) - 1)
+    slot = slots[place]
+    slot.key, slot.token = key, choose(slot.token < serial, serial + free, slot.token)
+    return np.uint32(slot.token - serial)
 
 
 @lean_kernel
@@ -184,27 +238,25 @@ def _end_words(task: Task, work: Workspace, n_moved: int) -> bool:
     for i in range(n_moved):
         token = tokens[i]
         node = nodes[token.node]
-        if node.first_ending == node.end_ending or token.score < cursor.best - cursor.beam:
+        if (node.n_endings == 0) | (token.score + token.outlook < cursor.best - cursor.beam):
             continue
-        for index in range(node.first_ending, node.end_ending):
-            ending = endings[index]
+        ended = token.score - token.paid + task.tree.leave[node.state] + task.word_log_prob
+        for ending in endings[node.first_ending : node.first_ending + node.n_endings]:
             static, history = lookup(task.ngrams, token.history, ending.word)
             static += ending.lift
             language = with_cache(task.cache, token.before_last, token.last, ending.entry, static)
-            score = token.score + node.leave + ending.log_prob + language
-            if score > floor and not _reach_root(
-                cursor, tokens, slots, arcs, token, ending.entry, history, language, score
+            if ended + language + token.outlook > floor and not _reach_root(
+                cursor, tokens, slots, arcs, token, ending.entry, history, language, ended
             ):
                 return False
 
     for i in range(n_moved, cursor.n_tokens):
         token, history = tokens[i], task.start_history
         language = lookup(task.ngrams, token.history, task.end_word)[0]
-        score = token.score + language
-        if token.history == history or score <= floor:
+        if token.history == history or token.score + language + token.outlook <= floor:
             continue
         if not _reach_root(
-            cursor, tokens, slots, arcs, token, SENTENCE_END_ARC, history, language, score
+            cursor, tokens, slots, arcs, token, SENTENCE_END_ARC, history, language, token.score
         ):
             return False
 
@@ -219,31 +271,29 @@ def _end_words(task: Task, work: Workspace, n_moved: int) -> bool:
 def _reach_root(
     cursor: Record,
     tokens: Records,
-    slots: Longs,
+    slots: Records,
     arcs: Records,
     token: Record,
     entry: int,
     history: int,
     language: float,
-    score: float,
+    score_before: float,
 ) -> bool:
     """Add an arc to the lattice, with the index of the root's token as its target for now."""
     if cursor.n_tokens == len(tokens) or cursor.n_arcs == len(arcs):
         return False
-    slot = _slot(tokens, slots, cursor.serial, ROOT, history)
-    if slots[slot] < cursor.serial:
-        slots[slot] = cursor.serial + cursor.n_tokens
-        root = tokens[cursor.n_tokens]
-        root.score, root.node, root.history = -np.inf, ROOT, history
+    place = _claim(slots, cursor.serial, ROOT, history, cursor.n_tokens)
+    root, score = tokens[place], score_before + language
+    if place == cursor.n_tokens:
+        root.score, root.node, root.history, root.paid = -np.inf, ROOT, history, 0
         root.origin, root.start = cursor.n_lattice_nodes, cursor.frame
         cursor.n_tokens += 1
         cursor.n_lattice_nodes += 1
-    root = tokens[slots[slot] - cursor.serial]
     if score >= root.score:
-        root.score = score
+        root.score, root.outlook = score, token.outlook
         root.last, root.before_last = (entry, token.last) if entry >= 0 else (NO_WORD, NO_WORD)
     arc = arcs[cursor.n_arcs]
-    arc.source, arc.target, arc.entry = token.origin, slots[slot] - cursor.serial, entry
+    arc.source, arc.target, arc.entry = token.origin, place, entry
     arc.start, arc.end, arc.language, arc.forward = token.start, cursor.frame, language, score
     cursor.n_arcs += 1
     return True

@@ -23,18 +23,20 @@ from tangora.search.lattice import (
     last_shared,
     path_deficits,
 )
+from tangora.search.lookahead import Memo, Successors, list_successors
 from tangora.search.pacing import Pacing
 from tangora.search.settings import SearchSettings
 from tangora.search.steps import Stepper
-from tangora.search.tree import WAITING, PrefixTree, build_tree
+from tangora.search.tree import ROOT, WAITING, PrefixTree, build_tree
 from tangora.search.vocabulary import Entry
 
 # Housekeeping is done at fixed frames, so that the result does not depend on the chunks.
 _FRAMES_BETWEEN_PRUNINGS = 300
 _FRAMES_UNTIL_TRUSTED = 150
 _FRAMES_UNTIL_SETTLED = 1500
-_FIRST_CAPACITY = 1 << 12
+_FIRST_CAPACITY = 1 << 10
 _EAGERNESS = 4.0  # nats
+_USUAL_LEAST_COST = 4.0  # nats; "the" costs 3
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,16 @@ class SearchSpace:
     @cached_property
     def tree(self) -> PrefixTree:
         return build_tree(self.entries, self.hmms, self.language, self.settings)
+
+    @cached_property
+    def successors(self) -> Successors:
+        return list_successors(self.tree, self.language)
+
+    @property
+    def beam(self) -> float:
+        """Wider if all words are unlikely, since a path must pay for one to leave a pause."""
+        least_cost = -float(self.tree.nodes[ROOT]["unigram"])
+        return self.settings.beam + max(least_cost - _USUAL_LEAST_COST, 0.0) / 2
 
 
 class Decoder:
@@ -70,21 +82,24 @@ class Decoder:
         self._task = beam.Task(
             space.tree,
             space.language.table,
+            space.successors,
             self._cache.table,
             start,
             space.language.ids[END],
             float(settings.acoustic_scale),
-            float(settings.beam),
+            float(settings.word_log_prob),
+            float(settings.foresight),
+            space.beam,
             float(settings.word_beam),
             float(settings.lattice_beam),
             settings.most_tokens,
         )
         self._work = _workspace(_FIRST_CAPACITY)
-        self._work.tokens[0, 0] = (0, WAITING, start, FIRST_NODE, 0, NO_WORD, NO_WORD)
+        self._work.tokens[0, 0] = (0, FIRST_NODE, WAITING, start, 0, NO_WORD, NO_WORD, 0, 0)
         cursor = self._work.cursor
         cursor["frame"], self._overhang = -overhang, overhang
         cursor["n_tokens"], cursor["n_lattice_nodes"] = 1, FIRST_NODE + 1
-        cursor["beam"], cursor["no_pause_log_prob"] = settings.beam, settings.no_pause_log_prob
+        cursor["beam"], cursor["no_pause_log_prob"] = space.beam, settings.no_pause_log_prob
         self._stepper, self._pacing = Stepper(space.hmms.n_states, settings), Pacing(settings)
         self._settled: list[Records] = []  # arcs too old to be worth pruning again
         self._next_pruning = _FRAMES_BETWEEN_PRUNINGS
@@ -218,6 +233,8 @@ def _workspace(n_tokens: int) -> beam.Workspace:
     return beam.Workspace(
         np.zeros(1, beam.CURSOR),
         np.empty((2, n_tokens), beam.TOKEN),
-        np.zeros(2 * n_tokens, np.int64),
+        np.empty(n_tokens, beam.MOVE),
+        np.zeros(4 * n_tokens, beam.SLOT),
         np.empty(16 * n_tokens, ARC),
+        Memo.empty(),
     )

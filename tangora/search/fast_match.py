@@ -47,7 +47,6 @@ class FastMatch:
         states = [space.hmms.states_within(contexts[:, phone].ravel()) for phone in range(N_PHONES)]
         self._states = np.concatenate(states)
         self._first_states = np.cumsum([0, *map(len, states)])
-        self._word_log_prob = space.settings.word_log_prob
         self._scale, self._beam = space.settings.acoustic_scale, beam
 
     def phone_scores(self, scores: Floats) -> Floats:
@@ -60,7 +59,6 @@ class FastMatch:
         steps = np.add.reduceat(phone_scores, firsts)
         ends = np.minimum(-(-np.array(cuts) // _STEP), len(steps))
         places, entries, scores = _pass_tokens(self._tree, steps, ends, self._beam)
-        scores -= self._word_log_prob
         order = np.argsort(-scores, kind="stable")
         lists = []
         for place in range(len(cuts)):
@@ -87,7 +85,7 @@ def _pass_tokens(
 ) -> tuple[Ints, Ints, Doubles]:
     """Each word that ends within the beam: the next cut, its entry, and its score up to that cut.
 
-    The tree's unigram instalments steer the pruning, and are refunded when the word ends.
+    Unigram look-ahead steers the pruning, and is refunded when the word ends.
     """
     nodes = tree.nodes
     silence = np.concatenate((np.zeros(1), np.cumsum(steps[:, SILENCE].astype(np.float64))))
@@ -101,10 +99,10 @@ def _pass_tokens(
         moved = []
         for i, number in enumerate(live):
             node = nodes[number]
-            for child in range(node.first_child - 1, node.end_child):  # its own loop comes first
-                target = number if child < node.first_child else child
+            for child in range(-1, node.n_children):  # its own loop comes first
+                target = number if child < 0 else node.first_child + child
                 total = scores[i] + steps[t, nodes[target].state]
-                total += nodes[target].enter if target != number else 0
+                total += nodes[target].unigram - node.unigram
                 if total > best - beam and total > reached[target]:
                     if reached[target] == -np.inf:
                         moved.append(target)
@@ -119,11 +117,11 @@ def _pass_tokens(
                 continue
             live.append(number)
             scores.append(score)
-            for ending in tree.endings[node.first_ending : node.end_ending]:
+            for ending in tree.endings[node.first_ending :][: node.n_endings]:
                 finished = max(finished, score)
                 pause = silence[ends[place]] - silence[t + 1]
                 if score + pause > best - beam and n_found < _MOST_FOUND:
                     places[n_found], entries[n_found] = place, ending.entry
-                    found[n_found] = score + ending.log_prob + pause
+                    found[n_found] = score - node.unigram + pause
                     n_found += 1
     return places[:n_found], entries[:n_found], found[:n_found]

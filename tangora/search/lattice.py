@@ -127,18 +127,29 @@ def arcs_after(arcs: Records, frame: int, goals: Longs) -> Records:
 @kernel
 def path_deficits(arcs: Records, goals: Longs, beam: float) -> Doubles:
     """The least sum of losses from each arc to any goal; infinite if that is beyond the beam."""
-    onward = {goals[0]: 0.0}
+    first, end = _span(arcs)
+    onward = np.full(end - first, np.inf)
     for goal in goals:
-        onward[goal] = 0.0
+        if first <= goal < end:
+            onward[goal - first] = 0
     deficits = np.empty(len(arcs))
     for i in range(len(arcs) - 1, -1, -1):
         arc = arcs[i]
-        deficits[i] = arc.loss + onward.get(arc.target, np.inf)
+        deficits[i] = arc.loss + onward[arc.target - first]
         if deficits[i] > beam:
             deficits[i] = np.inf
-        elif deficits[i] < onward.get(arc.source, np.inf):
-            onward[arc.source] = deficits[i]
+        elif arc.source >= first:
+            onward[arc.source - first] = min(onward[arc.source - first], deficits[i])
     return deficits
+
+
+@kernel
+def _span(arcs: Records) -> tuple[int, int]:
+    """A range of nodes that holds all the arcs' targets."""
+    first = last = arcs[0].target if len(arcs) else FIRST_NODE
+    for arc in arcs:
+        first, last = min(first, arc.target), max(last, arc.target)
+    return first, last + 1
 
 
 @kernel

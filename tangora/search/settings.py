@@ -18,8 +18,12 @@ class SearchSettings:
         where it starts; it then follows the speaker.
     beam
         Paths this far below the best are dropped. Wider is slower and makes fewer search errors.
+        The search widens it for a language model in which no word is common.
+    foresight
+        A state that fits badly now will go on doing so. In pruning, and only there, a path's latest
+        acoustic score counts this many times more.
     word_beam
-        The same, for paths that have just ended a word.
+        The beam for paths that have just ended a word.
     lattice_beam
         Word strings this far below the best are left out of the lattice.
     most_tokens
@@ -34,9 +38,10 @@ class SearchSettings:
     word_log_prob: float = 0.0
     no_pause_log_prob: float = -1.0
     pause_frames: int = 6
-    beam: float = 11.0
+    beam: float = 10.0
+    foresight: float = 3.0
     word_beam: float = 7.0
     lattice_beam: float = 8.0
-    most_tokens: int = 1500
+    most_tokens: int = 1000
     longest_step: int = 2
     tempo_exponent: float = 2.0

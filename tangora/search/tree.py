@@ -1,11 +1,7 @@
 """The HMMs of a whole vocabulary, with their common beginnings shared.
 
 Node 0, the root, stands between two words and takes no time. From it a path goes either straight
-into a word or first through the nodes of a pause.
-
-A word is not known until its end, so its probability is paid in instalments: on reaching a node, a
-path has paid the unigram probability of the commonest word below it. The end of the word refunds
-that, and the search charges the true probability instead.
+into a word or first through the nodes of a pause: one for each frame, counting down to WAITING.
 """
 
 from collections.abc import Sequence
@@ -27,29 +23,32 @@ WAITING = 1  # the last node of the pause, where a path may stay
 
 
 NODE = np.dtype([
-    ("state", np.int32),
-    ("enter", np.float32),  # log probabilities
-    ("stay", np.float32),
-    ("leave", np.float32),
-    ("first_child", np.int32),
-    ("end_child", np.int32),
-    ("first_ending", np.int32),
-    ("end_ending", np.int32),
+    ("unigram", np.float32),  # the log probability of the commonest word at or below it
+    ("first_child", np.uint32),
+    ("first_ending", np.uint32),  # its own endings come first, and then its descendants'
+    ("end_below", np.uint32),
+    ("n_endings", np.uint32),
+    ("n_children", np.uint16),
+    ("state", np.uint16),
 ], align=True)  # fmt: skip
 # A baseform's last node ends its entry, known to the language model as `word`.
 ENDING = np.dtype([
     ("entry", np.int32),
     ("word", np.int32),
     ("lift", np.float32),  # the entry's own log probability, which comes before the cache
-    ("log_prob", np.float32),
 ], align=True)  # fmt: skip
 
 
 class PrefixTree(NamedTuple):
-    """The nodes of words begin at `first_spoken`, after the root and the pause."""
+    """The nodes of words begin at `first_spoken`, after the root and the pause.
+
+    `stay` and `leave` are each state's scaled log probabilities of doing so.
+    """
 
     nodes: Records
     endings: Records
+    stay: Floats
+    leave: Floats
     first_spoken: int
 
 
@@ -67,19 +66,18 @@ def build_tree(
     endings["word"] = np.array([language.ids.get(e.token, unknown) for e in entries])[owners]
     endings["lift"] = np.array([entry.log_prob for entry in entries])[owners]
     unigrams = np.maximum(language.unigram_log_probs[endings["word"]], -30) + endings["lift"]
-    endings["log_prob"] = settings.word_log_prob
 
-    top = settings.pause_frames
-    nodes = np.zeros(1 + top + lengths.sum(), NODE)
+    first_spoken = 1 + settings.pause_frames
+    nodes = np.zeros(first_spoken + lengths.sum(), NODE)
+    nodes["state"][:first_spoken] = PAUSE
+    n_nodes = _grow(nodes, first_spoken, chains, lengths, unigrams)
+    nodes[WAITING] = nodes[ROOT]
+    nodes["unigram"][ROOT] = unigrams.max()
     stay, leave = (
         (settings.acoustic_scale * np.log(probs)).astype(np.float32)
         for probs in (hmms.stay_probs, 1 - hmms.stay_probs)
     )
-    n_nodes = _grow(nodes, endings, top, chains, lengths, unigrams, stay, leave)
-    onsets = nodes[nodes[top]["first_child"] : nodes[top]["end_child"]]
-    onsets[:] = onsets[np.argsort(-onsets["enter"], kind="stable")]  # so the search can stop early
-    _link_pause(nodes[: top + 1])
-    return PrefixTree(nodes[:n_nodes], endings, top + 1)
+    return PrefixTree(nodes[:n_nodes], endings, stay, leave, first_spoken)
 
 
 def _sorting(chains: NDArray[np.int16]) -> Longs:
@@ -88,52 +86,26 @@ def _sorting(chains: NDArray[np.int16]) -> Longs:
     return len(keys) - 1 - np.argsort(keys[::-1], kind="stable")
 
 
-def _link_pause(nodes: Records) -> None:
-    """Join the root and the pause's nodes. The words already hang below the last of these.
-
-    The pause runs backwards, from its highest number to WAITING, so that its first node lies beside
-    the words' first nodes and the root's children are one run.
-    """
-    first = len(nodes) - 1
-    words = nodes[first][["first_child", "end_child"]].item()
-    nodes["state"], nodes["stay"] = PAUSE, -np.inf
-    nodes["first_child"], nodes["end_child"] = np.arange(-1, first), np.arange(first + 1)
-    nodes[["stay", "first_child", "end_child"]][WAITING] = (0, *words)
-    nodes[["first_child", "end_child"]][ROOT] = (first, words[1])
-
-
 @kernel
 def _grow(
-    nodes: Records,
-    endings: Records,
-    top: int,
-    chains: NDArray[np.int16],
-    lengths: Longs,
-    unigrams: Floats,
-    stay: Floats,
-    leave: Floats,
+    nodes: Records, n_nodes: int, chains: NDArray[np.int16], lengths: Longs, unigrams: Floats
 ) -> int:
-    """Hang the sorted chains below node `top`, with each node's children side by side."""
-    n_nodes = top + 1
-    pending = [(top, 0, 0, len(chains), 0.0)]  # a node, its depth, its chains and what it has paid
+    """Hang the sorted chains below the root, with each node's children side by side."""
+    pending = [(ROOT, 0, 0, len(chains))]  # a node, its depth and its chains
     while pending:
-        parent, depth, first, end, paid = pending.pop()
+        parent, depth, first, end = pending.pop()
         node = nodes[parent]
-        node.first_ending = first
+        node.first_child, node.first_ending, node.end_below = n_nodes, first, end
         while first < end and lengths[first] == depth:
-            endings[first].log_prob -= paid
             first += 1
-        node.end_ending = first
-        node.first_child = n_nodes
+        node.n_endings = first - node.first_ending
         while first < end:
             state, last, best = chains[first, depth], first, -np.inf
             while last < end and chains[last, depth] == state:
                 best = max(best, unigrams[last])
                 last += 1
-            child = nodes[n_nodes]
-            child.state, child.enter = state - 1, best - paid
-            child.stay, child.leave = stay[state - 1], leave[state - 1]
-            pending.append((n_nodes, depth + 1, first, last, best))
+            nodes[n_nodes].state, nodes[n_nodes].unigram = state - 1, best
+            pending.append((n_nodes, depth + 1, first, last))
             n_nodes, first = n_nodes + 1, last
-        node.end_child = n_nodes
+        node.n_children = n_nodes - node.first_child
     return n_nodes

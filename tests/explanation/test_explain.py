@@ -60,7 +60,7 @@ def test_why_the_reference_lost(recognizer, recording, reference, right, cause):
 
 def test_errors_that_a_wider_beam_mends_are_blamed_on_pruning(recognizer, recording):
     assert tangora.explain(recognizer, recording, TEXT).mistakes == []
-    narrow = replace(SETTINGS["learned"], beam=1.5)
+    narrow = replace(SETTINGS["learned"], beam=1.5, foresight=0.0)
     hasty = tangora.Recognizer(vocabulary=3000, settings=narrow)
     assert {each.cause for each in tangora.explain(hasty, recording, TEXT).mistakes} == {"pruned"}
 

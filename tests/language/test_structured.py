@@ -118,9 +118,10 @@ def test_a_wide_beam_sums_over_every_parse():
 
 
 @pytest.mark.parametrize("n_parses", [1, 16])
-def test_it_sums_to_one_and_sees_nothing_to_the_right(n_parses):
+def test_it_sums_to_one_and_sees_nothing_to_the_right(tmp_path, n_parses):
     model = tangora.train_structured_model(random_trees(200, 2), StructuredConfig(None, n_parses))
-    history = list("abbcab")
+    model.save(tmp_path / "model")
+    model, history = tangora.load_any_language_model(tmp_path / "model"), list("abbcab")
     scores = np.array(
         [model.score_text([[*history, word, *rest]])[:8] for word in "abc" for rest in ("", "ca")]
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tangora.arrays import Ints, Longs
+from tangora.arrays import Doubles, Flags, Ints, Longs
 from tangora.language.smoothing import kneser_ney_discounts
 from tangora.language.structured.tables import Table
 from tangora.language.trie import ABSENT, Trie
@@ -34,9 +34,10 @@ def estimate(events: Events, chains: Sequence[Sequence[int]], n_outcomes: int) -
         row[: len(chain)] = chain
     trie, longest = _histories(events.stacks, places)
     span = int(events.outcomes.max(initial=0)) + 1
-    keys, discounted, counts = [], [], []
+    keys, discounted, counts, n_seen = [], [], [], np.zeros(len(trie.words))
     for chain, histories in zip(chains, longest, strict=True):
         found, times = _count(histories.astype(np.int64) * span + events.outcomes, events.occasions)
+        n_seen += np.bincount(found // span, times, len(n_seen))
         for _ in range(len(chain) + 1):
             keys.append(found)
             counts.append(times)
@@ -48,6 +49,14 @@ def estimate(events: Events, chains: Sequence[Sequence[int]], n_outcomes: int) -
     histories, outcomes = np.divmod(np.concatenate(keys)[order], span)
     totals = np.bincount(histories, np.concatenate(counts)[order], len(trie.words))
     kept = np.concatenate(discounted)[order] / totals[histories]
+
+    useful = _useful(trie, n_seen)
+    trie, stays = trie.subset(useful), useful[histories]
+    histories, outcomes, kept = (
+        (np.cumsum(useful) - 1)[histories[stays]],
+        outcomes[stays],
+        kept[stays],
+    )
     return Table(
         places,
         trie.words,
@@ -58,6 +67,19 @@ def estimate(events: Events, chains: Sequence[Sequence[int]], n_outcomes: int) -
         (1 - np.bincount(histories, kept, len(trie.words))).astype(np.float32),
         n_outcomes,
     )
+
+
+def _useful(trie: Trie, n_seen: Doubles) -> Flags:
+    """What only lengthens a history that was seen once takes much room, and tells little.
+
+    `n_seen` counts the longest history of each event.
+    """
+    n_seen = n_seen.copy()
+    for level in reversed(trie.levels[1:]):
+        n_seen += np.bincount(trie.parents[level], n_seen[level], len(n_seen))
+    useful: Flags = n_seen[trie.parents] > 1
+    useful[: trie.levels[1].stop] = True
+    return useful
 
 
 def _histories(stacks: Ints, places: Ints) -> tuple[Trie, Ints]:

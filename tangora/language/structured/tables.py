@@ -45,18 +45,45 @@ class Table(NamedTuple):
     n_outcomes: int
 
     def pack(self) -> Arrays:
-        return {name: np.atleast_1d(value) for name, value in self._asdict().items()}
+        """In half precision, and with no more bytes to a number than it needs."""
+        numbers = {
+            "values": self.values,
+            "n_children": np.diff(self.first_children),
+            "n_events": np.diff(self.first_outcomes),
+            "outcomes": self.outcomes,
+            "n_outcomes": np.array([self.n_outcomes]),
+        }
+        arrays: Arrays = {
+            "chains": self.chains,
+            "log_kept": np.log(self.kept).astype(np.float16),
+            "log_left": np.log(self.left).astype(np.float16),
+        }
+        for name, array in numbers.items():
+            arrays[name] = array.astype(np.min_scalar_type(array.max(initial=0)))
+        return arrays
 
     @classmethod
     def unpack(cls, arrays: Arrays) -> "Table":
-        table = cls._make(
-            [*(arrays[name] for name in cls._fields[:-1]), int(arrays["n_outcomes"][0])]
-        )
+        values, outcomes = (arrays[name].astype(np.int32) for name in ("values", "outcomes"))
+        first_children = np.cumsum(np.insert(arrays["n_children"], 0, 1), dtype=np.int32)
+        first_outcomes = np.cumsum(np.insert(arrays["n_events"], 0, 0), dtype=np.int32)
         # The kernels check no bounds.
-        ends = table.first_children[-1], table.first_outcomes[-1], len(table.first_outcomes) - 1
-        if ends != (len(table.values), len(table.outcomes), len(table.left)):
+        if (first_children[-1], first_outcomes[-1]) != (len(values), len(outcomes)):
             raise ValueError("the table does not hold together")
-        return table
+        kept, left = (np.exp(arrays[name], dtype=np.float32) for name in ("log_kept", "log_left"))
+        # Rounding has left each history's total a little off 1.
+        histories = np.repeat(np.arange(len(left), dtype=np.int32), arrays["n_events"])
+        totals = left + np.bincount(histories, kept, len(left)).astype(np.float32)
+        return cls(
+            arrays["chains"],
+            values,
+            first_children,
+            first_outcomes,
+            outcomes,
+            kept / totals[histories],
+            left / totals,
+            int(arrays["n_outcomes"][0]),
+        )
 
 
 @lean_kernel

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from typing import Any
 
 import click
@@ -46,4 +47,9 @@ def main() -> None:
     """An offline, personal dictation recognizer."""
     # Start-up makes many objects that last until exit, and searching them is a quarter of its time.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
+
+
+def _skip_last_collection() -> None:
+    if "torch" not in sys.modules:  # whose GPU compiler would list each object left as a leak
+        gc.freeze()

@@ -12,7 +12,7 @@ from tangora.language.kinds import KINDS, kind_named
 from tangora.language.ngram import NgramModel
 from tangora.language.pretrained.model import PretrainedModel
 from tangora.shipped import MODELS
-from tangora.storage import stored_kind, write_atomically
+from tangora.storage import scratch_in, stored_kind, write_atomically, writing
 
 DEFAULT_PATH = MODELS / "language" / "trigram.safetensors"
 
@@ -61,8 +61,14 @@ def _pretrained_source(path: Path | str) -> Path | str | None:
 
 
 def check_model_path(path: Path | str, kind: str) -> None:
-    """Refuse to write a `kind` of model other than word n-grams where ARPA is meant."""
-    if Path(path).suffix.lower() in _ARPA_SUFFIXES:
+    """Refuse a path that cannot take this `kind` of model, which is not word n-grams."""
+    path = Path(path)
+    if path.is_dir():
+        raise TangoraError(f"{path}: is a folder; name a .safetensors file")
+    if not path.exists():
+        with writing(path), scratch_in(path.parent):
+            pass
+    if path.suffix.lower() in _ARPA_SUFFIXES:
         raise TangoraError(f"{path}: ARPA has no place for a {kind}; name a .safetensors file")
 
 

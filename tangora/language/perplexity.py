@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tangora.arrays import Flags, Floats, Ints
+from tangora.arrays import Flags, Floats, Ints, Longs
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.cache import CacheConfig
 from tangora.language.counts import without_commands
 from tangora.language.interface import LanguageModel, scored_tokens
 from tangora.language.recency import rescore_with_cache
-from tangora.language.tokens import BEGIN, END, MARKERS, UNKNOWN, Sentences, encode
+from tangora.language.tokens import BEGIN, END, MARKERS, UNKNOWN, Sentences, encode, number
 from tangora.text.commands import COMMANDS
 from tangora.text.tokens import Text
 
@@ -91,33 +91,42 @@ def perplexity(
     scored = scored_tokens(model, score_unknown) & (known | score_unknown)
 
     text = Text.of(sentences)
-    stream, log_probs = encode(text, model.ids), model.score_text(text)
+    log_probs = model.score_text(text)
     if cache:
+        stream = encode(text, model.ids)
         log_probs = rescore_with_cache(stream, log_probs, scored, model.ids[BEGIN], cache)
-    total, n_scored, n_impossible, n_unknown = _total(log_probs, stream, scored, known)
+    ids, scores_ends = number(text.words, model.ids), bool(scored[model.ids[END]])
+    total, n_scored, n_impossible, n_unknown = _total(
+        log_probs, text.tokens, text.bounds, scored[ids], known[ids], scores_ends
+    )
     if not n_scored:
         raise TangoraError("the model knows no token of this text")
     return Perplexity(
         perplexity=float(np.exp(-total / n_scored)),
         vocabulary_size=vocabulary_size,
         n_sentences=len(sentences),
-        n_tokens=len(stream) - 2 * len(sentences),
+        n_tokens=len(text.tokens),
         n_unknown=n_unknown,
         n_impossible=n_impossible,
         scores_unknown=score_unknown,
-        scores_ends=bool(scored[model.ids[END]]),
+        scores_ends=scores_ends,
     )
 
 
 @kernel
 def _total(
-    log_probs: Floats, stream: Ints, scored: Flags, known: Flags
+    log_probs: Floats, tokens: Ints, bounds: Longs, scored: Flags, known: Flags, scores_ends: bool
 ) -> tuple[float, int, int, int]:
     """The sum over the scored tokens; and how many are scored, impossible and unknown."""
     total, n_scored, n_impossible, n_unknown = 0.0, 0, 0, 0
-    for position, word in enumerate(stream):
-        n_unknown += not known[word]
-        if scored[word]:
-            total, n_scored = total + log_probs[position], n_scored + 1
-            n_impossible += log_probs[position] == -np.inf
+    for sentence in range(len(bounds) - 1):
+        shift, end = 2 * sentence + 1, bounds[sentence + 1]  # `log_probs` has the markers too
+        for position in range(bounds[sentence], end + 1):
+            counts = scores_ends
+            if position < end:
+                counts = scored[tokens[position]]
+                n_unknown += not known[tokens[position]]
+            if counts:
+                total, n_scored = total + log_probs[position + shift], n_scored + 1
+                n_impossible += log_probs[position + shift] == -np.inf
     return total, n_scored, n_impossible, n_unknown

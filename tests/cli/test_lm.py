@@ -53,6 +53,7 @@ def test_bad_input_gets_one_line(tmp_path, text):
         (["train", text, "-o", model, "--model", "rnn", "--checkpoint", model], "a file each"),
         (["train", text, "-o", model, "--model", "lstm", "--dropout", "nan"], "dropout must be"),
         (["train", text, "-o", model, "--model", "transformer", "--width", 9], "its 4 heads"),
+        (["train", text, "-o", text / "model", "--model", "rnn"], "cannot write"),
         (["neighbours", plain], "plain: this model has no word vectors"),
         (["sample", "--lm", tmp_path], "no config.json"),
         (["sample", "--lm", "someone/model"], "give hf:someone/model"),

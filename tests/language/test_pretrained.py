@@ -111,9 +111,9 @@ def test_what_cannot_serve_is_refused_without_the_network(tmp_path, offline):
 def test_a_sentence_has_the_probability_of_its_written_form(distilgpt2):
     name = distilgpt2.source
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-    ids = torch.tensor([tokenizer.encode("<|endoftext|>Yesterday I met Mr. Kissinger, in London.")])
+    ids = torch.tensor([tokenizer.encode("<|endoftext|>Dear Mr. Kissinger,\n\nI am in London.")])
     loss = transformers.AutoModelForCausalLM.from_pretrained(name)(ids, labels=ids).loss.item()
-    said = "yesterday i met mr kissinger <comma> in london <period>".split()
+    said = "dear mr kissinger <comma> <new-paragraph> i am in london <period>".split()
     found = distilgpt2.score_continuations(["<s>"], [said])[0].sum()
     assert found == pytest.approx(-loss * (ids.shape[1] - 1) + np.log(0.95), abs=0.01)
 

@@ -32,6 +32,8 @@ _TABLES: dict[str, Callable[[Bench], Iterable[list[str]]]] = {
     "smoothing": language.by_order_and_smoothing,
     "brown": language.on_brown,
     "brown-conditions": language.brown_conditions,
+    "penn-treebank-networks": language.networks_on_penn_treebank,
+    "brown-network": language.network_on_brown,
     "sctk": scoring.beside_sctk,
 }
 _PLOTTED = ("vocabulary", "enrolment", "codebook-size", "language-model")

@@ -19,6 +19,7 @@ from tangora.language.perplexity import perplexity
 from tangora.language.recency import fit_cache
 from tangora.language.tokens import UNKNOWN, Sentences
 from tools.bench import Bench
+from tools.language_models import trained_network
 
 Rows = Iterator[list[str]]
 
@@ -58,6 +59,35 @@ def on_brown(bench: Bench) -> Rows:
     yield _row(f"{_N_CLASSES} classes, 3-gram", classes, corpus, "312 (S)")
     mixed, _ = mix_language_models([words, classes], held_out=corpus.valid)
     yield _row("The classes mixed with the Kneser-Ney 3-gram", mixed, corpus)
+
+
+def networks_on_penn_treebank(bench: Bench) -> Rows:
+    corpus = penn_treebank(bench.data)
+    trigram = _train(corpus, 3)
+    yield [*_HEADER, "Training, CPU seconds"]
+    for name, recipe, published in (
+        ("RNN", "penn-rnn", "124.7 (S)"),
+        ("LSTM", "penn-lstm", "114.5 (S)"),
+    ):
+        network, _, seconds = trained_network(bench, recipe)
+        yield [*_row(name, network, corpus, published), f"{seconds:.0f}"]
+        mixed, _ = mix_language_models([trigram, network], held_out=corpus.valid)
+        yield [*_row("The same, mixed with the Kneser-Ney 3-gram", mixed, corpus), ""]
+
+
+def network_on_brown(bench: Bench) -> Rows:
+    corpus = brown(bench.data)
+    trigram = _train(corpus, 3, "jelinek-mercer")
+    network, _, seconds = trained_network(bench, "brown-feed-forward")
+    mixed, _ = mix_language_models([trigram, network], held_out=corpus.valid)
+    baseline = _measure(trigram, corpus.test)
+    yield [*_HEADER, "Below deleted interpolation", "Training, CPU seconds"]
+    for name, model, published, cost in (
+        ("Feed-forward network", network, "268 (S)", f"{seconds:.0f}"),
+        ("The same, mixed with the deleted interpolation 3-gram", mixed, "252 (S)", ""),
+    ):
+        row = _row(name, model, corpus, published)
+        yield [*row, f"{1 - float(row[2]) / baseline:.1%}", cost]
 
 
 def brown_conditions(bench: Bench) -> Rows:

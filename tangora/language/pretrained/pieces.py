@@ -1,6 +1,7 @@
 """A Hugging Face model at work on its own tokens, which are pieces of words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from tangora.language.prefixes import PrefixTree
 Pieces = tuple[int, ...]
 
 _WIDEST_WINDOW = 512
-# Tokenizers treat the start of a text apart, so text is cut up as it would be after this.
+# Tokenizers treat the ends of a text apart, so text is cut up as it would be between two of these.
 _ANCHOR = "1"
 
 
@@ -52,10 +53,12 @@ class PieceModel:
             options = {"add_special_tokens": False, "split_special_tokens": True}
             return list(self._tokenizer(list(texts), **options)["input_ids"]) if texts else []
 
-        n = len(self._anchor)
+        n, between = len(self._anchor), encode([_ANCHOR + text + _ANCHOR for text in texts])
         return [
-            tuple(found[n:] if found[:n] == self._anchor else encode([text])[0])
-            for text, found in zip(texts, encode([_ANCHOR + text for text in texts]), strict=True)
+            tuple(found[n:-1])
+            if found[:n] == self._anchor and found[n:][-1:] == self._anchor[-1:]
+            else tuple(encode([text])[0])
+            for text, found in zip(texts, between, strict=True)
         ]
 
     def score(self, tree: PrefixTree[int]) -> tuple[Floats, Floats]:
@@ -104,6 +107,18 @@ class PieceModel:
         return logits
 
 
+@contextmanager
+def _without_bars() -> Iterator[None]:
+    """Only a download is worth a progress bar."""
+    had_bars = transformers.logging.is_progress_bar_enabled()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if had_bars:
+            transformers.logging.enable_progress_bar()
+
+
 @cache
 def load_pieces(source: str | Path) -> PieceModel:
     """A model from a folder, or by its name on the hub. Code that comes with it is never run."""
@@ -117,7 +132,8 @@ def load_pieces(source: str | Path) -> PieceModel:
 
     try:
         try:
-            model = load(local=True)
+            with _without_bars():
+                model = load(local=True)
         except OSError:
             if isinstance(source, Path):
                 raise

@@ -23,7 +23,7 @@ STARTER = MODELS / "starter" / "acoustic.safetensors"
 
 _KIND, _VERSION = "acoustic model", 1
 _NETWORK = "network."
-_FRAMES_IN_CACHE = 100
+_FRAMES_IN_CACHE = 150
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from tangora.arrays import Floats, Symbols
-from tangora.compiled import kernel
 
 
 @dataclass(frozen=True)
@@ -53,16 +52,7 @@ class OutputTables:
             rows: Floats = self.table[np.arange(n_codebooks), symbols].sum(axis=1)
             return rows + self.bias
         # The factors fit in the processor's cache, and the whole table would not.
-        return _coded(self.codes, symbols) @ self._stacked
-
-
-@kernel
-def _coded(codes: Floats, symbols: Symbols) -> Floats:
-    """Each frame's codes side by side, and then a 1 for the bias."""
-    n_codebooks, _, rank = codes.shape
-    rows = np.ones((len(symbols), n_codebooks * rank + 1), np.float32)
-    for t in range(len(symbols)):
-        for codebook in range(n_codebooks):
-            for i in range(rank):
-                rows[t, codebook * rank + i] = codes[codebook, symbols[t, codebook], i]
-    return rows
+        rows = np.ones((len(symbols), n_codebooks * rank + 1), np.float32)
+        chosen = self.codes.reshape(-1, rank).take(symbols + n_symbols * np.arange(n_codebooks), 0)
+        rows[:, :-1] = chosen.reshape(len(symbols), n_codebooks * rank)
+        return rows @ self._stacked

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tangora.arrays import Floats
-from tangora.compiled import vector_kernel
+from tangora.compiled import inline_kernel, vector_kernel
 
 Weights = dict[str, Floats]
 
@@ -138,22 +138,28 @@ def _filter_and_normalise(
 ) -> tuple[Floats, Floats]:
     """Filter each channel along time, then scale each step to a root mean square of 1."""
     n_rows, width = trunk.shape
-    output = np.zeros((n_rows, width), np.float32)
+    output, total = np.empty((n_rows, width), np.float32), np.empty(width, np.float32)
     factors = np.empty(n_rows, np.float32)
     for row in range(n_rows):
-        for tap in range(len(taps)):
-            if 0 <= row % n_steps + tap - delay < n_steps:
-                source, weight, target = trunk[row + tap - delay], taps[tap], output[row]
-                for i in range(width):
-                    target[i] += weight[i] * source[i]
+        total[:] = 0
+        for tap in taps_within(row, n_steps, len(taps), delay):
+            for i in range(width):
+                total[i] += taps[tap, i] * trunk[row + tap - delay, i]
         energy = np.float32(0)
         for i in range(width):
-            energy += output[row, i] * output[row, i]
+            energy += total[i] * total[i]
         factor = np.float32(1 / np.sqrt(energy / width + 1e-6))
         for i in range(width):
-            output[row, i] *= factor
+            output[row, i] = total[i] * factor
         factors[row] = factor
     return output, factors
+
+
+@inline_kernel
+def taps_within(row: int, n_steps: int, n_taps: int, delay: int) -> range:
+    """Those that reach a step of this row's own sequence."""
+    first = delay - row % n_steps
+    return range(max(first, 0), min(first + n_steps, n_taps))
 
 
 @vector_kernel

@@ -40,13 +40,14 @@ def _nearest(vectors: Floats, prototypes: Floats, dimensions: tuple[int, ...]) -
     n_codebooks, _, n_symbols = prototypes.shape
     symbols = np.empty((len(vectors), n_codebooks), np.uint8)
     for codebook in range(n_codebooks):
-        points, first = prototypes[codebook], codebook * len(dimensions)
+        first = codebook * len(dimensions)
         for t in range(len(vectors)):
-            vector, least = vectors[t, first:], np.int32(0x7FFFFFFF)
+            least = np.int32(0x7FFFFFFF)
             for symbol in range(n_symbols):
                 distance = np.float32(0)
                 for i in range(len(dimensions)):
-                    distance += (points[i, symbol] - vector[i]) * (points[i, symbol] - vector[i])
+                    difference = prototypes[codebook, i, symbol] - vectors[t, first + i]
+                    distance += difference * difference
                 # Floats above zero sort as their bits do. With the symbol in the lowest byte, a
                 # plain minimum, which vectorises, does the work of an argmin, which does not.
                 bits = np.float32(distance).view(np.int32)

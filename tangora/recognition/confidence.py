@@ -54,7 +54,11 @@ def weigh_evidence(lattice: Lattice, space: SearchSpace) -> list[Evidence]:
         (arcs["start"], arcs["end"], arcs["entry"]),
     ):
         first, end = np.searchsorted(middles, since), np.searchsorted(middles, until)
-        covering = first < end
+        covering = np.flatnonzero(first < end)
+        covering = covering[np.argsort(lattice.deficits[covering], kind="stable")]
+        # Most arcs differ from a better one only in their history or their exact times.
+        rivalry = (first * (len(best) + 1) + end) * (len(space.entries) + 1) + entries
+        covering = covering[np.unique(rivalry[covering], return_index=True)[1]]
         columns = (column[covering].tolist() for column in (first, end, entries, lattice.deficits))
         for low, high, entry, deficit in zip(*columns, strict=True):
             spoken = space.entries[entry].spoken if entry >= 0 else _NOTHING

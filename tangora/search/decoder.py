@@ -33,7 +33,7 @@ from tangora.search.vocabulary import Entry
 # Housekeeping is done at fixed frames, so that the result does not depend on the chunks.
 _FRAMES_BETWEEN_PRUNINGS = 300
 _FRAMES_UNTIL_TRUSTED = 150
-_FRAMES_UNTIL_SETTLED = 1500
+_FRAMES_UNTIL_SETTLED = 900
 _FIRST_CAPACITY = 1 << 10
 _EAGERNESS = 4.0  # nats
 _USUAL_LEAST_COST = 4.0  # nats; "the" costs 3
@@ -160,10 +160,10 @@ class Decoder:
         return lattice
 
     def _take(self, scores: Floats, lengths: Ints) -> None:
-        ends = self.n_frames + np.cumsum(lengths)
+        ends = self.n_frames + lengths.cumsum()
         first = 0
         while first < len(scores):
-            end = min(int(np.searchsorted(ends, self._next_pruning)) + 1, len(scores))
+            end = min(int(ends.searchsorted(self._next_pruning)) + 1, len(scores))
             first += beam.advance(self._task, self._work, scores[first:end], lengths[first:end])
             if first < end:
                 self._enlarge()
@@ -197,14 +197,13 @@ class Decoder:
 
     def _best_words(self, arcs: Records, favours: Doubles | float = 0.0) -> Records:
         leader = self._tokens[(self._tokens["score"] + favours).argmax()]
-        words: Records = arcs[best_path(arcs, leader["origin"]) & (arcs["entry"] >= 0)]
-        return words
+        return arcs.compress(best_path(arcs, leader["origin"]) & (arcs["entry"] >= 0))
 
     def _prune(self) -> None:
         """Drop the arcs that no live path can use, and set the old ones aside."""
         goals = self._tokens["origin"].copy()
         deficits = path_deficits(self._recent, goals, self._task.lattice_beam)
-        arcs = self._recent[np.isfinite(deficits)]
+        arcs = self._recent.compress(np.isfinite(deficits))
         self._learn_from(self._best_words(arcs))
         self._settled_frame = self.n_frames - _FRAMES_UNTIL_SETTLED
         n_old = np.searchsorted(arcs["end"], self._settled_frame)

@@ -46,7 +46,7 @@ class Lattice:
     def pruned(cls, arcs: Records, beam: float) -> "Lattice":
         deficits = path_deficits(arcs, arcs["target"][-1:].copy(), beam)
         kept = deficits <= beam
-        return cls(arcs[kept], deficits[kept])
+        return cls(arcs.compress(kept), deficits[kept])
 
     @classmethod
     def reweighed(cls, arcs: Records, gains: Doubles, beam: float) -> tuple["Lattice", Longs]:
@@ -74,10 +74,9 @@ class Lattice:
     @cached_property
     def arcs_before(self) -> Records:
         """For each arc, the best one into its source; all zeros at the first node."""
-        winners = np.concatenate([np.zeros(1, ARC), self.arcs[self.arcs["loss"] == 0]])
-        winners = winners[np.argsort(winners["target"], kind="stable")]
-        before: Records = winners[np.searchsorted(winners["target"], self.arcs["source"])]
-        return before
+        winners = np.concatenate([np.zeros(1, ARC), self.arcs.compress(self.arcs["loss"] == 0)])
+        order = np.argsort(winners["target"], kind="stable")
+        return winners.take(order[np.searchsorted(winners["target"][order], self.arcs["source"])])
 
     def n_best(self, n: int) -> list[Hypothesis]:
         """The `n` best distinct strings of entries, best first."""

@@ -8,7 +8,7 @@ most one state a step, so quick speech keeps every frame.
 import numpy as np
 
 from tangora.acoustic.hmm import PAUSE
-from tangora.arrays import Floats, Ints, Record, Records
+from tangora.arrays import Floats, Ints, Longs, Record, Records
 from tangora.compiled import vector_kernel
 from tangora.search.settings import SearchSettings
 
@@ -18,7 +18,7 @@ _CLEAR_LEAD = 4.0  # nats by which a state must take over, or noise would count 
 _SLOWEST, _USUAL_TEMPO, _FIRST_TEMPO, _QUICKEST = 0.125, 0.17, 0.2, 0.235
 _PRIOR_FRAMES, _MEMORY_FRAMES = 100, 400
 _MOST_CHANGES_A_STEP = 0.37
-_TOLERANCE = 1.0  # nats
+_TOLERANCE = np.float32(1)  # nats
 
 
 class Stepper:
@@ -37,7 +37,7 @@ class Stepper:
         sums = np.empty((len(scores) + 1, len(self._open_scores)), np.float32)
         lengths = np.empty(len(sums), np.int32)
         sums[0], lengths[0] = self._open_scores, self._open_length
-        n_done = _pool(scores, sums, lengths, self._tempo, *self._settings)
+        n_done = _pool(scores, scores.argmax(axis=1), sums, lengths, self._tempo, *self._settings)
         self._open_scores, self._open_length = sums[n_done], int(lengths[n_done])
         return sums[:n_done], lengths[:n_done]
 
@@ -49,43 +49,43 @@ class Stepper:
 
 @vector_kernel
 def _pool(
-    scores: Floats, sums: Floats, lengths: Ints, tempos: Records, longest: int, exponent: float
+    scores: Floats,
+    leaders: Longs,
+    sums: Floats,
+    lengths: Ints,
+    tempos: Records,
+    longest: int,
+    exponent: float,
 ) -> int:
     """Go on from the open step in row 0, and return the row of the one that is left open.
 
     A frame joins a step only if one state can take them all, and lose little to each frame's best.
     """
     step, tempo = 0, tempos[0]
-    for t in range(len(scores)):
-        frame, total = scores[t], sums[step]
-        weight = np.float32((tempo.changes / _USUAL_TEMPO) ** exponent)
-        peak = joint_peak = np.float32(-1e30)
-        for state in range(len(frame)):
-            peak = max(peak, frame[state])
-            joint_peak = max(joint_peak, weight * frame[state] + total[state])
-        is_slow = (lengths[step] + 1) * tempo.changes <= _MOST_CHANGES_A_STEP
-        if 0 < lengths[step] < longest and is_slow and joint_peak - weight * peak >= -_TOLERANCE:
+    for t, leader in enumerate(leaders):
+        peak, weight = scores[t, leader], np.float32((tempo.changes / _USUAL_TEMPO) ** exponent)
+        is_slow, joins = (lengths[step] + 1) * tempo.changes <= _MOST_CHANGES_A_STEP, False
+        if 0 < lengths[step] < longest and is_slow:
+            for state in range(scores.shape[1]):
+                joins |= sums[step, state] + weight * (scores[t, state] - peak) >= -_TOLERANCE
+        if joins:
             lengths[step] += 1
-            for state in range(len(frame)):
-                total[state] += weight * (frame[state] - peak)
+            for state in range(scores.shape[1]):
+                sums[step, state] += weight * (scores[t, state] - peak)
         else:
             step += lengths[step] > 0
-            lengths[step], total = 1, sums[step]
-            for state in range(len(frame)):
-                total[state] = weight * (frame[state] - peak)
-        if frame[PAUSE] < peak:
-            _follow_tempo(tempo, frame, peak)
+            lengths[step] = 1
+            for state in range(scores.shape[1]):
+                sums[step, state] = weight * (scores[t, state] - peak)
+        if scores[t, PAUSE] < peak:
+            _follow_tempo(tempo, leader, scores[t, tempo.best_state] < peak - _CLEAR_LEAD)
     return step
 
 
 @vector_kernel
-def _follow_tempo(tempo: Record, frame: Floats, peak: np.float32) -> None:
-    changed = frame[tempo.best_state] < peak - _CLEAR_LEAD
+def _follow_tempo(tempo: Record, leader: int, takes_over: bool) -> None:
     tempo.n_frames = min(tempo.n_frames + 1, _MEMORY_FRAMES)
-    tempo.changes += (changed - tempo.changes) / tempo.n_frames
+    tempo.changes += (takes_over - tempo.changes) / tempo.n_frames
     tempo.changes = min(max(tempo.changes, _SLOWEST), _QUICKEST)
-    if changed:
-        for state in range(len(frame)):
-            if frame[state] == peak:
-                tempo.best_state = state
-                break
+    if takes_over:
+        tempo.best_state = leader

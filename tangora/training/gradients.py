@@ -4,7 +4,7 @@ import numpy as np
 
 from tangora.arrays import Floats, Ints
 from tangora.compiled import vector_kernel
-from tangora.frontend.network import Network, Tape, Weights, identity_taps
+from tangora.frontend.network import Network, Tape, Weights, identity_taps, taps_within
 from tangora.training.objective import Objective
 
 
@@ -93,12 +93,9 @@ def _unfilter(
         factor = factors[row]
         for i in range(width):
             d_filtered[i] = (gradient[row, i] - along * normalised[row, i]) * factor
-        for tap in range(len(taps)):
-            if 0 <= row % n_steps + tap - delay < n_steps:
-                source, d_source = trunk[row + tap - delay], d_trunk[row + tap - delay]
-                weight, d_weight = taps[tap], d_taps[tap]
-                for i in range(width):
-                    d_weight[i] += d_filtered[i] * source[i]
-                for i in range(width):
-                    d_source[i] += d_filtered[i] * weight[i]
+        for tap in taps_within(row, n_steps, len(taps), delay):
+            for i in range(width):
+                d_taps[tap, i] += d_filtered[i] * trunk[row + tap - delay, i]
+            for i in range(width):
+                d_trunk[row + tap - delay, i] += d_filtered[i] * taps[tap, i]
     return d_taps

@@ -123,11 +123,13 @@ def transcribe(
     )
     failed = False
     for number, outcome in enumerate(outcomes):
-        if isinstance(outcome.result, tangora.TangoraError):
-            note(f"Error: {outcome.result}")
-            failed = True
-        else:
+        try:
+            if isinstance(outcome.result, tangora.TangoraError):
+                raise outcome.result
             _write(outcome.result, format, outcome.recording, outputs[number] if outputs else None)
+        except tangora.TangoraError as error:
+            note(f"Error: {error}")
+            failed = True
     sys.exit(failed)
 
 

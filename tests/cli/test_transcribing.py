@@ -35,6 +35,14 @@ def test_a_bad_file_is_named_and_the_rest_go_on(run, tmp_path, short):
     assert (tmp_path / "out" / "short.txt").read_text() == run("transcribe", short).stdout
 
 
+def test_an_output_that_cannot_be_written_is_named_and_the_rest_go_on(run, tmp_path, short):
+    (tmp_path / "first.wav").write_bytes(short.read_bytes())
+    (tmp_path / "out" / "first.txt").mkdir(parents=True)
+    result = run("transcribe", tmp_path, "--output-dir", tmp_path / "out", status=1)
+    assert "first.txt" in result.stderr
+    assert (tmp_path / "out" / "short.txt").read_text() == run("transcribe", short).stdout
+
+
 def test_a_manifest_is_transcribed_and_scored_row_by_row(run, tmp_path, sample):
     words = json.loads(run("align", sample, sample.with_suffix(".txt")).stdout)["words"]
     rows = [

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tangora.acoustic.hmm import PhoneHmms
-from tangora.arrays import Doubles, Floats, Ints, Records
+from tangora.arrays import Doubles, Flags, Floats, Ints, Records
 from tangora.language.cache import NO_WORD, Cache
 from tangora.language.ngram import NgramModel
 from tangora.language.tokens import END
@@ -118,8 +118,7 @@ class Decoder:
 
         The best path lingers in a word's last state, so one that has just left a word is favoured.
         """
-        between_words = self._tokens["node"] < self._task.tree.first_spoken
-        return self._best_words(self._open_arcs(), np.where(between_words, _EAGERNESS, 0.0))
+        return self._best_words(self._open_arcs(), np.where(self._between_words, _EAGERNESS, 0.0))
 
     def commit(self, patience_frames: float = math.inf) -> tuple[Lattice, int] | None:
         """The lattice so far and how many of its words are final, if any are; they are forgotten.
@@ -138,6 +137,7 @@ class Decoder:
         lattice = self._lattice(arcs, tokens, np.zeros(len(tokens)))
         survivors = tokens[shared >= final[-1]]
         self._work.cursor["n_tokens"] = len(survivors)
+        self._work.cursor["best"] = (survivors["score"] + survivors["outlook"]).max()
         self._tokens[:] = survivors
         self._committed_frame = int(arcs["end"][final[-1]])
         self._settled = [arcs[arcs["end"] < self._settled_frame]]
@@ -146,10 +146,7 @@ class Decoder:
     def finish(self) -> Lattice:
         """End the last sentence. A word that the recording cuts short is left out."""
         self._take(*self._stepper.flush())
-        tokens = self._tokens
-        between_words = tokens["node"] < self._task.tree.first_spoken
-        if between_words.any():
-            tokens = tokens[between_words]
+        tokens = self._tokens[self._between_words] if self._between_words.any() else self._tokens
         endings = [
             0 if history == self._language.start else self._language.finish(history)
             for history in tokens["history"].tolist()
@@ -190,6 +187,10 @@ class Decoder:
     def _tokens(self) -> Records:
         cursor = self._work.cursor[0]
         return self._work.tokens[cursor["side"], : cursor["n_tokens"]]
+
+    @property
+    def _between_words(self) -> Flags:
+        return self._tokens["node"] < self._task.tree.first_spoken
 
     @property
     def _recent(self) -> Records:

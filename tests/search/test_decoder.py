@@ -129,6 +129,14 @@ def test_patience_bounds_the_wait_for_a_word():
     assert len(hasty) == len(patient) == 60
 
 
+def test_the_paths_that_impatience_spares_go_on():
+    """They may be far from the most promising, which it has dropped."""
+    rng = np.random.default_rng(12)
+    space = make_space(settings=SearchSettings(acoustic_scale=1.0, beam=4.0, foresight=8.0))
+    scores = spoken(rng.choice(WORDS, 150), rng, clarity=3, pause=0)
+    assert committed_words(space, scores, 1, patience=1)[-1][1] > len(scores) - 50
+
+
 def test_a_step_of_like_frames_scores_as_its_frames_do():
     rng = np.random.default_rng(11)
     scores = np.repeat(spoken(["tea", "ant", "to", "an"], rng, clarity=20, pause=2), 8, axis=0)

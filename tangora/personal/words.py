@@ -11,8 +11,9 @@ from tangora.audio.recordings import Recording
 from tangora.errors import TangoraError
 from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.phones import Baseform
-from tangora.model import AcousticModel, starter_model
+from tangora.model import AcousticModel
 from tangora.paths import AnyPath
+from tangora.personal.renewal import Recognizer
 from tangora.personal.sampling import baseform_heard
 from tangora.profile.store import Profile
 from tangora.profile.words import (
@@ -62,7 +63,7 @@ def add_word(
     if sounds_like is not None or not baseforms:
         baseforms += spelled_sounds(sounds_like or written)
     if audio is not None:
-        model = AcousticModel.load(profile.acoustic_model) if speaker else starter_model()
+        model = Recognizer(speaker).model
         likely = [*baseforms, *sounds_of(heard_as)]
         baseforms.insert(0, _sampled(audio, sounds_like or written, likely, model))
     word = OwnWord(written, tuple(dict.fromkeys(baseforms)))

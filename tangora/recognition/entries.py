@@ -52,9 +52,10 @@ def vocabulary_entries(
     share = math.log(_STRANGERS_SHARE / (len(strangers) + 1))
     lift = min(share, _OWN_WORD_LOG_PROB) - _unigram(UNKNOWN, language)
     entries = [
-        Entry(word.lower(), word, baseforms, lift if word in strangers else 0.0)
+        Entry(spoken, word, baseforms, lift if word in strangers else 0.0)
         for word in words
-        if (baseforms := given.get(word) or pronounce(word.lower()) or sounds_of(word))
+        for spoken in [word if word.islower() else word.lower()]  # not a copy of every word
+        if (baseforms := given.get(word) or pronounce(spoken) or sounds_of(word))
     ]
     if not entries:
         raise TangoraError("the vocabulary has no word that can be pronounced")

@@ -119,8 +119,8 @@ def enroll(
         held_back = passages[1::_HOLD_BACK_ONE_IN]
         rest = [each for n, each in enumerate(passages) if n % _HOLD_BACK_ONE_IN != 1]
         trial = trainer.train(rest, _TRIAL_EFFORT)
-        before = _errors(listener, held_back)
-        after = _errors(listener.with_model(trial), held_back)
+        judged = listener, listener.with_model(trial)
+        before, after = ordered_map(lambda each: _errors(each, held_back), judged, jobs)
         kept_starter = recipe == "learned" and _clearly_worse(after, before)
         if kept_starter and profile.exists:
             raise EnrolmentError(
@@ -134,7 +134,7 @@ def enroll(
         report = EnrolmentReport(
             name, recipe, len(takes), seconds, tuple(rejected), before, after, kept_starter
         )
-        _store(profile, takes, model, report, recipe == "learned" and not starter)
+        _store(profile, takes, model, report, recipe == "learned" and not starter, jobs)
     return report
 
 
@@ -230,13 +230,17 @@ def _store(
     model: AcousticModel,
     report: EnrolmentReport,
     is_from_shipped: bool,
+    jobs: int | None,
 ) -> None:
     """The voice goes last: until it names them, the new recordings are no part of the profile."""
-    for take in takes:
+
+    def keep(take: Take) -> None:
         audio = profile.recordings / f"{take.name}.flac"
         if take.recording.path != audio:
             write_atomically(audio.with_suffix(".txt"), f"{take.recording.text}".encode())
             write_atomically(audio, encode_flac(take.samples))
+
+    list(ordered_map(keep, takes, jobs))
     voice = Voice(
         report.recipe,
         tuple(dict.fromkeys([*profile.voice().takes, *(take.name for take in takes)])),

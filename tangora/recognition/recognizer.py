@@ -58,9 +58,7 @@ UNIFORM = "uniform"
 _BLOCKS_BETWEEN_COMMITS = 6
 SETTINGS = {
     "learned": SearchSettings(),
-    "classic": SearchSettings(
-        acoustic_scale=0.11, beam=12.0, foresight=1.0, word_beam=8.0, tempo_exponent=0.0
-    ),
+    "classic": SearchSettings(acoustic_scale=0.11, beam=12.0, word_beam=8.0, tempo_exponent=0.0),
 }
 
 

@@ -23,7 +23,7 @@ _PAUSE_BONUS = 2.0
 class AdaptationRecipe:
     """No other voices are at hand, so `decay` pulls the weights back toward the starter's."""
 
-    n_steps: int = 400
+    n_steps: int = 360
     rate: float = 3e-3
     decay: float = 3.0
     frame_weight: float | None = 0.12

@@ -50,7 +50,7 @@ def spoken_sentences(documents: Iterable[Document]) -> list[list[str]]:
     return [sentence for document in documents for sentence in sentences(document.text)]
 
 
-def without_recorded(text: Iterable[Sequence[str]], data: Path) -> list[Sequence[str]]:
+def without_recorded(text: Iterable[list[str]], data: Path) -> list[list[str]]:
     """`text` less the sentences of `sentences-bdl`, all of whose prompts are in `everyday`."""
     recordings = find_recordings(sorted((data / "sentences-bdl").glob("*.tsv")), with_texts=True)
     recorded = {

@@ -16,7 +16,7 @@ import numpy as np
 import wordfreq
 
 from corpora import dictation_habits
-from corpora.text import SOURCES, TARGETS, read_documents
+from corpora.text import SOURCES, TARGETS, read_documents, without_recorded
 from tangora.arrays import Doubles
 from tangora.language.counts import count_ngrams
 from tangora.language.mixing import Mixture, fit_mixture, mix
@@ -80,6 +80,7 @@ class Texts:
             ]
 
         cased = {source: read_part(source, "train") for source in SOURCES}
+        cased["everyday"] = without_recorded(cased["everyday"], data)
         real = [s for source in TARGETS for s in cased[source][: recipe.n_habits]]
         cased["habits"] = [
             *dictation_habits.letter_furniture(recipe.n_habits, recipe.seed),

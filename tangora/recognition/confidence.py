@@ -41,7 +41,7 @@ def features(evidence: Evidence, lattice_beam: float) -> tuple[float, ...]:
 
 
 # Fitted by tools.measure_confidence.
-WEIGHTS = {"learned": (-3.03, 0.82, -1.42), "classic": (-2.3, 0.6, -1.49)}
+WEIGHTS = {"learned": (-1.51, 0.71, -0.84), "classic": (-0.83, 0.67, -0.65)}
 
 
 def weigh_evidence(lattice: Lattice, space: SearchSpace) -> list[Evidence]:

@@ -14,4 +14,4 @@ _IN_FULL = {
 
 def in_full(phrases: Iterable[str]) -> list[str]:
     """The words of spoken phrases, in the one spelling by which they are compared."""
-    return " ".join(_IN_FULL.get(phrase, phrase) for phrase in phrases).split()
+    return " ".join(_IN_FULL.get(word, word) for word in " ".join(phrases).split()).split()

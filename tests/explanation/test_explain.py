@@ -92,6 +92,7 @@ def test_a_spelling_that_sounds_the_same_is_no_error():
     heard = ["mr", "lee", "at", "p", "m", "dr", "who"]
     runs = _runs_of_errors(heard, "mister lee at p.m. doctor no mrs".split())
     assert list(runs) == [(range(6, 7), ("no", "mrs"))]
+    assert not list(_runs_of_errors(["dear", "dr patel"], ["dear", "dr", "patel"]))
 
 
 def test_an_obscene_word_is_offered_only_if_it_was_said(recording, tmp_path):

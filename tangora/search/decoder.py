@@ -166,6 +166,7 @@ class Decoder:
                 self._enlarge()
             elif self.n_frames >= self._next_pruning:
                 self._next_pruning += _FRAMES_BETWEEN_PRUNINGS
+                self._leave_dead_end()
                 self._prune()
 
     def _lattice(self, arcs: Records, tokens: Records, endings: Doubles) -> Lattice:
@@ -199,6 +200,14 @@ class Decoder:
     def _best_words(self, arcs: Records, favours: Doubles | float = 0.0) -> Records:
         leader = self._tokens[(self._tokens["score"] + favours).argmax()]
         return arcs.compress(best_path(arcs, leader["origin"]) & (arcs["entry"] >= 0))
+
+    def _leave_dead_end(self) -> None:
+        """Give up a word that has outlived its rivals, but that the language model will not end."""
+        tokens = self._tokens
+        leader = tokens[(tokens["score"] + tokens["outlook"]).argmax()]
+        is_at_leaf = self._task.tree.nodes[leader["node"]]["n_children"] == 0
+        if is_at_leaf and not self._between_words.any():
+            leader["node"], leader["paid"] = WAITING, 0
 
     def _prune(self) -> None:
         """Drop the arcs that no live path can use, and set the old ones aside."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tangora.errors import TangoraError
+
 
 @dataclass(frozen=True)
 class SearchSettings:
@@ -45,3 +47,10 @@ class SearchSettings:
     most_tokens: int = 1000
     longest_step: int = 2
     tempo_exponent: float = 2.0
+
+    def __post_init__(self) -> None:
+        for name in "acoustic_scale", "pause_frames", "beam", "word_beam", "most_tokens":
+            if not getattr(self, name) > 0:
+                raise TangoraError(f"{name} must be above 0")
+        if not self.word_log_prob > -min(self.beam, self.word_beam):
+            raise TangoraError("no word could end within the beams at so low a word_log_prob")

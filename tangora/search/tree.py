@@ -21,6 +21,7 @@ from tangora.search.vocabulary import Entry
 ROOT = 0
 WAITING = 1  # the last node of the pause, where a path may stay
 
+_MOST_OPTIMISM, _LEAST_LOG_PROB = 4.0, -30.0  # nats
 
 NODE = np.dtype([
     ("unigram", np.float32),  # the log probability of the commonest word at or below it
@@ -65,7 +66,7 @@ def build_tree(
     endings["entry"] = owners = owners[order]
     endings["word"] = np.array([language.ids.get(e.token, unknown) for e in entries])[owners]
     endings["lift"] = np.array([entry.log_prob for entry in entries])[owners]
-    unigrams = np.maximum(language.unigram_log_probs[endings["word"]], -30) + endings["lift"]
+    unigrams = _expected_log_probs(language)[endings["word"]] + endings["lift"]
 
     first_spoken = 1 + settings.pause_frames
     nodes = np.zeros(first_spoken + lengths.sum(), NODE)
@@ -78,6 +79,17 @@ def build_tree(
         for probs in (hmms.stay_probs, 1 - hmms.stay_probs)
     )
     return PrefixTree(nodes[:n_nodes], endings, stay, leave, first_spoken)
+
+
+def _expected_log_probs(language: NgramModel) -> Floats:
+    """How common each word is, but never much more than backing off to it will give.
+
+    "Francisco" is common only after "San". Elsewhere, a path that look-ahead had charged too
+    little for it would crowd out its rivals, and then be unable to pay at the word's end.
+    """
+    backed_off = language.table.log_probs[language.levels[1]]
+    capped: Floats = np.minimum(language.unigram_log_probs, backed_off + _MOST_OPTIMISM)
+    return capped.clip(_LEAST_LOG_PROB)
 
 
 def _sorting(chains: NDArray[np.int16]) -> Longs:

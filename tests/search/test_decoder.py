@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from tangora.acoustic.hmm import PAUSE, PhoneHmms, contexts_of
+from tangora.errors import TangoraError
+from tangora.language.arpa import read_arpa
 from tangora.language.cache import Cache
 from tangora.language.counts import count_ngrams
 from tangora.language.ngram import NgramModel
@@ -215,3 +217,35 @@ def test_the_speakers_pacing_decides_whether_to_split_a_word(pause, expected):
     unclear = 20 * np.eye(HMMS.n_states, dtype=np.float32)[[PAUSE] * 9 + [*states] + [PAUSE] * 9]
     unclear[-12:-9, PAUSE] = 18
     assert best(space, decode(space, np.concatenate([habit, unclear])))[100:] == expected
+
+
+def bigram_space(tmp_path, unigrams, bigrams):
+    """Both map to log10 probabilities. A sentence hardly ever ends."""
+    entries = word_entries(unigrams)
+    unigrams = unigrams | {"<s>": -99, "</s>": -20}
+    lines = ["\\data\\", f"ngram 1={len(unigrams)}", f"ngram 2={len(bigrams)}"]
+    for length, section in enumerate([unigrams, bigrams], 1):
+        lines += [f"\\{length}-grams:", *(f"{log} {ngram}" for ngram, log in section.items())]
+    (tmp_path / "model.arpa").write_text("\n".join([*lines, "\\end\\"]))
+    language = read_arpa(tmp_path / "model.arpa")
+    return SearchSpace(entries, HMMS, language, SearchSettings(acoustic_scale=0.5))
+
+
+def test_a_word_that_is_common_only_after_another_is_no_dead_end(tmp_path):
+    space = bigram_space(tmp_path, {"to": -0.5, "san": -0.5, "jose": -4.5}, {"san jose": -0.1})
+    said = ["to", "jose", "to", "san", "jose"]
+    assert best(space, decode(space, spoken(said, np.random.default_rng(13), clarity=20))) == said
+
+
+def test_the_search_gets_out_of_a_word_that_its_history_forbids(tmp_path):
+    space = bigram_space(tmp_path, {"to": -0.5, "jose": -0.5}, {"to jose": -99})
+    scores = spoken(["to", "jose", *["to"] * 150], np.random.default_rng(14), clarity=20)
+    assert best(space, decode(space, scores))[-20:] == ["to"] * 20
+
+
+@pytest.mark.parametrize(
+    "faulty", [{"pause_frames": 0}, {"beam": 0}, {"word_beam": np.nan}, {"word_log_prob": -7}]
+)
+def test_settings_that_no_search_could_work_with_are_refused(faulty):
+    with pytest.raises(TangoraError, match=next(iter(faulty))):
+        SearchSettings(**faulty)

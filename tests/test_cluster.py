@@ -175,3 +175,12 @@ def test_without_dask_the_message_says_what_to_install(monkeypatch, address):
 def test_the_train_command_takes_a_scheduler(run, tmp_path, sample):
     result = run("train", sample, "-o", tmp_path / "model", "--scheduler", " ", status=1)
     assert "the scheduler's address is empty" in result.stderr
+
+
+def test_workers_rescore_as_this_machine_does(run, address, batch, tmp_path):
+    model = tangora.train_language_model([["thank", "you", "for", "the", "letter"]] * 9)
+    tangora.save_language_model(model, tmp_path / "second")
+    plain = ("transcribe", batch, *SMALL)
+    here = run(*plain, "--rescore", tmp_path / "second").stdout
+    assert run(*plain, "--rescore", tmp_path / "second", "--scheduler", address).stdout == here
+    assert run(*plain).stdout != here

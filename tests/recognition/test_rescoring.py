@@ -211,6 +211,14 @@ def test_a_fitted_mixture_brings_its_weight_and_a_bare_model_gets_half(tmp_path)
         assert rescorer.weights == pytest.approx([expected])
 
 
+def test_the_shipped_trigram_rescores_a_search_that_used_another_model(sample):
+    search = {"language_model": "uniform", "vocabulary": 2000}
+    rescoring = tangora.Recognizer(**search, rescore="shipped")
+    assert rescoring.rescorer.weights == (0.5,)
+    heard, rescored = tangora.Recognizer(**search).decode(sample), rescoring.decode(sample)
+    assert rescored.lattice.log_prob > heard.lattice.log_prob + 10
+
+
 def test_the_command_the_stack_search_and_a_worker_all_rescore(
     run, tmp_path, sample, heard, doubted
 ):

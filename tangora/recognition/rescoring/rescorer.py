@@ -41,6 +41,7 @@ class Rescorer:
             raise TangoraError(f"the rescorer's weight must be from 0 to 1, not {weight}")
         parts = list(_parts(model, 1.0))
         others = [part for part in parts if not any(_same(part[0], each) for each in searched)]
+        others = others or parts  # alone, the shipped trigram is a rescorer like any other
         total = sum(share for _, share in others)
         if weight is None:
             weight = total if len(others) < len(parts) else _USUAL_WEIGHT

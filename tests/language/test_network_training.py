@@ -93,6 +93,14 @@ def test_the_epoch_that_predicts_held_out_text_best_is_kept():
     assert min(figures) < figures[-1]
 
 
+@pytest.mark.parametrize("shortlist", [1, 100])
+def test_perplexity_in_training_is_of_words_even_if_they_share_a_vector(babble, shortlist):
+    text, epochs = babble(300, seed=0, n_words=20), []
+    unmoved = TrainingConfig(1, dropout=0, learning_rate=1e-6, shortlist=shortlist)
+    train_network(text, SMALL, unmoved, held_out=text, report=epochs.append)
+    assert epochs[0].training_perplexity == pytest.approx(epochs[0].held_out_perplexity, rel=0.05)
+
+
 def test_half_the_text_loses_its_punctuation():
     rows = np.tile([0, 1, 2, 3], 20_000)
     batches = Batches(rows, rows == 2, seed=0)

@@ -83,7 +83,7 @@ class NeuralModel(LanguageModel):
         return tree.along_paths(self._score(summaries[tree.parents], ids))
 
     def next_log_probs(self, history: Tokens) -> Floats:
-        return score_all_rows(self.weights, self._after(history)[0])[self.rows] + self._log_shares
+        return score_all_rows(self.weights, self._after(history)[0])[self.rows] + self.log_shares
 
     @property
     def words_with_vectors(self) -> list[str]:
@@ -119,7 +119,7 @@ class NeuralModel(LanguageModel):
         return cls(words, arrays["unigrams"], network, weights)
 
     @cached_property
-    def _log_shares(self) -> Floats:
+    def log_shares(self) -> Floats:
         """(n_words,) Log P(word | its row)."""
         log_shares = np.zeros(len(self.words), np.float32)
         rare = self.unigram_log_probs[self.rows[-1] :]
@@ -143,7 +143,7 @@ class NeuralModel(LanguageModel):
         return self.network.read(NUMPY, self.weights, vectors, state)
 
     def _score(self, summaries: Floats, ids: Longs) -> Floats:
-        log_probs, predicted = self._log_shares[ids], ids != self.ids[BEGIN]
+        log_probs, predicted = self.log_shares[ids], ids != self.ids[BEGIN]
         rows = self.rows[ids[predicted]]
         log_probs[predicted] += score_rows(NUMPY, self.weights, summaries[predicted], rows)
         return log_probs

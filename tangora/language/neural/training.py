@@ -149,6 +149,9 @@ def train_network(
     commands = np.array([is_command(word) for word in model.words])
     batches = Batches(model.rows[ids], commands[ids], config.seed)
     descent = _descent(model, batches.n_lanes, config.dropout)
+    # A step's loss is over rows. Telling apart the rare words that share one adds this.
+    times_predicted = np.where(commands[ids], 0.5, ids != model.ids[BEGIN])
+    sharing_loss = -float(np.average(model.log_shares[ids], weights=times_predicted))
 
     identity = zlib.crc32(repr((network, asdict(config))).encode())
     for array in (pack_words(model.words), ids, encode(held_out or [], model.ids)):
@@ -179,7 +182,7 @@ def train_network(
         measured = _perplexity(latest, held_out) if held_out else None
         if all((measured or 0) <= (epoch.held_out_perplexity or 0) for epoch in run.epochs):
             run.best = latest.weights
-        trained, run.epoch_loss = math.exp(run.epoch_loss / len(batches)), 0.0
+        trained, run.epoch_loss = math.exp(run.epoch_loss / len(batches) + sharing_loss), 0.0
         run.cpu_seconds = time.process_time() - started
         run.epochs.append(Epoch(number + 1, trained, measured, run.cpu_seconds))
         if path:

@@ -101,6 +101,12 @@ def test_perplexity_in_training_is_of_words_even_if_they_share_a_vector(babble, 
     assert epochs[0].training_perplexity == pytest.approx(epochs[0].held_out_perplexity, rel=0.05)
 
 
+@pytest.mark.parametrize("size", ["width", "hidden", "layers", "window"])
+def test_a_size_that_no_memory_holds_is_refused(size):
+    with pytest.raises(TangoraError, match=f"{size} must be .* to 16,384"):
+        Transformer(**{size: 10**8})
+
+
 def test_half_the_text_loses_its_punctuation():
     rows = np.tile([0, 1, 2, 3], 20_000)
     batches = Batches(rows, rows == 2, seed=0)

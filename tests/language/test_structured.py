@@ -169,7 +169,9 @@ def test_it_can_be_sent_to_a_worker():
     assert (pickle.loads(pickle.dumps(model)).score_text(text) == model.score_text(text)).all()
 
 
-@pytest.mark.parametrize("settings", [{"n_parses": 0}, {"beam": math.nan}, {"max_words": -1}])
+@pytest.mark.parametrize(
+    "settings", [{"n_parses": 0}, {"n_parses": 10**11}, {"beam": math.nan}, {"max_words": -1}]
+)
 def test_bad_settings_are_named(settings):
     with pytest.raises(tangora.TangoraError, match=next(iter(settings))):
         StructuredConfig(**settings)

@@ -19,6 +19,8 @@ Shapes = dict[str, tuple[int, ...]]
 State = list[Array]
 """The first axis of each array is the lane."""
 
+_LARGEST_SIZE = 16_384
+
 
 @dataclass(frozen=True)
 class Network(ABC):
@@ -40,8 +42,10 @@ class Network(ABC):
 
     def __post_init__(self) -> None:
         for name, size in asdict(self).items():
-            if not isinstance(size, int) or size < 1:
-                raise TangoraError(f"{name} must be a whole number, at least 1, not {size}")
+            if not isinstance(size, int) or not 1 <= size <= _LARGEST_SIZE:
+                raise TangoraError(
+                    f"{name} must be a whole number from 1 to {_LARGEST_SIZE:,}, not {size}"
+                )
 
     def shapes(self) -> Shapes:
         """Of the weights, by name."""

@@ -45,6 +45,8 @@ PREDICTOR = (T0, W0, M0, T1, W1), (T0, M0, T1, W1, T2)
 TAGGER = (W0, T1, M1, T2), (W0, T1, W1)
 CONSTRUCTOR = (T0, T1, M0, M1, W0, T2), (T1, T0, M0, W1, M1, W0)
 
+_MOST_PARSES = 10_000
+
 
 @dataclass(frozen=True)
 class StructuredConfig:
@@ -67,6 +69,8 @@ class StructuredConfig:
         for name in ("max_words", "n_parses", "beam"):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise TangoraError(f"{name} must be above 0, not {value}")
+        if self.n_parses > _MOST_PARSES:
+            raise TangoraError(f"n_parses must be at most {_MOST_PARSES:,}, not {self.n_parses}")
 
 
 class _Derivation(NamedTuple):

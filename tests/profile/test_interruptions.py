@@ -39,7 +39,7 @@ def store_enrolment(name):
     take = Take("a" * 16, tangora.Recording("new.wav", text="Hello"), SOUND, [])
     report = tangora.EnrolmentReport(name, "classic", 2, 9, (), ErrorCounts(), ErrorCounts(), False)
     with Profile.at(name).locked():
-        enrolment._store(Profile.at(name), [take], model, report, False)
+        enrolment._store(Profile.at(name), [take], model, report, False, jobs=1)
 
 
 def record_take():

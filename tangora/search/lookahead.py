@@ -113,8 +113,9 @@ def _lower(
 ) -> None:
     """To those of the context's own n-grams."""
     run = successors.packed[successors.firsts[context] : successors.firsts[context + 1]]
-    run = run[_seek(run, children[0].first_ending) : _seek(run, children[-1].end_below)]
-    first = 0
+    low, high = children[0].first_ending, children[-1].end_below
+    run = run[_seek(run, low) :][: np.int64(high) - low]
+    run, first = run[: _seek(run, high)], 0
     for i in range(len(children)):
         if first == len(run):
             break

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tangora.acoustic.hmm import PhoneHmms
+from tangora.arrays import Floats, Ints
 from tangora.frontend.network import Weights
-from tangora.parallel import ordered_map
+from tangora.parallel import Threads
 from tangora.training.examples import Examples
 from tangora.training.gradients import loss_and_gradients
 from tangora.training.objective import Objective
@@ -55,9 +56,12 @@ def descend(
     of jobs changes the result.
     """
 
-    def shard(step: int, number: int) -> tuple[float, Weights]:
-        rng = np.random.default_rng([schedule.seed, step, number])
-        features, contexts = examples.batch(_EXAMPLES_PER_SHARD, rng)
+    def draw(step: int) -> list[tuple[Floats, Ints]]:
+        rngs = (np.random.default_rng([schedule.seed, step, n]) for n in range(schedule.n_shards))
+        return [examples.batch(_EXAMPLES_PER_SHARD, rng) for rng in rngs]
+
+    def learn(shard: tuple[Floats, Ints]) -> tuple[float, Weights]:
+        features, contexts = shard
         return loss_and_gradients(weights, features, hmms.states(contexts), objective)
 
     def update(step: int, parts: Sequence[Weights], name: str) -> None:
@@ -65,8 +69,13 @@ def descend(
         pull = weights[name] - anchor[name] if anchor else weights[name]
         weights[name] -= schedule.rate_at(step) * (direction + schedule.decay * pull)
 
-    for step in steps:
-        shards = ordered_map(partial(shard, step), range(schedule.n_shards), jobs)
-        losses, parts = zip(*shards, strict=True)
-        list(ordered_map(partial(update, step, parts), weights, jobs))
-        yield float(np.mean(losses))
+    with threadpool_limits(1), Threads(jobs) as threads:
+        shards = draw(steps.start)
+        for step in steps:
+            losses, parts = zip(*threads.map(learn, shards), strict=True)
+            # Drawing holds the GIL and updating does not, so they share the cores well.
+            following = threads.submit(draw, step + 1)
+            for done in [threads.submit(update, step, parts, name) for name in weights]:
+                done.result()
+            shards = following.result()
+            yield float(np.mean(losses))

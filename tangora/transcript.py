@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Alternative:
     """Something else that may have been said in a word's place."""
 
@@ -11,7 +11,7 @@ class Alternative:
     confidence: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Word:
     """One entry of the vocabulary, found in a recording.
 

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import click
@@ -53,7 +54,7 @@ def against_peers(bench: Bench) -> Iterator[Row]:
     yield [
         "Enrolment on 2 cores",
         "at most 2 times PocketSphinx",
-        f"{enrolling / adapting:.1f} times: {enrolling:.0f} s against {adapting:.0f} s",
+        f"{enrolling / adapting:.2f} times: {enrolling:.0f} s against {adapting:.0f} s",
     ]
 
     peer = (sys.executable, "-m", "tools.peers")
@@ -90,7 +91,10 @@ def by_itself(bench: Bench) -> Iterator[Row]:
         cold = tangora_cost("transcribe", short, env={"NUMBA_CACHE_DIR": empty})
     yield ["The first run, compiling", "at most 20 s", f"{cold.wall_seconds:.0f} s"]
 
-    one, two = (transcribing(*jobs, *files * 4).wall_seconds for jobs in (["--jobs", "1"], []))
+    one, two = (
+        quickest(partial(transcribing, *jobs, *files * 4)).wall_seconds
+        for jobs in (["--jobs", "1"], [])
+    )
     yield ["124 files on 2 cores", "1.8 times one core", f"{one / two:.2f} times"]
 
     lengths = (5, 1080, 10_800)

@@ -83,6 +83,8 @@ def with_own_words(
             own.append(
                 _own_entry(f"{word.written}'s", forms, language, log_prob + _POSSESSIVE_LOG_SHARE)
             )
+    if not own:
+        return list(entries)
     replaced = {entry.token for entry in own}
     usual = {entry.token: entry.baseforms for entry in entries if entry.token in replaced}
     return [entry for entry in entries if entry.token not in replaced] + [

@@ -1,5 +1,6 @@
 """The JSON files of a profile, each of which carries its format version, and their locks."""
 
+import dataclasses
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -27,7 +28,7 @@ def read_record(path: Path, version: int, parse: Callable[[dict[str, Any]], Cont
 
 def write_record(path: Path, version: int, **fields: Any) -> None:
     """Dataclasses among the fields are written as objects."""
-    content = json.dumps({"version": version, **fields}, ensure_ascii=False, default=vars)
+    content = json.dumps({"version": version, **fields}, ensure_ascii=False, default=_fields)
     write_atomically(path, f"{content}\n".encode())
 
 
@@ -49,3 +50,8 @@ def locked(folder: Path, root: Path, wait_seconds: float, busy: str) -> Iterator
         yield
     finally:
         lock.release()
+
+
+def _fields(record: Any) -> dict[str, object]:
+    """Unlike `vars` it takes slots, and unlike `asdict` it copies nothing."""
+    return {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import intrinsic
 
@@ -77,6 +78,12 @@ def inline_kernel(function: Function) -> Function:
 def vector_kernel(function: Function) -> Function:
     """Like `kernel`, but sums may be reordered for SIMD. Infinities keep their meaning."""
     return _compile(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+@inline_kernel
+def hashed(key: int, n_slots: int) -> np.uint32:
+    """Fibonacci hashing, into a number of slots that is a power of 2."""
+    return np.uint32(key * -0x61C8864680B583EB >> 36 & n_slots - 1)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

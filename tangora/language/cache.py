@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tangora.arrays import Flags, Floats, Ints, Longs
-from tangora.compiled import lean_kernel
+from tangora.compiled import hashed, lean_kernel
 
 NO_WORD = -1
 
@@ -21,7 +21,6 @@ NO_WORD = -1
 _BITS = 21
 _ANY = (1 << _BITS) - 2
 _EMPTY = 0
-_GOLDEN_RATIO = -0x61C8864680B583EB
 
 # A hint multiplies a word's probability by at most the boost, and never past the ceiling.
 _HINT_LOG_BOOST = math.log(1000)
@@ -103,7 +102,7 @@ def _slot(keys: Longs, first: int, second: int, third: int) -> tuple[int, int]:
     """The slot that holds this n-gram, or the empty one where it belongs; and its key."""
     key = (first + 1) << 2 * _BITS | (second + 1) << _BITS | (third + 1)
     mask = len(keys) - 1
-    slot = (key ^ key >> 29) * _GOLDEN_RATIO >> 40 & mask
+    slot = int(hashed(key ^ key >> 29, len(keys)))
     while keys[slot] != key and keys[slot] != _EMPTY:
         slot = (slot + 1) & mask
     return slot, key

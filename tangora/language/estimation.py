@@ -26,8 +26,8 @@ _FROM_COUNTS_ALONE: dict[Smoothing, Callable[[Counts], NgramModel]] = {
     "add-one": smoothing.add_one,
     "relative-frequency": smoothing.relative_frequency,
 }
-# A listed word that the text lacks must still have a share of its class.
-_UNSEEN_COUNT = 0.5
+# A listed word that the text lacks must still have some probability.
+UNSEEN_COUNT = 0.5
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ def train_class_model(
         return Text.of([name_of.get(word, UNKNOWN) for word in sentence] for sentence in sentences)
 
     ngrams = _estimate(as_classes(text), names, config, as_classes(held_out or []))
-    seen = np.maximum(bigrams.counts[bigrams.trie.levels[1]], _UNSEEN_COUNT)
+    seen = np.maximum(bigrams.counts[bigrams.trie.levels[1]], UNSEEN_COUNT)
     log_shares = np.log(seen / np.bincount(classes, seen)[classes], dtype=np.float32)
     return ClassModel(words, (Part(ngrams, classes, log_shares),))
 

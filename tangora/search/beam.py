@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tangora.arrays import Floats, Ints, Record, Records
-from tangora.compiled import choose, inline_kernel, lean_kernel
+from tangora.compiled import choose, hashed, inline_kernel, lean_kernel
 from tangora.language.cache import NO_WORD, CacheTable, with_cache
 from tangora.language.ngram import NgramTable, lookup
 from tangora.search.lattice import PAUSE_ARC, SENTENCE_END_ARC
-from tangora.search.lookahead import NATS_PER_COST, Memo, Successors, hashed, look_ahead, pair_key
+from tangora.search.lookahead import NATS_PER_COST, Memo, Successors, look_ahead, pair_key
 from tangora.search.tree import ROOT, WAITING, PrefixTree
 
 TOKEN = np.dtype([
@@ -182,9 +182,8 @@ def _make_moves(task: Task, work: Workspace, n_moves: int, n_frames: int) -> int
             if cursor.n_arcs + 2 > len(arcs):
                 return FULL
             origin = rival.origin = _join(cursor, arcs, origin, move.score, rival, n_frames)
-        place = np.uint32(
-            choose(move.score > rival.score, place, choose(is_new, place, n_new))
-        )  # or to waste
+        # A move that loses is written beyond the last token, where nothing reads it.
+        place = np.uint32(choose(move.score > rival.score, place, choose(is_new, place, n_new)))
         new[place] = token
         moved = new[place]
         moved.score, moved.node, moved.origin = move.score, move.node, origin

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tangora.arrays import Ints, Longs, Records
-from tangora.compiled import choose, inline_kernel, kernel, lean_kernel
+from tangora.compiled import choose, hashed, inline_kernel, kernel, lean_kernel
 from tangora.language.ngram import ROOT, NgramModel, NgramTable
 from tangora.language.tokens import UNKNOWN
 from tangora.search.tree import PrefixTree
@@ -146,12 +146,6 @@ def _allot(memo: Memo, context: int, node: int, n_children: int) -> int:
 @inline_kernel
 def pair_key(history: int, node: int) -> int:
     return int(np.int64(history) << 32 | np.int64(node))
-
-
-@inline_kernel
-def hashed(key: int, n_slots: int) -> np.uint32:
-    """`n_slots` is a power of 2."""
-    return np.uint32(key * -0x61C8864680B583EB >> 36 & n_slots - 1)
 
 
 @inline_kernel

@@ -12,7 +12,7 @@ import numpy as np
 
 from tangora.arrays import Doubles
 from tangora.errors import TangoraError
-from tangora.language.estimation import choose_words
+from tangora.language.estimation import UNSEEN_COUNT, choose_words
 from tangora.language.interface import nest, unnest
 from tangora.language.neural.batches import Batches
 from tangora.language.neural.model import NeuralModel
@@ -32,8 +32,6 @@ _CHECKPOINT_KIND, _CHECKPOINT_VERSION = "training checkpoint", 1
 _CHECKPOINT_SECONDS = 60
 _WARM_UP = 0.03
 _VECTOR_SPREAD = 0.1
-# A listed word that the text lacks must still have some probability.
-_UNSEEN_COUNT = 0.5
 
 
 @dataclass(frozen=True)
@@ -219,7 +217,7 @@ def _untrained(
     counts = np.bincount(encode(text, ids), minlength=len(words)).astype(np.float64)
     counts[ids[BEGIN]] = np.inf
     ranks = np.argsort(-counts, kind="stable")
-    counts = counts[ranks[1:]] + _UNSEEN_COUNT
+    counts = counts[ranks[1:]] + UNSEEN_COUNT
     frequencies = counts / counts.sum()
     n_own = min(config.shortlist, int((counts >= 2).sum()), len(counts) - 1)
     by_row = np.append(frequencies[:n_own], frequencies[n_own:].sum())

@@ -11,7 +11,7 @@ import numpy as np
 from tangora.arrays import Ints, Longs
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
-from tangora.language.estimation import choose_words
+from tangora.language.estimation import UNSEEN_COUNT, choose_words
 from tangora.language.structured.counting import Events, estimate
 from tangora.language.structured.joins import joins_of
 from tangora.language.structured.model import StructuredModel
@@ -125,7 +125,7 @@ def _estimate(
         float(np.exp(-config.beam)),
     )
     once = whole.words[np.unique(whole.occasions, return_index=True)[1]]
-    seen = np.bincount(once, minlength=len(words)) + 0.5
+    seen = np.bincount(once, minlength=len(words)) + UNSEEN_COUNT
     unigram_log_probs = np.log(seen / seen[1:].sum()).astype(np.float32)
     unigram_log_probs[words.index(BEGIN)] = -np.inf
     return StructuredModel(words, unigram_log_probs, tags, parser)

@@ -3,6 +3,7 @@
 import io
 import itertools
 import re
+from datetime import UTC, datetime
 
 import docx
 from docx.enum.text import WD_COLOR_INDEX
@@ -18,6 +19,7 @@ def write_docx(letter: Letter, name: str) -> bytes:
     properties = document.core_properties
     properties.title = _NOT_XML.sub("", name)[:_LONGEST_TITLE]
     properties.author = properties.comments = ""  # the template names its library
+    properties.created = properties.modified = datetime.now(UTC)  # and has its own date
 
     spans = []
     for piece in letter.pieces:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from dataclasses import replace
+from datetime import UTC, datetime
 from io import BytesIO
 from xml.etree import ElementTree
 
@@ -87,6 +88,15 @@ def test_docx_has_the_paragraphs_and_highlights_only_doubtful_words(letter):
     found = paragraphs(render(letter, "docx"))
     assert ["".join(text for text, _ in runs) for runs in found] == letter.text.split("\n\n")
     assert [text for runs in found for text, highlighted in runs if highlighted] == ["fee"]
+
+
+def test_docx_is_dated_when_it_was_written(letter):
+    before = datetime.now(UTC).replace(microsecond=0)
+    core = ElementTree.fromstring(
+        zipfile.ZipFile(BytesIO(render(letter, "docx"))).read("docProps/core.xml")
+    )
+    for name in ("created", "modified"):
+        assert before <= datetime.fromisoformat(core.findtext(f"{{*}}{name}")) <= datetime.now(UTC)
 
 
 def test_subtitles_hold_every_word_in_short_ordered_cues(letter):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tangora.audio.recordings import Recording, read_manifest
-from tangora.storage import read_text
+from tangora.textfiles import read_text
 
 
 def librispeech(folder: Path) -> list[Recording]:

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from tangora.audio.recordings import find_recordings
 from tangora.errors import TangoraError
-from tangora.storage import read_text
 from tangora.text.commands import is_command
 from tangora.text.normalise import sentences
+from tangora.textfiles import read_text
 
 SOURCES = ("letters", "memos", "mail", "speeches", "everyday")
 # What people dictate; only these have `dev` and `test` parts.

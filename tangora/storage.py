@@ -1,8 +1,6 @@
-"""Reading text, and writing files so that a crash leaves the old content or the new."""
+"""Our own files, written so that a crash leaves the old content or the new."""
 
-import gzip
 import json
-import lzma
 import os
 import shutil
 import tempfile
@@ -21,44 +19,19 @@ from tangora.errors import TangoraError
 
 Arrays = dict[str, NDArray[Any]]
 
-LARGEST_TEXT_MEGABYTES = 1024
 NEWER_FORMAT = "written by a newer release of tangora; please upgrade"
 
-_OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 _SCRATCH = ".writing-"
 
 
-def read_text(path: Path, most_megabytes: int = LARGEST_TEXT_MEGABYTES) -> str:
-    """Read UTF-8 text, plain or compressed (.gz, .xz), with any line ends."""
-    data = _read_bytes(path, most_megabytes)
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def read_text(path: Path) -> str:
+    """A file that tangora wrote, so anything but UTF-8 is damage. `textfiles` reads users' own."""
     try:
-        text = data.decode("utf-8-sig")
-        if "\0" not in text:
-            return text
-        line = 1 + text.count("\n", 0, text.index("\0"))
-    except UnicodeDecodeError as error:
-        line = 1 + error.object.count(b"\n", 0, error.start)
-    raise TangoraError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8")
-
-
-def _read_bytes(path: Path, most_megabytes: int) -> bytearray:
-    """A megabyte at a time, since neither a pipe nor a packed file tells its size."""
-    data, most = bytearray(), most_megabytes << 20
-    try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            size = path.stat().st_size
-            while size <= most and (block := file.read(1 << 20)):
-                data += block
-                size = len(data)
+        return path.read_text("utf-8-sig")
     except OSError as error:
         raise TangoraError(f"{path}: {error.strerror or error}") from None
-    except (EOFError, lzma.LZMAError, zlib.error):
-        raise TangoraError(f"{path}: the compressed data is damaged or cut off") from None
-    if size > most:
-        raise TangoraError(f"{path}: over {most_megabytes:,} MB, the limit for this kind of text")
-    return data
+    except UnicodeDecodeError:
+        raise TangoraError(f"{path}: damaged") from None
 
 
 def write_atomically(path: Path, content: bytes) -> None:

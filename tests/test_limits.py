@@ -11,7 +11,7 @@ import soundfile
 
 import tangora
 from tangora.audio.reading import read_samples, stream_samples
-from tangora.storage import read_text
+from tangora.textfiles import read_text
 
 
 def refusal(read):

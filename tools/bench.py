@@ -9,7 +9,8 @@ from typing import Literal
 import click
 
 import tangora
-from tangora.storage import read_text, write_atomically
+from tangora.storage import write_atomically
+from tangora.textfiles import read_text
 from tools.peers.sphinx import uniform_arpa
 from tools.peers.trials import Corpus, Transcriber
 

@@ -18,7 +18,7 @@ import soxr
 from tangora.arrays import Doubles, Floats
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.audio.recordings import Recording
-from tangora.storage import read_text
+from tangora.textfiles import read_text
 
 _NOISE_GAIN = 10 ** (-15 / 20)
 _N_TALKERS = 8

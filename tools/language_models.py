@@ -19,7 +19,8 @@ from tangora.language.files import default_language_model, load_any_language_mod
 from tangora.language.interface import LanguageModel
 from tangora.language.neural.networks import FeedForward, Lstm, Network, Rnn, Transformer
 from tangora.language.neural.training import Epoch, TrainingConfig, train_network
-from tangora.storage import read_text, write_atomically
+from tangora.storage import write_atomically
+from tangora.textfiles import read_text
 from tools.bench import Bench, bench_command
 
 # One document in so many. Most of the text is memoranda, which are least like what is dictated.

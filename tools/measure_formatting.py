@@ -16,9 +16,9 @@ import click
 from corpora.text import read_documents, spoken_sentences
 from tangora.document.formatter import Formatter
 from tangora.language.files import default_language_model
-from tangora.storage import read_text
 from tangora.text.commands import COMMANDS, is_command
 from tangora.text.marks import SENTENCE_ENDS
+from tangora.textfiles import read_text
 from tangora.transcript import Word
 
 Text = list[list[str]]

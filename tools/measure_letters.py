@@ -22,8 +22,8 @@ from tangora.language.files import default_language_model
 from tangora.scoring import align_words
 from tangora.scoring.spellings import in_full
 from tangora.shipped import ENROLMENT_SCRIPT
-from tangora.storage import read_text
 from tangora.text.commands import COMMANDS, is_command
+from tangora.textfiles import read_text
 from tangora.transcript import Word
 from tools.synthesise import Voice, read_sentences
 

@@ -7,7 +7,7 @@ import click
 
 from tangora.lexicon.dictionary import CMUDICT, save_lexicon
 from tangora.lexicon.phones import Baseform, parse_baseform
-from tangora.storage import read_text
+from tangora.textfiles import read_text
 
 _ENTRY = re.compile(r"^([^\s(]+)\S* ([^#\n]+)", re.MULTILINE)
 

@@ -12,7 +12,8 @@ import tangora
 from corpora.benchmarks import Benchmark
 from tangora.language.estimation import Smoothing
 from tangora.language.interface import LanguageModel
-from tangora.storage import read_text, write_atomically
+from tangora.storage import write_atomically
+from tangora.textfiles import read_text
 from tools.bench import Bench
 from tools.language_models import dictation, trained_network
 from tools.measure_structured_model import treebank

@@ -24,7 +24,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.patch_voice_with_alignment import add_alignment_output
 
 from tangora.progress import Progress, silent
-from tangora.storage import read_text
+from tangora.textfiles import read_text
 
 Samples = NDArray[np.float32]
 

@@ -22,8 +22,8 @@ from tangora.document.names import write_names
 from tangora.document.wordlists import DETERMINERS, FUNCTION_WORDS
 from tangora.lexicon.dictionary import cmudict
 from tangora.shipped import MODELS
-from tangora.storage import read_text
 from tangora.text.normalise import cased_sentences
+from tangora.textfiles import read_text
 
 EVERYDAY, OFFICIAL = ("mail", "everyday"), ("letters", "memos", "speeches")
 

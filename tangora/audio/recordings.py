@@ -11,7 +11,7 @@ from pathlib import Path
 from tangora.audio.tables import read_table
 from tangora.errors import TangoraError
 from tangora.paths import Paths, as_paths
-from tangora.storage import read_text
+from tangora.textfiles import read_text
 
 AUDIO_SUFFIXES = frozenset({
     ".aif", ".aifc", ".aiff", ".au", ".caf", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus",

@@ -7,7 +7,7 @@ from itertools import islice, product
 from pathlib import Path
 
 from tangora.errors import TangoraError
-from tangora.storage import read_text
+from tangora.textfiles import read_text
 
 _LARGEST_MEGABYTES, _LONGEST_LINE = 256, 1_000_000
 _SEPARATORS = "\t,;"

@@ -14,7 +14,8 @@ from tangora.errors import TangoraError
 from tangora.language.ngram import NgramModel, lookup
 from tangora.language.tokens import BEGIN, END, UNKNOWN
 from tangora.language.trie import Trie
-from tangora.storage import read_text, write_atomically
+from tangora.storage import write_atomically
+from tangora.textfiles import read_text
 
 _LN_10 = math.log(10)
 _IMPOSSIBLE = -99.0

@@ -17,8 +17,9 @@ from tangora.lexicon.phones import (
 )
 from tangora.paths import AnyPath
 from tangora.spelling.pronouncing import pronounce
-from tangora.storage import read_text, write_atomically
+from tangora.storage import write_atomically
 from tangora.text.normalise import spoken_words
+from tangora.textfiles import read_text
 
 _MOST_CHARACTERS, _MOST_PHONES = 100, 200
 _LARGEST_LIST_MEGABYTES, _LONGEST_LINE = 64, 10_000

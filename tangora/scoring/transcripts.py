@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tangora.audio.recordings import AUDIO_SUFFIXES, read_manifest
 from tangora.errors import TangoraError
-from tangora.storage import read_text
 from tangora.text.documents import UNREADABLE, unpacked_name
+from tangora.textfiles import read_text
 
 # Their times and markup would be scored as if someone had said them.
 _NOT_PLAIN_TEXT = AUDIO_SUFFIXES | UNREADABLE | {

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tangora.errors import TangoraError
-from tangora.storage import read_text
+from tangora.textfiles import read_text
 
 Commands = Mapping[str, tuple[str, ...]]
 

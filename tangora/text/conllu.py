@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tangora.errors import TangoraError
-from tangora.storage import read_text
 from tangora.text.commands import is_command
 from tangora.text.documents import unpacked_name
 from tangora.text.normalise import sentences
+from tangora.textfiles import read_text
 
 NO_HEAD = -1
 

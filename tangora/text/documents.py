@@ -15,9 +15,9 @@ from lxml.etree import LxmlError
 from tangora.errors import TangoraError
 from tangora.paths import Paths, as_paths
 from tangora.progress import Progress, silent
-from tangora.storage import read_text
 from tangora.text.normalise import sentences
 from tangora.text.tokens import Text
+from tangora.textfiles import read_text
 
 UNREADABLE = {".doc", ".msg", ".odt", ".pages", ".pdf", ".pst", ".rtf"}
 

@@ -42,7 +42,7 @@ def test_a_manifest_as_people_save_it(tmp_path, text):
         ("1.5", "1,500", "line 2: '1,500' is not a time"),
         ("start", "end", "line 1: two columns are named 'end'"),
         ("three", "three\tfour", "line 4: more cells"),
-        ("two", "two\0", "line 3: not UTF-8"),
+        ("two", "two\0", "line 3: not text"),
         ("two", "o" * 1_100_000, "line 3: longer than"),
         ("2\t3", "3\t2", "line 3: the end"),
         ("\t", "|", "line 1: the first line must name the columns"),

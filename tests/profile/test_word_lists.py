@@ -43,7 +43,7 @@ def test_a_packed_list(tmp_path):
         (b"hello HH EH1 LL OW1", "'LL' is not a phone"),
         (b"hello\t0.99\tHH EH L OW", "'0.99' is not a phone"),
         (b"hello\tSIL", "a pronunciation has 1 to"),
-        (b"caf\xe9", "not UTF-8"),
+        (b"caf\0", "not text"),
         (b"---", "'---' is not a word"),
         pytest.param(b"a " * 6000, "longer than 10,000", id="long"),
     ],

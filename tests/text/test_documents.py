@@ -92,7 +92,7 @@ def test_tokenised_text_is_only_split(tmp_path):
     [
         ("a.docx", b"not a zip", "not a Word document"),
         ("a.pdf", b"%PDF", "save it as"),
-        ("a.txt", b"\xff\xfe", "not UTF-8"),
+        ("a.txt", b"a\0", "not text"),
         ("a.md", b"", "no text"),
         ("a.mbox", b"no messages", "no text"),
         ("a.mbox.gz", b"", "unpack it"),

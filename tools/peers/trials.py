@@ -18,7 +18,8 @@ from tangora.errors import TangoraError
 from tangora.parallel import ordered_map
 from tangora.progress import Progress, silent
 from tangora.scoring import ScoreReport, score_texts
-from tangora.storage import read_text, write_atomically
+from tangora.storage import write_atomically
+from tangora.textfiles import read_text
 
 Transcriber = Callable[[Path], str]
 

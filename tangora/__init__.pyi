@@ -103,4 +103,5 @@ from .training.recipe import train as train
 from .training.starter import StarterRecipe as StarterRecipe
 from .transcript import Alternative as Alternative
 from .transcript import Word as Word
+from .workstation.secret import workstation_token as workstation_token
 from .workstation.server import Workstation as Workstation

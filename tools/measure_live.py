@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 import time
-import urllib.request
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -107,10 +106,9 @@ def speak(url: str, letter: Speech, seconds: float) -> Lags:
     samples = letter.samples[: round(SAMPLE_RATE * (times[-1][1] + 0.1))]
     content = pcm(soxr.resample(samples, SAMPLE_RATE, BROWSER_RATE))
     size = 2 * round(BROWSER_RATE * BLOCK_SECONDS)
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    id = json.load(direct.open(f"{url}api/drafts?speaker={SPEAKER}", b""))["id"]
+    id, key = tangora.Draft.new(SPEAKER).id, f"Bearer {tangora.workstation_token()}"
     address = f"ws{url[4:]}api/drafts/{id}/speech?speaker={SPEAKER}&rate={BROWSER_RATE}"
-    with connect(address, proxy=None) as socket:
+    with connect(address, proxy=None, additional_headers={"authorization": key}) as socket:
         socket.recv()
         start = time.perf_counter()
 
@@ -148,11 +146,10 @@ def _word_lags(
 def server() -> Iterator[tuple[str, int]]:
     """The address and the process of a workstation on a free loopback port."""
     command = [TANGORA, "serve", "--port", "0", "--speaker", SPEAKER]
-    environment = {name: value for name, value in os.environ.items() if name != "TANGORA_TOKEN"}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             line = process.stderr.readline() if process.stderr else ""
-            if not (address := re.search(r"http://\S+", line)):
+            if not (address := re.search(r"http://[^#\s]+", line)):
                 raise click.ClickException(line)
             yield address[0], process.pid
         finally:

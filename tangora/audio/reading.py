@@ -35,15 +35,19 @@ def log_warning(message: str) -> None:
 
 
 def stream_samples(
-    recording: Recording, most_hours: int = LONGEST_HOURS, warn: Callable[[str], None] = log_warning
+    recording: Recording,
+    most_hours: int = LONGEST_HOURS,
+    warn: Callable[[str], None] = log_warning,
+    file: BinaryIO | None = None,
 ) -> Iterator[Floats]:
     """Yield the recording in blocks of 16 kHz mono samples, full scale being 1.
 
-    A file that is cut off gives what is there, and `warn` is told.
+    A file that is cut off gives what is there, and `warn` is told. Given an open, unbuffered
+    `file`, that is read and closed, and the recording's path only names it in messages.
     """
     n_samples = 0
     try:
-        with recording.path.open("rb", buffering=0) as raw:
+        with file or recording.path.open("rb", buffering=0) as raw:
             for samples in _converted(_decoded(raw, recording, most_hours)):
                 n_samples += len(samples)
                 _check_length(n_samples / SAMPLE_RATE, most_hours)

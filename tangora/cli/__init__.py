@@ -31,6 +31,7 @@ class _Commands(click.Group):
         explaining.explain,
         dictating.dictate,
         dictating.serve,
+        dictating.token,
         enrolling.script,
         enrolling.enroll,
         enrolling.speakers,

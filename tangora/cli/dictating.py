@@ -140,9 +140,9 @@ def _stopping(stop: Callable[[], None]) -> Iterator[None]:
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs a token.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65_535), default=8286, show_default=True)
-@click.option("--token", envvar="TANGORA_TOKEN", show_envvar=True, help="Required of every client.")
+@click.option("--token", help="In place of the stored one. TANGORA_TOKEN does so privately.")
 @click.option("--certificate", type=PATH, help="For HTTPS, which a remote microphone needs.")
 @click.option("--key", type=PATH, help="The certificate's key, if it is in a file of its own.")
 @click.option("--speaker", metavar="NAME", help='Whom a model such as "whisper-1" means.')
@@ -161,6 +161,11 @@ def serve(
         host, port, token=token, certificate=certificate, key=key, speaker=speaker
     )
     note(f"The workstation is at {station.page_url}\nCtrl-C ends.")
-    if opens:
-        click.launch(station.page_url)
-    station.run()
+    station.run(click.launch if opens else None)
+
+
+@click.command()
+@click.option("--new", is_flag=True, help="Replace it, from the server's next start.")
+def token(new: bool) -> None:
+    """Print the workstation's token, which API clients give as their key."""
+    click.echo(tangora.workstation_token(renew=new))

@@ -15,7 +15,7 @@ from tangora.workstation.guard import Guard, refusal
 from tangora.workstation.recognizers import Recognizers
 
 
-def make_app(recognizers: Recognizers, *, token: str | None, is_local: bool) -> ASGIApp:
+def make_app(recognizers: Recognizers, *, token: str, is_local: bool) -> ASGIApp:
     # FastAPI's pages of documentation load scripts from outside, and its traces could be exported.
     app = FastAPI(
         openapi_url=None,

@@ -38,9 +38,9 @@ def refusal(status: int, message: str) -> JSONResponse:
 
 
 class Guard:
-    """Stands before the application. Beyond loopback any Host will do, as the token is needed."""
+    """Stands before the application. Beyond loopback any Host will do: the token decides."""
 
-    def __init__(self, app: ASGIApp, *, token: str | None, is_local: bool) -> None:
+    def __init__(self, app: ASGIApp, *, token: str, is_local: bool) -> None:
         self._app, self._token, self._is_local = app, token, is_local
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -73,11 +73,9 @@ class Guard:
         if is_linked or headers.get("origin", own_origin).lower() != own_origin:
             raise HTTPException(403, "requests from other sites are refused")
         if is_private and not self._has_token(scope, headers):
-            raise HTTPException(401, "the token is missing or wrong")
+            raise HTTPException(401, "the token is missing or wrong; `tangora token` shows it")
 
     def _has_token(self, scope: Scope, headers: Headers) -> bool:
-        if self._token is None:
-            return True
         # A browser cannot set a WebSocket's headers, so there the token poses as a protocol.
         offered = [each.removeprefix("token.") for each in scope.get("subprotocols", ())]
         offered.append(headers.get("authorization", "").rpartition(" ")[2])

@@ -1,8 +1,8 @@
 """Where the workstation listens, and starting and stopping it."""
 
-import re
 import socket
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -11,10 +11,9 @@ from threadpoolctl import threadpool_limits
 from tangora.errors import TangoraError
 from tangora.workstation.addresses import is_loopback
 from tangora.workstation.recognizers import Recognizers
+from tangora.workstation.secret import checked_token, doorway, workstation_token
 
 _LIBRARIES = ("fastapi", "uvicorn", "websockets", "python_multipart")
-# It has to fit in a URL, a header and a WebSocket's list of protocols.
-_TOKEN = re.compile(r"[A-Za-z0-9._~-]{16,256}")
 _LARGEST_MESSAGE_BYTES = 1 << 18
 _PING_SECONDS = 10
 
@@ -27,7 +26,7 @@ class Workstation:
     port
         With 0, any that is free; `url` tells which.
     token
-        What every client must then present. An address other than loopback needs one.
+        What every client must present; by default, `workstation_token()`.
     certificate, key
         PEM files, for HTTPS.
     speaker
@@ -44,11 +43,7 @@ class Workstation:
         key: Path | None = None,
         speaker: str | None = None,
     ) -> None:
-        is_local = is_loopback(host)
-        if token is None and not is_local:
-            raise TangoraError(f"others could reach {host!r}: set TANGORA_TOKEN, or give --token")
-        if token is not None and not _TOKEN.fullmatch(token):
-            raise TangoraError("a token is 16 to 256 letters, digits and any of . _ ~ -")
+        self.token = workstation_token() if token is None else checked_token(token)
         if key and not certificate:
             raise TangoraError("a key needs its --certificate")
         if not all(map(find_spec, _LIBRARIES)):
@@ -62,7 +57,7 @@ class Workstation:
 
         self._recognizers = Recognizers(speaker)
         config = uvicorn.Config(
-            make_app(self._recognizers, token=token, is_local=is_local),
+            make_app(self._recognizers, token=self.token, is_local=is_loopback(host)),
             log_level="warning",
             access_log=False,  # addresses hold names and words
             proxy_headers=False,
@@ -81,12 +76,18 @@ class Workstation:
         name = f"[{name}]" if ":" in name else name
         self.url = f"http{'s' if certificate else ''}://{name}:{self._socket.getsockname()[1]}"
         # What follows a "#" stays in the browser.
-        self.page_url = f"{self.url}/#token={token}" if token else f"{self.url}/"
+        self.page_url = f"{self.url}/#token={self.token}"
 
-    def run(self) -> None:
-        """Serve until Ctrl-C or `stop`. Dictations in progress are then finished and saved."""
+    def run(self, launch: Callable[[str], object] | None = None) -> None:
+        """Serve until Ctrl-C or `stop`. Dictations in progress are then finished and saved.
+
+        `launch`, such as `webbrowser.open`, is given an address that opens the page and does not
+        hold the token.
+        """
         # Our matrices are small, and each stream has a thread of its own.
-        with self._socket, threadpool_limits(1), suppress(KeyboardInterrupt):
+        with self._socket, threadpool_limits(1), suppress(KeyboardInterrupt), ExitStack() as stack:
+            if launch:
+                launch(stack.enter_context(doorway(self.page_url, self._socket.getsockname()[1])))
             self._recognizers.warm_up()
             self._server.run([self._socket])
 

@@ -48,6 +48,8 @@ def transcribe(
     prompt: Annotated[str, Form(max_length=_LONGEST_PROMPT)] = "",
     keywords: Annotated[tuple[str, ...], Form(alias="keywords[]", max_length=_MOST_KEYWORDS)] = (),
     language: Annotated[str, Form()] = "en",
+    languages: Annotated[tuple[str, ...], Form(alias="languages[]")] = (),
+    bare_languages: Annotated[tuple[str, ...], Form(alias="languages")] = (),
     response_format: Annotated[
         Literal["json", "text", "srt", "vtt", "verbose_json"], Form()
     ] = "json",
@@ -56,8 +58,7 @@ def transcribe(
     ] = (),
     stream: Annotated[bool, Form()] = False,
 ) -> Response:
-    if language.lower().replace("_", "-").partition("-")[0] not in ("en", "english", "auto"):
-        raise TangoraError(f"only English is recognised, not {language!r}")
+    _require_english([language, *languages, *bare_languages])
     if stream:
         raise TangoraError("answers are not streamed; leave out `stream`")
     recognizers = request.app.state.recognizers
@@ -77,6 +78,13 @@ def transcribe(
         answer = _verbose(letter, n_samples / SAMPLE_RATE, "word" in granularities)
         return JSONResponse(answer, headers=headers)
     return Response(render(letter, response_format), headers=headers, media_type="text/plain")
+
+
+def _require_english(possible: Sequence[str]) -> None:
+    """Speech that may be in another language would be written down as English nonsense."""
+    for language in possible:
+        if language.lower().replace("_", "-").partition("-")[0] not in ("en", "english", "auto"):
+            raise TangoraError(f"only English is recognised, not {language!r}")
 
 
 def _speaker(model: str, default: str | None) -> str | None:

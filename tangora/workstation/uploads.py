@@ -1,8 +1,7 @@
 """The samples of an uploaded recording."""
 
-import shutil
-import tempfile
 from collections.abc import Callable, Generator
+from io import FileIO
 from pathlib import Path
 
 from fastapi import UploadFile
@@ -21,21 +20,14 @@ _LONGEST_NAME = 80
 def uploaded_samples(
     upload: UploadFile, warn: Callable[[str], None]
 ) -> Generator[Floats, None, None]:
-    """In blocks, from a private copy that lasts until the iterator ends or is closed."""
+    """In blocks, from the server's own spool: a file with no name, which ends with the process."""
     name, n_samples = repr((upload.filename or "the upload")[:_LONGEST_NAME]), 0
-    with tempfile.TemporaryDirectory(prefix="tangora-") as folder:
-        path = Path(folder) / "upload"
-        with path.open("wb") as copy:
-            shutil.copyfileobj(upload.file, copy)
-
-        def renamed(message: object) -> str:
-            return str(message).replace(str(path), name)
-
-        try:
-            for block in stream_samples(Recording(path), warn=lambda text: warn(renamed(text))):
-                n_samples += len(block)
-                if n_samples > LONGEST_UPLOAD_HOURS * 3600 * SAMPLE_RATE:
-                    raise TangoraError(f"{path}: longer than {LONGEST_UPLOAD_HOURS} hours")
-                yield block
-        except TangoraError as error:
-            raise TangoraError(renamed(error)) from None
+    descriptor = upload.file.fileno()  # which moves a small upload out of memory
+    upload.file.flush()
+    file = FileIO(descriptor, closefd=False)
+    file.seek(0)
+    for block in stream_samples(Recording(Path(name)), warn=warn, file=file):
+        n_samples += len(block)
+        if n_samples > LONGEST_UPLOAD_HOURS * 3600 * SAMPLE_RATE:
+            raise TangoraError(f"{name}: longer than {LONGEST_UPLOAD_HOURS} hours")
+        yield block

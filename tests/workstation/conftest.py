@@ -11,8 +11,9 @@ import tangora
 
 
 @pytest.fixture
-def serve():
+def serve(monkeypatch):
     """Starts a real server on a free loopback port."""
+    monkeypatch.delenv("TANGORA_TOKEN", raising=False)
     with ExitStack() as stack:
 
         def start(**options):
@@ -37,6 +38,7 @@ class Client:
 
     def send(self, method, path, body=None, **headers):
         """The status, the content and the headers."""
+        headers.setdefault("authorization", f"Bearer {self.station.token}")
         if isinstance(body, dict):
             body, headers["content_type"] = json.dumps(body), "application/json"
         connection = http.client.HTTPConnection(urlsplit(self.url).netloc)
@@ -59,4 +61,5 @@ class Client:
         return self("POST", path, body, status=status, content_type=kind)
 
     def socket(self, path, **options):
+        options.setdefault("subprotocols", ["tangora", f"token.{self.station.token}"])
         return connect(self.url.replace("http", "ws") + path, proxy=None, max_queue=None, **options)

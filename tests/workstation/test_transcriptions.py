@@ -71,6 +71,9 @@ def test_errors_reach_the_client_as_its_own(api, signature):
         create(file=signature, model="bo")
     with pytest.raises(openai.BadRequestError, match="only English"):
         create(file=signature, model="anna", language="de")
+    for languages in ["de"], ["en", "de"]:
+        with pytest.raises(openai.BadRequestError, match="only English"):
+            create(file=signature, model="anna", extra_body={"languages": languages})
     with pytest.raises(openai.BadRequestError, match="response_format"):
         create(file=signature, model="anna", response_format="diarized_json")
     with pytest.raises(openai.BadRequestError, match="not readable as audio"):

@@ -3,7 +3,7 @@
 // The token arrives after the "#", and is taken out of the address and the history at once.
 export function takeToken() {
   if (!location.hash.startsWith("#token=")) return;
-  sessionStorage.setItem("token", location.hash.slice("#token=".length));
+  localStorage.setItem("token", location.hash.slice("#token=".length));
   history.replaceState(null, "", location.pathname);
 }
 
@@ -17,7 +17,7 @@ function address(path, query) {
 
 /** Resolves to JSON, to a Blob, or to nothing. `body` is an object or FormData. */
 export async function request(method, path, query = {}, body = undefined) {
-  const token = sessionStorage.getItem("token");
+  const token = localStorage.getItem("token");
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
   if (body && !(body instanceof FormData)) {
     headers["Content-Type"] = "application/json";
@@ -43,6 +43,6 @@ export function serverError(message) {
 export function connect(path, query) {
   const url = address(path, query);
   url.protocol = url.protocol.replace("http", "ws");
-  const token = sessionStorage.getItem("token");
+  const token = localStorage.getItem("token");
   return new WebSocket(url, token ? ["tangora", `token.${token}`] : ["tangora"]);
 }

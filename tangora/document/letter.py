@@ -19,12 +19,15 @@ class Piece:
     words
         What was said for it. A mark that was supplied has one word, silent and of no length.
     space_before
-        What parts it from the piece before: nothing, a space or line breaks.
+        What parts it from the piece before: nothing, a space, tabs or line breaks.
+    alternatives
+        Other ways to write the same words, likeliest first, if the choice was a close one.
     """
 
     text: str
     words: tuple[Word, ...]
     space_before: str = " "
+    alternatives: tuple[str, ...] = ()
 
     @property
     def start_seconds(self) -> float:
@@ -41,7 +44,7 @@ class Piece:
 
     @property
     def is_doubtful(self) -> bool:
-        return self.confidence < DOUBTFUL_BELOW
+        return self.confidence < DOUBTFUL_BELOW or bool(self.alternatives)
 
 
 @dataclass(frozen=True)

@@ -18,26 +18,39 @@ MARKS = {
     "<semicolon>": Mark(";"),
     "<ellipsis>": Mark("..."),
     "<close-quote>": Mark('"'),
+    "<close-single-quote>": Mark("'"),
     "<close-parenthesis>": Mark(")"),
     "<close-bracket>": Mark("]"),
     "<percent-sign>": Mark("%"),
+    "<cent-sign>": Mark("¢"),
+    "<degree-sign>": Mark("°"),
+    "<trademark-sign>": Mark("™"),
     "<asterisk>": Mark("*"),
     "<open-quote>": Mark('"', joins_left=False, joins_right=True),
+    "<open-single-quote>": Mark("'", joins_left=False, joins_right=True),
     "<open-parenthesis>": Mark("(", joins_left=False, joins_right=True),
     "<open-bracket>": Mark("[", joins_left=False, joins_right=True),
     "<number-sign>": Mark("#", joins_left=False, joins_right=True),
     "<dollar-sign>": Mark("$", joins_left=False, joins_right=True),
+    "<pound-sign>": Mark("£", joins_left=False, joins_right=True),
+    "<euro-sign>": Mark("€", joins_left=False, joins_right=True),
+    "<minus-sign>": Mark("-", joins_left=False, joins_right=True),
     "<plus-sign>": Mark("+", joins_left=False, joins_right=True),
     "<hyphen>": Mark("-", joins_right=True),
     "<dash>": Mark("—", joins_right=True),
     "<slash>": Mark("/", joins_right=True),
+    "<backslash>": Mark("\\", joins_right=True),
     "<at-sign>": Mark("@", joins_right=True),
     "<underscore>": Mark("_", joins_right=True),
     "<apostrophe>": Mark("'", joins_right=True),
     "<ampersand>": Mark("&", joins_left=False),
+    "<equals-sign>": Mark("=", joins_left=False),
+    "<section-sign>": Mark("§", joins_left=False),
+    "<paragraph-sign>": Mark("¶", joins_left=False),
+    "<copyright-sign>": Mark("©", joins_left=False),
 }
 BREAKS = {"<new-line>": "\n", "<new-paragraph>": "\n\n"}
 
 SENTENCE_ENDS = frozenset({"<period>", "<question-mark>", "<exclamation-point>"})
 CLAUSE_ENDS = SENTENCE_ENDS | {"<comma>", "<colon>", "<semicolon>", "<dash>", "<ellipsis>"}
-CLOSERS = frozenset({"<close-quote>", "<close-parenthesis>", "<close-bracket>"})
+CLOSERS = frozenset(token for token in MARKS if token.startswith("<close-"))

@@ -1,7 +1,7 @@
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.lexicon.dictionary import cmudict
+from tangora.spelling.pronouncing import pronounce
 from tangora.text.commands import COMMANDS, read_commands
 
 
@@ -17,7 +17,7 @@ def settings(tmp_path):
 
 def test_every_phrase_can_be_pronounced_and_has_one_meaning():
     phrases = [phrase for ways in COMMANDS.values() for phrase in ways]
-    assert {word for phrase in phrases for word in phrase.split()} <= cmudict().keys()
+    assert all(pronounce(word) for phrase in phrases for word in phrase.split())
     assert len(set(phrases)) == len(phrases)
 
 

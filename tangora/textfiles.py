@@ -1,6 +1,7 @@
 """Text files as people save them: packed or not, in any usual encoding, with any line ends."""
 
 import bz2
+import codecs
 import gzip
 import lzma
 import re
@@ -20,6 +21,7 @@ _UNPACKERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     rb"\xfd7zXZ": lzma.open,
     rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
 }
+_EMPTY = (b"", codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # No text has a NUL. The others are what UTF-8's accents and quotes become in Windows-1252.
 _NOT_TEXT, _GARBLED = re.compile("\0"), re.compile("\0|Ã[\xa0-\xbf]|â€|\ufffd")
 
@@ -34,7 +36,7 @@ def decode_text(data: bytes, source: object) -> str:
     from bs4 import UnicodeDammit
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = (decoded.unicode_markup or "") if data else ""
+    text = decoded.unicode_markup or "" if data not in _EMPTY else ""
     # Files that were joined have a mark at each seam.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
     is_unicode = (decoded.original_encoding or "").startswith("utf")

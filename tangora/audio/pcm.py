@@ -2,13 +2,13 @@
 
 import io
 import math
+import re
 import struct
 from collections.abc import Callable, Iterator
 
 import soundfile
 
 from tangora.arrays import Floats
-from tangora.audio.containers import container_of
 from tangora.audio.converting import SAMPLE_RATE, Converter
 from tangora.errors import CutOffError, TangoraError
 
@@ -28,7 +28,12 @@ _ENCODINGS = {
     (7, 1): "ULAW",
 }
 _EXTENSIBLE = 0xFFFE
-_OTHER_FORMATS = (b"OggS", b"fLaC", b"ID3", b"FORM", b"caff", b".snd", b"RIFX")
+_WAV = (b"RIFF", b"RF64")
+_OTHER_FORMATS = re.compile(
+    rb"OggS|fLaC|ID3|FORM|caff|\.snd|RIFX|NIST_1A|#!AMR|\x1a\x45\xdf\xa3|\x30\x26\xb2\x75"
+    rb"|....ftyp(?!hei|mif1|avif)",
+    re.DOTALL,
+)
 _MOST_CHANNELS = 64
 _MOST_HEADER_BYTES = 1 << 24
 # A recorder that cannot know the length writes 0, or a number near 2 or 4 GB.
@@ -66,15 +71,20 @@ class PcmDecoder:
         return self._converter.finish()
 
 
+def has_sound_header(head: bytes) -> bool:
+    """Whether a file's first 12 bytes are those of a usual format."""
+    return (head.startswith(_WAV) and head.endswith(b"WAVE")) or bool(_OTHER_FORMATS.match(head))
+
+
 def stream_bytes(read: Read, rate: int = SAMPLE_RATE, n_channels: int = 1) -> Iterator[Floats]:
     """The samples of a WAV stream or, with no header, of 16-bit little-endian PCM.
 
     libsndfile could read the WAV, but it waits for whole blocks, and stops at a length of 0.
     """
     data = _exactly(read, 12)
-    if data.startswith(_OTHER_FORMATS) or container_of(data):
+    if _OTHER_FORMATS.match(data):
         raise TangoraError("the input is neither WAV nor PCM; for a file, use `tangora transcribe`")
-    if data.startswith((b"RIFF", b"RF64")):
+    if data.startswith(_WAV):
         (decoder, left), data = _wav_header(read), b""
     else:
         decoder, left = PcmDecoder(rate, n_channels), math.inf

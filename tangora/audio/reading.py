@@ -1,37 +1,38 @@
 """Any audio file as blocks of mono samples at the recognizer's rate."""
 
 import io
-import logging
+import math
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import BinaryIO
 
 import numpy as np
 import soundfile
 
 from tangora.arrays import Floats
-from tangora.audio.containers import container_of, decode_container
+from tangora.audio.containers import decode_container
 from tangora.audio.converting import SAMPLE_RATE as SAMPLE_RATE
 from tangora.audio.converting import Converter
+from tangora.audio.joins import spans
 from tangora.audio.pcm import stream_bytes
 from tangora.audio.recordings import Recording
-from tangora.audio.soundfiles import is_refused_caf, open_sound
+from tangora.audio.soundfiles import open_sound
+from tangora.audio.spans import Span, size_of
 from tangora.errors import CutOffError, TangoraError
+from tangora.folders import log_warning as log_warning
 
 BLOCK_SECONDS = 20
 LONGEST_HOURS = 24
 LONGEST_IN_MEMORY_HOURS = 4
 
 _MOST_GATHERED = 200
-
-_log = logging.getLogger(__name__)
+_LARGEST_PIPE_GIGABYTES = 16
 
 # Each block, of shape (frames, channels), after its rate.
 _Blocks = Iterator[tuple[int, Floats]]
-
-
-def log_warning(message: str) -> None:
-    _log.warning("Warning: %s", message)
 
 
 def stream_samples(
@@ -47,8 +48,9 @@ def stream_samples(
     """
     n_samples = 0
     try:
-        with file or recording.path.open("rb", buffering=0) as raw:
-            for samples in _converted(_decoded(raw, recording, most_hours)):
+        with file or recording.path.open("rb", buffering=0) as given, _seekable(given) as raw:
+            blocks = _decoded(raw, recording, most_hours, lambda note: warn(f"{recording}: {note}"))
+            for samples in _converted(blocks):
                 n_samples += len(samples)
                 _check_length(n_samples / SAMPLE_RATE, most_hours)
                 yield samples
@@ -58,8 +60,7 @@ def stream_samples(
     except OSError as error:
         raise TangoraError(f"{recording}: {error.strerror}") from None
     except soundfile.LibsndfileError as error:
-        cause = f"{error.error_string.rstrip('.')}; WAV, FLAC, MP3, Ogg, m4a and WebM are read"
-        raise TangoraError(f"{recording}: not readable as audio: {cause}") from None
+        raise TangoraError(f"{recording}: not readable as audio: {error.error_string}") from None
     except TangoraError as error:
         raise TangoraError(f"{recording}: {error}") from None
 
@@ -85,65 +86,111 @@ def _check_length(seconds: float, most_hours: int) -> None:
         raise TangoraError(f"longer than {most_hours} hours; cut it, or list parts in a manifest")
 
 
-def _decoded(raw: BinaryIO, recording: Recording, most_hours: int) -> _Blocks:
+@contextmanager
+def _seekable(raw: BinaryIO) -> Iterator[BinaryIO]:
+    """A pipe is kept in a file with no name, so that it is read just as a file is."""
     if raw.seekable():
-        head = raw.read(8)
-        raw.seek(0)
-        if not head:
-            raise CutOffError
-        if container := container_of(head) or ("caf" if is_refused_caf(raw) else None):
-            yield from _stretch(decode_container(raw, container), recording)
-            return
-    with open_sound(raw, recording.end_seconds) as file:
-        rate, seconds = file.samplerate, file.seconds
-        if seconds is None:
-            whole = file.decode(0, sys.maxsize, BLOCK_SECONDS)
-            yield from _stretch(((rate, block) for block in whole), recording)
-        elif not seconds and file.format in ("WAV", "WAVEX", "RF64") and raw.read(1):
-            raw.seek(0)  # its recorder may have stopped before it wrote the length
-            yield from _stretch(
-                ((SAMPLE_RATE, samples[:, None]) for samples in stream_bytes(raw.read)), recording
-            )
-        else:
-            start, end = recording.start_seconds, recording.end_seconds
-            if start and start >= seconds:
-                raise TangoraError(f"the file ends before {start} s")
-            _check_length(min(end or seconds, seconds) - start, most_hours)
-            last = sys.maxsize if end is None else round(end * rate)
-            for block in file.decode(round(start * rate), last, BLOCK_SECONDS):
-                yield rate, block
-        if file.is_cut_off:
-            raise CutOffError
+        yield raw
+        return
+    with tempfile.TemporaryFile() as spool:
+        while block := raw.read(1 << 20):
+            spool.write(block)
+            if spool.tell() > _LARGEST_PIPE_GIGABYTES << 30:
+                raise TangoraError(f"over {_LARGEST_PIPE_GIGABYTES} GB, the limit for a pipe")
+        spool.flush()
+        with io.FileIO(spool.fileno(), closefd=False) as unbuffered:
+            yield unbuffered
 
 
-def _stretch(blocks: _Blocks, recording: Recording) -> _Blocks:
-    """The recording's part of a whole file that cannot be sought to the sample."""
-    position = first = 0
-    for rate, block in blocks:
-        first, end = round(recording.start_seconds * rate), recording.end_seconds
-        left = len(block) if end is None else round(end * rate) - position
-        if left < 0:
+@dataclass
+class _Stretch:
+    """The wanted part of a file, and how far the decoders have come, all in seconds."""
+
+    start: float
+    end: float
+    position: float = 0.0
+
+    def frames(self, rate: int) -> tuple[int, int]:
+        """Where it starts and ends, counting from the position."""
+        first, end = (max(time - self.position, 0) * rate for time in (self.start, self.end))
+        return round(first), round(min(end, sys.maxsize))
+
+    def cut(self, blocks: _Blocks) -> _Blocks:
+        for rate, block in blocks:
+            first, end = self.frames(rate)
+            self.position += len(block) / rate
+            yield rate, block[first:end]
+            if end < len(block):
+                return
+
+
+def _decoded(
+    raw: BinaryIO, recording: Recording, most_hours: int, warn: Callable[[str], None]
+) -> _Blocks:
+    if not size_of(raw):
+        raise CutOffError
+    end = math.inf if recording.end_seconds is None else recording.end_seconds
+    stretch, is_cut_off = _Stretch(recording.start_seconds, end), False
+    for span in spans(raw):
+        try:
+            yield from stretch.cut(_decoded_span(span, stretch, most_hours, warn))
+        except CutOffError:
+            is_cut_off = True
+        if not stretch.frames(SAMPLE_RATE)[1]:
+            break
+    if is_cut_off:
+        raise CutOffError
+    if stretch.start and stretch.start >= stretch.position:
+        raise TangoraError(f"the file ends before {stretch.start} s")
+
+
+def _decoded_span(
+    span: Span, stretch: _Stretch, most_hours: int, warn: Callable[[str], None]
+) -> _Blocks:
+    """Where the decoder can seek to the sample, what lies before the stretch is passed over."""
+    if (file := open_sound(span)) is None:
+        try:
+            yield from decode_container(span.open(), warn)
+        except TangoraError:
+            if stretch.position:  # what was read so far is worth keeping
+                raise CutOffError from None
+            raise
+        return
+    with file:
+        rate, length = file.samplerate, file.length
+        if length == 0 and file.format in ("WAV", "WAVEX", "RF64"):
+            # Its recorder may have stopped before it wrote the length.
+            blocks = stream_bytes(span.open().read)
+            yield from ((SAMPLE_RATE, samples[:, None]) for samples in blocks)
             return
-        yield rate, block[max(first - position, 0) : left]
-        position += len(block)
-    if first and first >= position:
-        raise TangoraError(f"the file ends before {recording.start_seconds} s")
+        first, end = stretch.frames(rate)
+        first = min(first, length or 0)
+        _check_length((min(end, length or 0) - first) / rate, most_hours)
+        stretch.position += first / rate
+        if first != length:
+            yield from ((rate, block) for block in file.decode(first, end, BLOCK_SECONDS))
+        if file.is_cut_off or (not length and file.was_mended()):
+            raise CutOffError
 
 
 def _converted(blocks: _Blocks) -> Iterator[Floats]:
     """A codec's blocks are too short to recognise one by one, so they are gathered."""
-    converter, cut_off = None, None
+    converter, layout = None, None
     gathered: list[Floats] = []
+    is_cut_off = False
     try:
         for rate, block in blocks:
-            converter = converter or Converter(rate)
+            if converter is None or layout != (rate, block.shape[1]):
+                gathered += [converter.finish()] if converter else []
+                converter, layout = Converter(rate), (rate, block.shape[1])
             gathered.append(converter.push(block))
-            if len(block) >= rate or len(gathered) == _MOST_GATHERED:
+            if len(block) >= rate or len(gathered) >= _MOST_GATHERED:
                 yield np.concatenate(gathered)
                 gathered = []
-    except CutOffError as error:
-        cut_off = error
+    except CutOffError:
+        # Kept in a variable, the error would hold this frame and its resampler until exit.
+        is_cut_off = True
     if converter:
         yield np.concatenate([*gathered, converter.finish()])
-    if cut_off:
-        raise cut_off
+    if is_cut_off:
+        raise CutOffError

@@ -5,23 +5,29 @@ import os
 import re
 import unicodedata
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tangora.audio.pcm import has_sound_header
 from tangora.audio.tables import read_table
 from tangora.errors import TangoraError
+from tangora.folders import files_in, warn_left_out
 from tangora.paths import Paths, as_paths
-from tangora.textfiles import read_text
+from tangora.textfiles import read_text, unpacked_name
 
-AUDIO_SUFFIXES = frozenset({
-    ".aif", ".aifc", ".aiff", ".au", ".caf", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus",
-    ".rf64", ".sph", ".w64", ".wav", ".webm",
-})  # fmt: skip
+AUDIO_SUFFIXES = frozenset(
+    ".3g2 .3ga .3gp .3gpp .aac .ac3 .adts .aif .aifc .aiff .amr .ape .asf .au .avi .awb .bwf .caf "
+    ".ds2 .dss .eac3 .flac .flv .m2ts .m4a .m4b .m4r .m4v .mka .mkv .mov .mp2 .mp3 .mp4 .mpeg "
+    ".mpg .mpga .mts .oga .ogg .ogv .opus .qta .rf64 .sph .spx .w64 .wav .weba .webm .wma .wmv "
+    ".wv".split()
+)
+# Transcripts, manifests and results lie among recordings, and nobody expects them to be heard.
+_COMPANIONS = {".csv", ".ctm", ".docx", ".json", ".srt", ".textgrid", ".tsv", ".txt", ".vtt"}
 
 LARGEST_TRANSCRIPT_MEGABYTES = 1
 
 _LATEST_SECONDS = 1e9
-_MANIFEST = re.compile(r".*\.[ct]sv(\.gz|\.xz)?", re.I)
 # Before exactly three digits, a comma may as well group thousands.
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?!\d{3}\b)|(?<=^0),")
 
@@ -56,7 +62,7 @@ def find_recordings(paths: Paths, *, with_texts: bool = False) -> list[Recording
     """
     recordings: list[Recording] = []
     for path in as_paths(paths):
-        if _MANIFEST.fullmatch(path.name):
+        if unpacked_name(path).suffix.lower() in (".csv", ".tsv"):
             recordings += read_manifest(path)
             continue
         for file in _audio_files(path) if path.is_dir() else [path]:
@@ -74,16 +80,21 @@ def transcript_of(audio: Path) -> Path:
 
 
 def _audio_files(folder: Path) -> list[Path]:
-    files = sorted(
-        file
-        for file in folder.rglob("*")
-        if file.suffix.lower() in AUDIO_SUFFIXES
-        and not file.name.startswith(".")
-        and not file.is_dir()
-    )
-    if not files:
+    files = {
+        file: file.suffix.lower() in AUDIO_SUFFIXES or _begins_as_sound(file)
+        for file in files_in(folder)
+        if file.suffix.lower() not in _COMPANIONS
+    }
+    warn_left_out([file for file in files if not files[file]], "not known to be recordings")
+    if not any(files.values()):
         raise TangoraError(f"{folder}: no recordings in this folder")
-    return files
+    return [file for file in files if files[file]]
+
+
+def _begins_as_sound(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return has_sound_header(file.read(12))
+    return False
 
 
 def read_manifest(path: Path) -> list[Recording]:

@@ -17,6 +17,9 @@ _SILENT_POWER = np.float32(1e-12)
 _ABOVE_BACKGROUND = 10 * DECIBEL
 _BELOW_PEAK = 22 * DECIBEL
 _DRIFT_PER_FRAME = 0.02 * DECIBEL
+# White noise at -85 dB of full scale, a few steps of a 16-bit sample. Dither is fainter, and would
+# pass for a word if the level were brought down to it.
+_FAINTEST_SPEECH = (45.5 - 85) * DECIBEL  # the bands of a frame sum to 45.5 dB over its power
 # In frames of speech. The level may be anything and is learned within a word, while one word
 # says little about the microphone.
 _LEVEL_PRIOR, _LEVEL_MEMORY = 5.0, 300.0
@@ -61,7 +64,7 @@ def _subtract_mean(spectra: Floats, loudness: Floats, shape: Floats, trackers: D
         spectrum = spectra[t]
         peak = max(loudness[t], peak - _DRIFT_PER_FRAME)
         background = min(loudness[t], background + _DRIFT_PER_FRAME)
-        if loudness[t] > max(background + _ABOVE_BACKGROUND, peak - _BELOW_PEAK):
+        if loudness[t] > max(background + _ABOVE_BACKGROUND, peak - _BELOW_PEAK, _FAINTEST_SPEECH):
             n_speech += 1
             own_level = np.float32(spectrum.sum() / len(spectrum))
             level += (own_level - level) / min(n_speech + _LEVEL_PRIOR, _LEVEL_MEMORY)

@@ -134,3 +134,20 @@ def test_a_sound_keeps_its_time_after_an_hour(tmp_path):
         peaks += list(position + np.flatnonzero(block > 0.7))
         position += len(block)
     assert peaks == [3600 * 16_000]
+
+
+def test_sound_that_nobody_could_hear_gives_no_words(read, speech):
+    recognizer, rng = tangora.Recognizer(vocabulary=5000), np.random.default_rng(0)
+    burst = rng.normal(size=64_000) * (abs(np.arange(64_000) - 20_000) < 3000)
+    dither = rng.triangular(-1, 0, 1, 64_000).round() / 32_768
+    for samples in (
+        1e-5 * burst,
+        dither * (burst != 0),
+        dither,
+        0.4 + dither,
+        np.full(64_000, 0.4),
+    ):
+        for rate in (16_000, 44_100):
+            assert not recognizer.recognize(read(encoded(samples, "WAV", "FLOAT", rate)))
+    loud, faint = ([w.spoken for w in recognizer.recognize(speech * gain)] for gain in (1, 0.003))
+    assert count_errors(loud, faint).n_errors <= 1

@@ -80,3 +80,17 @@ def test_a_folder_pairs_recordings_with_texts(tmp_path):
         Recording(tmp_path / "a.wav", text="hello"),
         Recording(tmp_path / "b.FLAC"),
     ]
+
+
+def test_a_file_in_a_folder_is_a_recording_or_is_named(tmp_path, caplog):
+    for name in ("a.MP4", "b.3gp", "c.wma", "c.txt", "notes.pdf", ".d.wav", "linked/e.aac"):
+        (path := tmp_path / ("" if "/" in name else "all") / name).parent.mkdir(exist_ok=True)
+        path.touch()
+    (tmp_path / "all/memo 1.2").write_bytes(b"OggS")
+    (tmp_path / "all/more").symlink_to(tmp_path / "linked")
+    (tmp_path / "linked/loop").symlink_to(tmp_path / "all")
+    names = [recording.path.name for recording in find_recordings(tmp_path / "all")]
+    assert names == ["a.MP4", "b.3gp", "c.wma", "memo 1.2", "e.aac"]
+    assert caplog.messages == [
+        f"Warning: left out, as not known to be recordings: {tmp_path / 'all/notes.pdf'}"
+    ]

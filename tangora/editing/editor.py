@@ -63,7 +63,7 @@ class Editor(History):
         self.select(self.end_before(chosen.start) + min(len(space), len(gap.left)))
 
     def write(self, pieces: Sequence[Piece]) -> None:
-        """Put formatted pieces in place of the selection, with the spaces and capitals they need."""
+        """Put formatted pieces in place of the selection, with fitting spaces and capitals."""
         Insertion(self).show(0, pieces)
 
     def correct(self, text: str, *, was_said: bool = True) -> None:

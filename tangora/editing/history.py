@@ -130,9 +130,10 @@ class History:
 
 
 def difference(old: Sequence[Item], new: Sequence[Item]) -> tuple[int, int, Sequence[Item]]:
-    """The one stretch of `old` to replace, and what with. Items count as alike only if identical."""
+    """The one stretch of `old` to replace, and what with. It is quick if they share their items."""
     shorter = min(len(old), len(new))
-    first = next(compress(count(), map(is_not, old, new)), shorter)
-    n_last = next(compress(count(), map(is_not, reversed(old), reversed(new))), shorter)
-    n_last = min(n_last, shorter - first)
+    suspects = compress(count(), map(is_not, old, new))
+    first = next((n for n in suspects if old[n] != new[n]), shorter)
+    suspects = compress(count(), map(is_not, reversed(old), reversed(new)))
+    n_last = min(next((n for n in suspects if old[~n] != new[~n]), shorter), shorter - first)
     return first, len(old) - n_last, new[first : len(new) - n_last]

@@ -33,8 +33,8 @@ def retyped(old: Sequence[Piece], text: str) -> list[Piece]:
     """Pieces that spell exactly `text`. Those of `old` that it leaves alone stay as they are."""
     pieces = []
     for was, new in _blocks([piece for piece in old if piece.text], text):
-        if _text(was) == _text(new) and len(was) == 1:
-            pieces.append(_spaced(was[0], new[0].space_before))
+        if len(new) == 1 and new[0].text == "".join(piece.text for piece in was):
+            pieces += [_spaced(was[0], new[0].space_before), *(_spaced(p, "") for p in was[1:])]
         else:
             pieces += _over(was, new, is_typing=True) if len(new) == 1 else new
     ending = text[len(text.rstrip()) :]

@@ -71,8 +71,7 @@ def _has_borrowed_capital(pieces: Sequence[Piece], place: int) -> bool:
 def space_between(previous: Piece | None, piece: Piece, *given: str) -> str:
     """The breaks that are `given`, or else what these two usually have between them."""
     if kept := [space for space in given if space.strip(" ")]:
-        n_lines = [space.count("\n") for space in kept]
-        return "\n\n" if n_lines == [1, 1] else kept[n_lines.index(max(n_lines))]
+        return max(kept, key=lambda space: space.count("\n"))
     if previous is None:
         return ""
     left, right = (MARKS.get(mark_token(each) or "") for each in (previous, piece))

@@ -25,7 +25,7 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
     seen.add(folder.resolve())
     try:
         with os.scandir(folder) as listing:
-            shown = sorted(Path(entry) for entry in listing if not entry.name.startswith(_HIDDEN))
+            shown = sorted(filter(_is_shown, map(Path, listing)))
     except OSError as error:
         log_warning(f"left out {folder}: {error.strerror}")
         return
@@ -35,6 +35,11 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
                 yield path
         elif path.resolve() not in seen:
             yield from _walk(path, seen)
+
+
+def _is_shown(path: Path) -> bool:
+    # A maildir keeps its sent mail in ".Sent".
+    return not path.name.startswith(_HIDDEN) or os.path.isdir(path / "cur")  # noqa: PTH112
 
 
 def warn_left_out(files: Sequence[Path], reason: str) -> None:

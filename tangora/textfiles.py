@@ -28,15 +28,18 @@ _NOT_TEXT, _GARBLED = re.compile("\0"), re.compile("\0|Ã[\xa0-\xbf]|â€|\ufff
 
 def read_text(path: Path, most_megabytes: int = LARGEST_TEXT_MEGABYTES) -> str:
     """The text of a user's file, with "\\n" at the ends of its lines."""
-    return decode_text(read_bytes(path, most_megabytes), path)
+    with unpacking(path) as file:
+        return decode_text(read_rest(b"", file, path, most_megabytes), path)
 
 
-def decode_text(data: bytes, source: object) -> str:
-    """What a byte-order mark says it is; or else UTF-8; or else Windows-1252."""
+def decode_text(data: bytes, source: object, declared: str | None = None) -> str:
+    """As a byte-order mark says, or as was `declared`, or else UTF-8, or else Windows-1252."""
+    if data in _EMPTY:
+        return ""
     from bs4 import UnicodeDammit
 
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or "" if data not in _EMPTY else ""
+    decoded = UnicodeDammit(data, user_encodings=[declared or "utf-8", "utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
     # Files that were joined have a mark at each seam.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
     is_unicode = (decoded.original_encoding or "").startswith("utf")
@@ -48,14 +51,15 @@ def decode_text(data: bytes, source: object) -> str:
     return text
 
 
-def read_bytes(path: Path, most_megabytes: int = LARGEST_TEXT_MEGABYTES) -> bytes:
+def read_rest(
+    head: bytes, file: BinaryIO, path: Path, most_megabytes: int = LARGEST_TEXT_MEGABYTES
+) -> bytes:
     """A megabyte at a time, since neither a pipe nor a packed file tells its size."""
-    blocks, n_read, most = [], 0, most_megabytes << 20
-    with unpacking(path) as file:
-        size = path.stat().st_size
-        while size <= most and (block := file.read(1 << 20)):
-            blocks.append(block)
-            size = n_read = n_read + len(block)
+    blocks, n_read, most = [head], len(head), most_megabytes << 20
+    size = path.stat().st_size
+    while size <= most and (block := file.read(1 << 20)):
+        blocks.append(block)
+        size = n_read = n_read + len(block)
     if size > most:
         raise TangoraError(f"{path}: over {most_megabytes:,} MB, the limit for this kind of text")
     return b"".join(blocks)

@@ -152,7 +152,7 @@ def align(
     recording = tangora.Recording(audio)
     format = format or (tangora.format_for(output) if output else "json")
     tangora.check_outputs([output] if output else [], [recording], filter(None, [text, model]))
-    written = "\n\n".join(tangora.read_documents([text]))
+    written = "\n\n".join(tangora.read_documents([text], aloud=True))
     try:
         letter = tangora.Recognizer(speaker, model=model).align(recording, written)
     except tangora.AlignmentError as error:

@@ -73,7 +73,7 @@ def export(context: click.Context, file: Path | None, speaker: str | None) -> No
 @speaker_option
 @click.option("--undo", is_flag=True, help="Forget what the last `learn` taught.")
 def learn(paths: tuple[Path, ...], speaker: str | None, undo: bool) -> None:
-    """Learn your words and turns of phrase from txt, md, docx, eml or mbox files, or folders."""
+    """Learn your words and turns of phrase from documents, mail, or folders of them."""
     if undo == bool(paths):
         raise click.UsageError("give either documents to learn from, or --undo")
     if undo:

@@ -21,7 +21,7 @@ def learn(
     progress: Progress = silent,
 ) -> PersonalModel:
     """Mix these documents, and those learned before, into the shipped language model."""
-    profile, offered = Profile.open(speaker), read_documents(paths)
+    profile, offered = Profile.open(speaker), read_documents(paths, may_be_bad=True)
     with profile.editing():
         earlier = lessons(profile)
         known = dict.fromkeys(text for lesson in earlier for text in lesson.read_documents())

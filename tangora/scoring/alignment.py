@@ -1,19 +1,17 @@
 """Which recognized word stands for which word that was said."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tangora.arrays import Ints
 from tangora.compiled import kernel
-from tangora.errors import TangoraError
-from tangora.scoring.cutting import GAP_COST, SUBSTITUTION_COST, pieces
+from tangora.scoring.costs import GAP_COST, ROWS_APART, SUBSTITUTION_COST, cost_rows
 from tangora.scoring.homophones import sound_alike, sound_classes
 
 _PAIR, _INSERTION, _DELETION = range(3)
-# The table of every word against every other takes 400 MB at this length.
-_MAX_WORDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -56,22 +54,37 @@ def align_words(
     return pairs
 
 
-def _steps(reference: list[int], hypothesis: list[int]) -> Iterator[int]:
-    for in_reference, in_hypothesis in pieces(reference, hypothesis):
-        said, heard = reference[in_reference], hypothesis[in_hypothesis]
-        if len(said) * len(heard) > _MAX_WORDS**2:
-            raise TangoraError(f"over {_MAX_WORDS:,} words in a row differ too much to be aligned")
-        yield from _cheapest_steps(np.array(said, np.int32), np.array(heard, np.int32)).tolist()
+def _steps(reference: list[int], hypothesis: list[int]) -> list[int]:
+    """Traced from the end, a few hundred words at a time, so that the table is never whole."""
+    said, heard = np.array(reference, np.int32), np.array(hypothesis, np.int32)
+    if len(said) <= ROWS_APART:
+        steps, column = _cheapest_steps(said, heard, GAP_COST * np.arange(len(heard) + 1))
+        return [_INSERTION] * column + list(steps.tolist())
+    rows, cost = cost_rows(said, heard)
+    pieces, column = [], len(heard)
+    for row in reversed(rows):
+        words = said[row.n_said : row.n_said + ROWS_APART]
+        above = row.costs()[: column - row.first_column + 1]
+        # From further left, the gaps alone would cost more than the best alignment does.
+        gaps = np.abs(np.arange(len(above))[::-1] - len(words))
+        skipped = int((above + GAP_COST * gaps <= cost).argmax())
+        first = row.first_column + skipped
+        steps, offset = _cheapest_steps(words, heard[first:column], above[skipped:])
+        pieces.append(steps)
+        column, cost = first + offset, above[skipped + offset]
+    return [_INSERTION] * column + list(np.concatenate(pieces[::-1]).tolist())
 
 
 @kernel
-def _cheapest_steps(said: Ints, heard: Ints) -> Ints:
-    """Ties go as in sclite: to a pair, then an insertion. Other rules give other counts."""
-    last_steps = np.full((len(said) + 1, len(heard) + 1), _INSERTION, np.uint8)
-    last_steps[1:, 0] = _DELETION
-    costs = GAP_COST * np.arange(len(heard) + 1)
+def _cheapest_steps(said: Ints, heard: Ints, above: NDArray[np.int64]) -> tuple[Ints, int]:
+    """The steps from a row whose costs are `above`, and the column at which they leave it.
+
+    Ties go as in sclite: to a pair, then an insertion. Other rules give other counts.
+    """
+    last_steps = np.full((len(said) + 1, len(heard) + 1), _DELETION, np.uint8)
+    costs = above.copy()
     for row in range(1, len(said) + 1):
-        diagonal, costs[0] = costs[0], GAP_COST * row
+        diagonal, costs[0] = costs[0], costs[0] + GAP_COST
         for column in range(1, len(heard) + 1):
             cost, step = diagonal + SUBSTITUTION_COST * (said[row - 1] != heard[column - 1]), _PAIR
             if costs[column - 1] + GAP_COST < cost:
@@ -82,8 +95,8 @@ def _cheapest_steps(said: Ints, heard: Ints) -> Ints:
 
     row, column = len(said), len(heard)
     steps, first = np.empty(row + column, np.int32), row + column
-    while row or column:
+    while row:
         first -= 1
         steps[first] = step = last_steps[row, column]
         row, column = row - (step != _INSERTION), column - (step != _DELETION)
-    return steps[first:]
+    return steps[first:], column

@@ -9,8 +9,9 @@ from tangora.errors import TangoraError
 from tangora.scoring.alignment import WordPair, align_words
 from tangora.scoring.counts import ErrorCounts
 from tangora.scoring.intervals import error_interval
+from tangora.scoring.layouts import Layout
 from tangora.scoring.spellings import in_full
-from tangora.scoring.transcripts import is_collection, is_trn, read_transcripts
+from tangora.scoring.transcripts import read_transcripts
 from tangora.text.normalise import spoken_words
 
 
@@ -72,26 +73,30 @@ def score(
     Parameters
     ----------
     reference, hypothesis
-        Each a text file, a folder of .txt files, a .tsv manifest or a .trn file. Two text files
-        are compared whatever their names; otherwise transcripts are paired by name. The words of
-        two .trn files are compared as they stand, capitals aside, as sclite does.
+        Each a text file, a folder of .txt files, a manifest, or a trn, ctm, stm or Kaldi text
+        file. Two text files are compared whatever their names; otherwise transcripts are paired
+        by name. Between NIST's formats, words are compared as they stand, as sclite does.
     homophones
         Count a word as correct if it shares a pronunciation with the reference word.
     """
     reference, hypothesis = Path(reference), Path(hypothesis)
-    references, hypotheses = read_transcripts(reference), read_transcripts(hypothesis)
-    if not is_collection(reference) and not is_collection(hypothesis):
+    said, heard = read_transcripts(reference), read_transcripts(hypothesis)
+    references, hypotheses = said.by_name, heard.by_name
+    layouts = {said.layout, heard.layout}
+    if Layout.PLAIN in layouts and None not in layouts and len(references) == len(hypotheses) == 1:
         hypotheses = dict(zip(references, hypotheses.values(), strict=True))
     if references.keys().isdisjoint(hypotheses):
+        read_as = f"read as {said.layout.value}, " if said.layout else ""
+        own = f" in this file of {heard.layout.value}" if heard.layout else ""
         raise TangoraError(
-            f"{hypothesis}: no transcript has the name of one in {reference}, "
-            f"such as {next(iter(references))!r}"
+            f"{hypothesis}: no transcript{own} has the name of one in {reference}, "
+            f"{read_as}such as {next(iter(references))!r}"
         )
     report = score_texts(
         {name: transcript.text for name, transcript in references.items()},
         {name: transcript.text for name, transcript in hypotheses.items()},
         homophones=homophones,
-        words_of=_as_they_stand if is_trn(reference) and is_trn(hypothesis) else as_spoken,
+        words_of=_as_they_stand if layouts <= {Layout.TRN, Layout.STM, Layout.CTM} else as_spoken,
     )
     return replace(report, speakers={name: t.speaker for name, t in references.items()})
 
@@ -104,13 +109,10 @@ def score_texts(
     words_of: Callable[[str], list[str]] = as_spoken,
 ) -> ScoreReport:
     """Like `score`, for texts in memory, by name. `words_of` reads both sides."""
-    alignments = {}
-    for name, text in references.items():
-        said, heard = words_of(text), words_of(hypotheses.get(name, ""))
-        try:
-            alignments[name] = align_words(said, heard, homophones)
-        except TangoraError as error:
-            raise TangoraError(f"{name}: {error}; score it in parts") from None
+    alignments = {
+        name: align_words(words_of(text), words_of(hypotheses.get(name, "")), homophones)
+        for name, text in references.items()
+    }
     return ScoreReport(
         alignments,
         missing=tuple(name for name in references if name not in hypotheses),

@@ -1,21 +1,22 @@
-"""Named transcripts from a text file, a folder, a manifest or NIST's trn format."""
+"""Named transcripts from a text file, a folder, a manifest or a speech toolkit's file."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from tangora.audio.recordings import AUDIO_SUFFIXES, read_manifest
 from tangora.errors import TangoraError
-from tangora.text.documents import UNREADABLE, unpacked_name
-from tangora.textfiles import read_text
+from tangora.folders import files_in
+from tangora.scoring.layouts import Layout, Named, layout_of, named_transcripts, numbered_lines
+from tangora.text.documents.kinds import CUE_TIMES, HEAD_BYTES, Kind, kind_of
+from tangora.textfiles import decode_text, read_rest, unpacked_name, unpacking
 
 # Their times and markup would be scored as if someone had said them.
-_NOT_PLAIN_TEXT = AUDIO_SUFFIXES | UNREADABLE | {
-    ".arpa", ".ctm", ".docx", ".eml", ".html", ".json", ".srt", ".stm", ".textgrid", ".vtt",
-    ".xlsx",
-}  # fmt: skip
-_TRN_LINE = re.compile(r"(.*)\(([^()\s]+)\)")
+_NOT_PLAIN_TEXT = AUDIO_SUFFIXES | {".arpa", ".json", ".jsonl", ".srt", ".textgrid", ".vtt"}
+_MARKUP = re.compile(rf'\A\s*(?:\[?\s*\{{\s*"|File type = "oo)|{CUE_TIMES}')
+_MANIFEST_HEADER = re.compile(r'(?i)(?:"?\w+"?[\t,;])*"?audio"?(?:[\t,;]"?\w*"?)*\n')
 
 
 class Transcript(NamedTuple):
@@ -23,60 +24,63 @@ class Transcript(NamedTuple):
     speaker: str = ""
 
 
-def is_trn(path: Path) -> bool:
-    return _suffix(path) == ".trn" and not path.is_dir()
+@dataclass(frozen=True)
+class Transcripts:
+    """By each recording's name, the stem of any output made from it.
+
+    A folder and a manifest have no `layout`.
+    """
+
+    by_name: dict[str, Transcript]
+    layout: Layout | None
 
 
-def is_collection(path: Path) -> bool:
-    """Whether `path` names its transcripts, as opposed to being one."""
-    return path.is_dir() or _suffix(path) in (".tsv", ".csv", ".trn")
-
-
-def read_transcripts(path: Path) -> dict[str, Transcript]:
-    """Map each recording's name, the stem of any output made from it, to its transcript."""
-    if not is_collection(path):
-        if _suffix(path) in _NOT_PLAIN_TEXT:
-            raise TangoraError(f"{path}: only plain text, folders, manifests and .trn are scored")
-        return {unpacked_name(path).stem: Transcript(read_text(path))}
-    read = _in_folder if path.is_dir() else _in_trn if is_trn(path) else _in_manifest
+def read_transcripts(path: Path) -> Transcripts:
+    layout, named = (None, _in_folder(path)) if path.is_dir() else _in_file(path)
     transcripts: dict[str, Transcript] = {}
-    for name, transcript in read(path):
+    for name, text, speaker in named:
         if name in transcripts:
             raise TangoraError(f"{path}: two transcripts are named {name!r}; score them apart")
-        transcripts[name] = transcript
+        transcripts[name] = Transcript(text, speaker)
     if not transcripts:
         lacking = ".txt files in this folder" if path.is_dir() else "transcripts in this file"
         raise TangoraError(f"{path}: no {lacking}")
-    return transcripts
+    return Transcripts(transcripts, layout)
 
 
-def _suffix(path: Path) -> str:
-    return unpacked_name(path).suffix.lower()
+def _in_folder(folder: Path) -> Iterator[Named]:
+    for file in files_in(folder):
+        if unpacked_name(file).suffix.lower() == ".txt":
+            subfolder = "" if file.parent == folder else file.relative_to(folder).parts[0]
+            for name, text, speaker in _in_file(file)[1]:
+                yield name, text, subfolder or speaker
 
 
-def _in_folder(folder: Path) -> Iterator[tuple[str, Transcript]]:
-    for file in sorted(folder.rglob("*")):
-        if _suffix(file) == ".txt" and not file.name.startswith("."):
-            speaker = "" if file.parent == folder else file.relative_to(folder).parts[0]
-            yield unpacked_name(file).stem, Transcript(read_text(file), speaker)
+def _in_file(path: Path) -> tuple[Layout | None, Iterator[Named]]:
+    name = unpacked_name(path)
+    if name.suffix.lower() in (".csv", ".tsv"):
+        return None, _in_manifest(path)
+    refusal = TangoraError(
+        f"{path}: only plain text, folders, manifests, trn, ctm, stm and Kaldi's text are scored"
+    )
+    with unpacking(path) as file:
+        head = file.read(HEAD_BYTES)
+        is_plain = kind_of(head, path) in (Kind.PLAIN, Kind.MARKDOWN)
+        if not is_plain or name.suffix.lower() in _NOT_PLAIN_TEXT:
+            raise refusal
+        text = decode_text(read_rest(head, file, path), path)
+    if _MARKUP.search(text, 0, HEAD_BYTES):
+        raise refusal
+    if (header := _MANIFEST_HEADER.match(text)) and "text" in header[0].lower():
+        return None, _in_manifest(path)
+    lines = numbered_lines(text)
+    if (layout := layout_of(lines, name)) is Layout.PLAIN:
+        return layout, iter([(name.stem, text, "")])
+    return layout, named_transcripts(lines, layout, path)
 
 
-def _in_manifest(manifest: Path) -> Iterator[tuple[str, Transcript]]:
+def _in_manifest(manifest: Path) -> Iterator[Named]:
     recordings = read_manifest(manifest)
     if all(recording.text is None for recording in recordings):
         raise TangoraError(f"{manifest}: no column is named 'text'")
-    return ((row.name, Transcript(row.text or "", row.speaker or "")) for row in recordings)
-
-
-def _in_trn(path: Path) -> Iterator[tuple[str, Transcript]]:
-    for number, line in enumerate(map(str.strip, read_text(path).split("\n")), 1):
-        if not line or line.startswith(";;"):
-            continue
-        if not (found := _TRN_LINE.fullmatch(line)):
-            raise TangoraError(f"{path}, line {number}: it must end with a name, such as (ann-001)")
-        text, name = found.groups()
-        if "{" in text:
-            raise TangoraError(f"{path}, line {number}: alternatives in braces are not scored")
-        speaker, separator, _ = name.partition("-" if "-" in name else "_")
-        words = (word for word in text.split() if word != "@")  # NIST's sign for no word
-        yield name, Transcript(" ".join(words), speaker if separator else "")
+    return ((row.name, row.text or "", row.speaker or "") for row in recordings)

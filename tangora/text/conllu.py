@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from tangora.errors import TangoraError
 from tangora.text.commands import is_command
-from tangora.text.documents import unpacked_name
 from tangora.text.normalise import sentences
-from tangora.textfiles import read_text
+from tangora.textfiles import read_text, unpacked_name
 
 NO_HEAD = -1
 

@@ -43,6 +43,8 @@ _PIECE = re.compile(
     | (?P<initials>(?:Ph\.D|(?:[A-Za-z]\.)+[A-Za-z])(?!\w)\.?(?:'s\b)?)
     | (?P<word>(?:(?<!\w)')?{_LETTER}+(?:'{_LETTER}+)*'?)
     | (?P<possessive>(?<=\S)'s\b)
+    | (?P<sign>(?<![^ ("=$£€])[-–](?=[$£€]?\.?\d) | (?<=[ ])[<>](?=[ ]?[$£€]?\d) | (?<=[ ])=(?=[ ])
+        | (?<=\b[A-G])\#(?!\w) | (?<![^ ("])\.(?=[a-z]{{2,4}}\b) | (?<!\.)\.(?=NET\b))
     | (?P<range>(?<=\d)[-–](?=[$£€]?\d))
     | (?P<hyphen>(?<=[\w.])[-–](?=\w))
     | (?P<dash>[-–—]+)
@@ -71,6 +73,19 @@ _MARKS = {
     "°": "degrees",
     "¢": "cents",
     "§": "section",
+    "±": "plus or minus",
+    "×": "times",
+    "÷": "divided by",
+}
+# Where these change the sense, as in "-5", "C#" and ".NET", they are said.
+_SIGNS = {
+    "-": "minus",
+    "–": "minus",
+    "<": "less than",
+    ">": "greater than",
+    "=": "equals",
+    "#": "sharp",
+    ".": "dot",
 }
 _ADDRESS_MARKS = {".": "dot", "@": "<at-sign>", "-": "<hyphen>", "_": "<underscore>"}
 # No address can be read out without these.
@@ -187,6 +202,8 @@ class _LineReader:
                 return [written[0] + re.sub("[- ]", "", written[1:]).lower()]
             case "command":
                 return [written] if is_command(written) else re.findall("[a-z]+", written)
+            case "sign":
+                return _SIGNS[written].split()
             case "range":
                 return ["to"]
             case "possessive":
@@ -202,7 +219,7 @@ class _LineReader:
             return ["<open-quote>" if opens else "<close-quote>"]
         if mark == "#" and self._next_word().isdecimal():
             return ["number"]
-        return [_MARKS[mark]] if mark in _MARKS else []
+        return _MARKS.get(mark, "").split()
 
     def _word(self, word: str) -> list[str]:
         if self.line.startswith(".", self.position) and (said := self._abbreviation(word)):

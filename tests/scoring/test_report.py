@@ -4,6 +4,7 @@ import pytest
 
 from tangora.errors import TangoraError
 from tangora.scoring import ErrorCounts, score, score_texts
+from tangora.scoring.report import as_spoken
 
 
 @pytest.fixture
@@ -83,6 +84,8 @@ def test_compressed_transcripts_and_manifests_keep_their_names(write, tmp_path):
         ({"a.json": "{}"}, "a.json", "only plain text"),
         ({"a.srt.gz": "1"}, "a.srt.gz", "only plain text"),
         ({"a.srt": "1"}, "a.srt", "only plain text"),
+        ({"b.txt": "[00:00.000 --> 00:02.000] Yes"}, "b.txt", "only plain text"),
+        ({"b.txt": '{"text": "Yes"}'}, "b.txt", "only plain text"),
         ({"hyp/b.txt": "yes"}, "hyp", "no transcript has the name"),
         ({"hyp/1/a.txt": "yes", "hyp/2/a.txt": "no"}, "hyp", "two transcripts are named 'a'"),
         ({"hyp.trn": "yes (a)\nno"}, "hyp.trn", "line 2: it must end with a name"),
@@ -98,11 +101,62 @@ def test_bad_input_is_refused_by_name(write, tmp_path, files, hypothesis, cause)
         score(write("a.txt", "yes"), tmp_path / hypothesis)
 
 
-def test_a_long_text_is_scored_unless_it_cannot_be_cut():
+def test_a_long_text_is_scored_however_it_differs():
     counts = score_texts({"book": "a b c " * 7000}, {"book": "a b c " * 6999 + "a b d"}).counts
     assert (counts.n_words, counts.n_errors) == (21_000, 1)
-    with pytest.raises(TangoraError, match="book: over 20,000 words in a row"):
-        score_texts({"book": "one " * 20_001}, {"book": "other " * 20_002})
+    counts = score_texts({"book": "one " * 20_001}, {"book": "other " * 20_002}).counts
+    assert counts == ErrorCounts(n_substituted=20_001, n_inserted=1)
+
+
+LAYOUTS = {
+    "trn": "they left (ann-2)\nwe paid (ann-1)\n",
+    "sphinx": "<s> we paid </s> (ann-1 -4021)\n<s> they left </s> (ann-2 -977)\n",
+    "kaldi": "ann-2 they left\nann-1\twe paid\n",
+    "ctm": ";; x\nann-1 1 0.50 0.2 paid 0.9\nann-1 1 0.10 0.2 we\n"
+    "ann-2 A 0.1 1 they\nann-2 A 2.0 1 left",
+    "stm": "ann-1 1 ann 0 1.5 <o,f0> we paid\nann-2 1 ann 0.0 1.0 they\nann-2 1 ann 1.0 2.0 left",
+    "manifest": "audio\ttext\nann-1.wav\tWe paid.\nann-2.wav\tThey left.\n",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_names_and_times_are_not_words_whatever_the_suffix(write, layout):
+    reference = write("ref.txt", LAYOUTS[layout])
+    hypothesis = write("out.hyp", "ann-1 we paid\nann-2 they lift\n")
+    assert score(reference, hypothesis).counts == ErrorCounts(n_correct=3, n_substituted=1)
+    with pytest.raises(TangoraError, match="plain text has the name of one in"):
+        score(reference, write("prose.txt", "we paid they left"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "B12 is low",
+        "1999 was good\n2001 was not",
+        "1st May\n10am sharp",
+        "We paid (at last)",
+        "Paid (twice)",
+    ],
+)
+def test_prose_is_not_taken_for_names(write, text):
+    assert score(write("a.txt", text), write("b.txt", "")).counts.n_words == len(as_spoken(text))
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("-5", "minus five"),
+        ("−$5", "minus five dollars"),
+        ("<5", "less than five"),
+        ("C#", "c sharp"),
+    ],
+)
+def test_a_sign_that_changes_the_sense_counts(written, said):
+    def n_errors(heard):
+        return score_texts({"a": f"It was {written}."}, {"a": f"it was {heard}"}).counts.n_errors
+
+    assert n_errors(said) == 0
+    assert n_errors(written.strip("-−<#")) > 0
 
 
 def test_a_title_may_be_spelled_out():

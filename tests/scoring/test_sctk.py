@@ -39,6 +39,12 @@ def test_alignments_and_speakers_counts_are_sclites(tmp_path, n_words):
     assert by_speaker == sctk.counts_by_speaker(said, heard)
 
 
+@pytest.mark.parametrize("n_words", [2, 200])
+def test_a_long_transcripts_counts_are_sclites(tmp_path, n_words):
+    said, heard, _ = write_trials(tmp_path, 0, n_words, n_speakers=1, n_each=1, lengths=[2500])
+    assert {"s0": score(said, heard).counts} == sctk.counts_by_speaker(said, heard)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_the_four_tests_are_sc_stats(tmp_path, seed):
     # Its binomial is wrong beyond 20 cases, and its rounding splits ties unless rates are exact.

@@ -90,12 +90,12 @@ def test_tokenised_text_is_only_split(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.docx", b"not a zip", "not a Word document"),
+        ("a.docx", b"not a zip", "not a Word"),
         ("a.pdf", b"%PDF", "save it as"),
         ("a.txt", b"a\0", "not text"),
         ("a.md", b"", "no text"),
         ("a.mbox", b"no messages", "no text"),
-        ("a.mbox.gz", b"", "unpack it"),
+        ("a.txt", b"%PDF-1.7\n", "save it as"),
         ("a.txt.gz", gzip.compress(b"some text", mtime=0)[:-9], "cut off"),
         ("a.txt", b"By hand.\r\n\\data\\\r\nngram 1=4\r\n", "line 2: this is an ARPA"),
         ("a.gz", gzip.compress(b"\\data\\\nngram 1=4", mtime=0), "line 1: this is an ARPA"),
@@ -107,3 +107,60 @@ def test_bad_files_are_named(tmp_path, name, content, cause):
         (tmp_path / name).write_bytes(content)
     with pytest.raises(TangoraError, match=f"{name}.*{cause}"):
         read_documents([tmp_path / name])
+
+
+def test_what_a_folder_cannot_give_is_named_and_the_rest_is_read(tmp_path, caplog):
+    files = {
+        "a.docx": b"PK",
+        "b.txt": b"one",
+        "c.pdf": b"%PDF-",
+        "d.py": b"x",
+        "e": rb"{\rtf1 two}",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    assert said(tmp_path) == ["one", "two"]
+    assert [name for name in files if str(tmp_path / name) in caplog.text] == [
+        "a.docx",
+        "c.pdf",
+        "d.py",
+    ]
+
+
+def test_one_bad_file_does_not_stop_learning(run, tmp_path, caplog):
+    (tmp_path / "bad.docx").write_bytes(b"PK")
+    (tmp_path / "good.txt").write_text("The zorbulator was sent. We paid.")
+    assert "bad.docx: damaged" in run("learn", tmp_path / "bad.docx", status=1).stderr
+    run("learn", tmp_path / "bad.docx", tmp_path / "good.txt")
+    assert "left out" in caplog.text
+    assert "nothing new" in run("learn", tmp_path / "good.txt", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<!DOCTYPE html><title>No</title><p>Café<div>at <del>one</del><b>no</b>on".encode("utf-16"),
+        "1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>Café</i>\r\n\r\n"
+        "2\r\n00:00:03,000 --> 00:00:04,000\r\nat\r\nnoon".encode("cp1252"),
+        "WEBVTT\n\nNOTE no\n\nid\n00:01.000 --> 00:02.000 line:0\n<v Ann>Café at noon\n".encode(),
+        rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}}{\info{\author No}}Caf\'e9\cell "
+        rb'{\field{\*\fldinst{HYPERLINK "http://x.org"}}{\fldrslt{at}}} {\deleted\revauthdel1 one}'
+        rb"\v hidden\v0 {\revised no}on\par}",
+        rb"{\rtf1 Caf\u233? at{\*\footnote noon \u-10179?\u-8704?}}",
+    ],
+    ids=["html", "srt", "vtt", "rtf", "rtf with a note"],
+)
+def test_markup_is_known_by_its_content(tmp_path, content):
+    (tmp_path / "a.doc").write_bytes(content)
+    assert said(tmp_path / "a.doc") == ["cafe at noon"]
+
+
+def test_a_text_that_is_read_aloud_keeps_its_quotations(tmp_path):
+    (tmp_path / "a.md").write_text("---\ntitle: No\n---\nHe said:\n\n> Never.")
+    assert read_documents(tmp_path / "a.md", aloud=True) == ["He said:\n\nNever."]
+
+
+def test_a_typed_memo_is_not_mail(tmp_path):
+    memo = "To: Bob\nFrom: Ann\nSubject: Lunch\n\nFrom Monday, at 12:00.\n"
+    (tmp_path / "memo.txt").write_text(memo)
+    assert read_documents(tmp_path) == [memo]

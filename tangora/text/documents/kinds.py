@@ -1,0 +1,62 @@
+"""Telling what a file holds from its first bytes or, where they do not say, from its name."""
+
+import re
+from enum import Enum, auto
+from pathlib import Path
+
+from tangora.textfiles import unpacked_name
+
+HEAD_BYTES = 1 << 13
+
+# The line between two messages: "From ann@example.org Mon Jan  4 10:00:00 2027", or less.
+POSTMARK = rb"From (?:.*?\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +\w+ +\w+ .*\d:\d\d.*|-? *\r?)\n"
+CUE_TIMES = r"(?:\d+:)?\d+:\d\d[,.]\d+ *--> *\d"
+
+
+class Kind(Enum):
+    PLAIN = auto()
+    MARKDOWN = auto()
+    HTML = auto()
+    RTF = auto()
+    SUBTITLES = auto()
+    OFFICE = auto()
+    MESSAGE = auto()
+    MAILBOX = auto()
+    FOREIGN = auto()
+
+
+_HEADER = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
+# A memo that someone typed has "From:" and "Subject:" too, but none of these.
+_MACHINES_HEADER = rb"(?i:Message-ID|MIME-Version|Received|Return-Path|Content-Type|X-[\w-]+):"
+_BEGINNINGS = {
+    Kind.OFFICE: rb"PK\x03\x04(?s:.*)(?:word/|opendocument\.text)",
+    Kind.RTF: rb"\s*\{\\rtf",
+    Kind.MAILBOX: rb"\s*" + POSTMARK + rb"[!-9;-~]+:",
+    # Apple Mail's .emlx has the message's length on its first line.
+    Kind.MESSAGE: rb"\s*(?:\d+ *\n)?(?:" + _HEADER + rb")*?" + _MACHINES_HEADER,
+    Kind.HTML: rb"(?is)\s*(?:<\?xml.*?>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html)",
+    Kind.SUBTITLES: rb"WEBVTT\b|\s*\d+\s*\n" + CUE_TIMES.encode(),
+    Kind.FOREIGN: rb"%PDF-|\xd0\xcf\x11\xe0|!BDN|\s*<\?xml",
+}
+_SUFFIXES = {
+    Kind.MARKDOWN: ".md .markdown",
+    Kind.HTML: ".htm .html",
+    Kind.OFFICE: ".docm .docx .dotx .odt .ott",
+    Kind.MESSAGE: ".eml .emlx",
+    Kind.MAILBOX: ".mbox",
+    Kind.FOREIGN: ".doc .epub .msg .ods .pages .pdf .pptx .pst .wpd .xls .xlsx .zip",
+}
+_NO_LETTERS = b"\0\xef\xbb\xbf\xfe\xff"  # without these, UTF-16 begins as ASCII does
+
+
+def kind_of(head: bytes, path: Path) -> Kind:
+    suffix = unpacked_name(path).suffix.lower()
+    unmarked = head.lstrip(_NO_LETTERS)
+    plain = unmarked.replace(b"\0", b"") if unmarked != head else head
+    kinds = [
+        *(kind for kind, beginning in _BEGINNINGS.items() if re.match(beginning, plain)),
+        *(kind for kind, suffixes in _SUFFIXES.items() if suffix in suffixes.split()),
+    ]
+    if not suffix and re.match(rb"(?:" + _HEADER + rb")*?From: .*@", plain):  # in a maildir
+        kinds.append(Kind.MESSAGE)
+    return next(iter(kinds), Kind.FOREIGN if head.startswith(b"PK\3\4") else Kind.PLAIN)

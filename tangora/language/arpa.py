@@ -1,5 +1,6 @@
 """The ARPA text format, which other n-gram toolkits read and write."""
 
+import bz2
 import gzip
 import lzma
 import math
@@ -25,6 +26,8 @@ _LINES_AT_ONCE = 4096
 # A closed vocabulary has no "<unk>", yet words added later need a probability.
 _MISSING_MARKERS = {BEGIN: _IMPOSSIBLE, END: -1.0, UNKNOWN: -7.0}
 _HEADING = re.compile(r"^[^\S\n]*\\(?:(\d+)-grams:|end\\)[^\S\n]*$", re.MULTILINE)
+_DATA = re.compile(r"\\data\\(?=\s+ngram\s+1\s*=\s*\d{1,18}\s)")
+_FIELD = re.compile(r"[^ \t]+")  # a no-break space is part of a word
 _DECLARED_COUNT = re.compile(r"ngram\s+\d+\s*=\s*(\d{1,18})")
 
 
@@ -43,7 +46,7 @@ class _Section:
 
 
 def write_arpa(model: NgramModel, path: Path | str) -> None:
-    """Write `model` as ARPA text, compressed if `path` ends in .gz or .xz."""
+    """Write `model` as ARPA text, compressed if `path` ends in .gz, .xz or .bz2."""
     path = Path(path)
     table, levels = model.table, model.levels[1:]
     parents = Trie.of_table(table).parents
@@ -68,6 +71,8 @@ def write_arpa(model: NgramModel, path: Path | str) -> None:
         content = gzip.compress(content, compresslevel=3)
     elif path.suffix.lower() == ".xz":
         content = lzma.compress(content, preset=1)
+    elif path.suffix.lower() == ".bz2":
+        content = bz2.compress(content)
     write_atomically(path, content)
 
 
@@ -78,18 +83,20 @@ def _log10(logs: Floats) -> Floats:
 def read_arpa(path: Path) -> NgramModel:
     """Read an ARPA file, plain or compressed."""
     text = read_text(path)
-    header, *parts = _HEADING.split(text.replace("<UNK>", UNKNOWN))  # as KenLM reads it
-    _, mark, sizes = header.rpartition("\\data\\")
-    declared = list(map(int, _DECLARED_COUNT.findall(sizes)))
-    if not mark or not declared:
+    # Some toolkits begin by explaining the format, with its very marks.
+    if not (mark := _DATA.search(text)):
         raise TangoraError(f"{path}: not a language model: it has no ARPA \\data\\ header")
+    if "\xa0" in text[mark.end() : mark.end() + 10]:  # as a web page gives every space
+        text = text.replace("\xa0", " ")
+    header, *parts = _HEADING.split(text[mark.end() :].replace("<UNK>", UNKNOWN))  # as in KenLM
+    declared = list(map(int, _DECLARED_COUNT.findall(header)))
     if parts[::2] != [*map(str, range(1, len(declared) + 1)), None]:
         last_line = text.count("\n", 0, -1) + 1
         raise TangoraError(f"{path}, line {last_line}: the ARPA file is cut off or lacks a section")
 
     ids: dict[str, int] = {}
     sections = []
-    line_number = header.count("\n") + 1
+    line_number = text.count("\n", 0, mark.end()) + header.count("\n") + 1
     for length, (count, body) in enumerate(zip(declared, parts[1::2], strict=False), 1):
         lines = body.split("\n")
         if (found := sum(1 for line in lines if line.strip())) != count:
@@ -111,7 +118,8 @@ def _read_section(
     logs: list[float] = []
     numbers = []
     for number, line in enumerate(lines, first_line):
-        if not (fields := line.split()):
+        fields = line.split() if line.isascii() else _FIELD.findall(line)
+        if not fields or line.isspace():
             continue
         numbers.append(number)
         try:

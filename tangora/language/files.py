@@ -13,15 +13,16 @@ from tangora.language.ngram import NgramModel
 from tangora.language.pretrained.model import PretrainedModel
 from tangora.shipped import MODELS
 from tangora.storage import scratch_in, stored_kind, write_atomically, writing
+from tangora.textfiles import PACKED_SUFFIXES
 
 DEFAULT_PATH = MODELS / "language" / "trigram.safetensors"
 
-_ARPA_SUFFIXES = {".arpa", ".lm", ".gz", ".xz"}
+_ARPA_SUFFIXES = {".arpa", ".lm", *PACKED_SUFFIXES}
 _SHIPPED, _HUB = "shipped", "hf:"
 
 
 def load_language_model(path: Path | str) -> NgramModel:
-    """Read an n-gram model in our own format or in ARPA's (plain, .gz or .xz)."""
+    """Read an n-gram model in our own format or in ARPA's (plain or compressed)."""
     # What would be refused is not worth a download.
     model = None if _pretrained_source(path) else load_any_language_model(path)
     if not isinstance(model, NgramModel):
@@ -73,7 +74,7 @@ def check_model_path(path: Path | str, kind: str) -> None:
 
 
 def save_language_model(model: LanguageModel, path: Path | str) -> None:
-    """Write ARPA if `path` ends in .arpa, .lm, .gz or .xz, and otherwise our own format."""
+    """Write ARPA if `path` ends in .arpa, .lm, .gz, .xz or .bz2, and otherwise our own format."""
     if not isinstance(model, NgramModel):
         check_model_path(path, model.KIND)
     elif Path(path).suffix.lower() in _ARPA_SUFFIXES:

@@ -2,35 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from tangora.errors import TangoraError
-from tangora.lexicon.phones import (
-    PHONES,
-    SILENCE,
-    VOWELS,
-    Baseform,
-    format_baseform,
-    parse_baseform,
-)
+from tangora.lexicon.phones import SILENCE, Baseform, format_baseform, parse_baseform
 from tangora.paths import AnyPath
+from tangora.profile.word_lists import fields_of, listed_lines
 from tangora.spelling.pronouncing import pronounce
-from tangora.storage import write_atomically
+from tangora.storage import read_text, write_atomically
 from tangora.text.normalise import spoken_words
-from tangora.textfiles import read_text
 
 _MOST_CHARACTERS, _MOST_PHONES = 100, 200
-_LARGEST_LIST_MEGABYTES, _LONGEST_LINE = 64, 10_000
-# CMUdict numbers a word's further pronunciations, and has remarks after some.
-_NUMBERED = re.compile(r"(?<=\S)\(\d+\)$")
-_REMARK = " #"
-# Kaldi's lexicons list silence and noises among their words.
-_NOISE = re.compile(r"[<\[!]\S+\s+(SIL|SPN|NSN)", re.I)
+_NUMBERED = re.compile(r"(?<=\S)\(\d+\)$")  # as CMUdict marks a word's further pronunciations
 _PLAIN_OR_MARKUP = re.compile(r"[a-z']+|<.*>|\[.*\]")
-_STRESSED = re.compile(rf"({'|'.join(VOWELS)})[012]", re.I)
-_PHONES = {*PHONES, *VOWELS}
 
 
 @dataclass(frozen=True)
@@ -75,13 +61,9 @@ def checked_baseform(phones: str) -> Baseform:
 def read_words(path: Path) -> list[OwnWord]:
     """Read a list in our form or a lexicon's. A word that is given no phones has no baseforms."""
     found: dict[str, list[Baseform]] = {}
-    for number, line in _lines(path):
+    for number, line in listed_lines(path):
         try:
-            if len(line) > _LONGEST_LINE:
-                raise TangoraError(f"longer than {_LONGEST_LINE:,} characters")
-            if line.startswith(";;;") or _NOISE.fullmatch(line):
-                continue
-            written, *sounds = _fields(line)
+            written, *sounds = fields_of(line)
             written = checked_spelling(written)
             if sounds and (plain := _NUMBERED.sub("", written)) in found:
                 written = plain
@@ -91,36 +73,8 @@ def read_words(path: Path) -> list[OwnWord]:
     return [OwnWord(written, tuple(dict.fromkeys(forms))) for written, forms in found.items()]
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    lines = map(str.strip, read_text(path, _LARGEST_LIST_MEGABYTES).split("\n"))
-    return ((number, line) for number, line in enumerate(lines, 1) if line)
-
-
 def _at(path: Path, number: int, error: TangoraError) -> TangoraError:
     return TangoraError(f"{path}, line {number}: {error}")
-
-
-def _fields(line: str) -> Sequence[str]:
-    """The word, and then each of its pronunciations."""
-    word, *rest = line.partition(_REMARK)[0].split()
-    written, *sounds = (cell for cell in map(str.strip, line.split("\t")) if cell)
-    if not sounds:
-        return [word, " ".join(rest)] if _are_phones(word, rest) else [written]
-    is_a_phone_a_cell = all(len(cell.split()) == 1 for cell in sounds)
-    # Several vowels alone are several ways to say a word such as "a".
-    if is_a_phone_a_cell and any(cell.upper()[:2] not in VOWELS for cell in sounds):
-        return [written, " ".join(sounds)]
-    return [written, *sounds]
-
-
-def _are_phones(word: str, rest: Sequence[str]) -> bool:
-    """Whether what follows a word is meant for its sound, and is not more of a phrase."""
-    if any(map(_STRESSED.fullmatch, rest)):
-        return True
-    # "Ernst EY" is a name, and not "Ernst" said as one vowel. Nor are "uh oh" and "Plan B" sounds.
-    phones = [each.upper() for each in rest] if len(rest) > 2 else rest
-    is_long_enough = word.islower() or len(rest) > 1
-    return is_long_enough and _PHONES.issuperset(phones) and not set(VOWELS).isdisjoint(phones)
 
 
 def read_vocabulary(path: AnyPath) -> dict[str, OwnWord]:
@@ -139,7 +93,10 @@ def read_vocabulary(path: AnyPath) -> dict[str, OwnWord]:
 def stored_words(path: Path) -> list[OwnWord]:
     """Exactly what `write_words` wrote, with none of the guesses that other lists need."""
     words = []
-    for number, line in _lines(path) if path.exists() else ():
+    lines = map(str.strip, read_text(path).split("\n")) if path.exists() else ()
+    for number, line in enumerate(lines, 1):
+        if not line:
+            continue
         written, *sounds = line.split("\t")
         try:
             words.append(OwnWord(checked_spelling(written), tuple(map(checked_baseform, sounds))))

@@ -182,3 +182,20 @@ def test_a_garbled_file_is_refused_or_gives_scores(tmp_path):
             assert (model.unigram_log_probs < np.inf).all(), fields
     assert 100 < len(refusals) < 1400
     assert all(each.startswith(str(path)) and "\n" not in each for each in refusals)
+
+
+def test_a_preamble_may_show_the_formats_own_marks(tmp_path):
+    preamble = "Data begin: \\data\\\nngram 1=nr\n\n\\1-grams:\np_1 wd_1\n\n\\end\\\n"
+    (tmp_path / "a").write_text(preamble + FOREIGN)
+    assert {"a", "b"} < set(read_arpa(tmp_path / "a").words)
+    (tmp_path / "a").write_text(preamble + FOREIGN.replace("-0.5 b", "x b"))
+    with pytest.raises(TangoraError, match="line 17: not an ARPA 1-gram"):
+        read_arpa(tmp_path / "a")
+
+
+@pytest.mark.parametrize("word", ["10\xa0000", "a\u3000b", "a\u2028b"])
+def test_an_unusual_space_is_part_of_a_word(tmp_path, word):
+    (tmp_path / "a").write_text(FOREIGN.replace(" b", f" {word}"), "utf-8")
+    write_arpa(read_arpa(tmp_path / "a"), tmp_path / "b.bz2")
+    assert (tmp_path / "b.bz2").read_bytes().startswith(b"BZh")
+    assert word in read_arpa(tmp_path / "b.bz2").words

@@ -32,6 +32,31 @@ def test_a_list_as_people_save_it(tmp_path, form):
     assert read(tmp_path, FORMS[form].encode()) == CLEAN
 
 
+NAMES = "Zoë\nSmith, John\nAcme, Inc.\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", '# mine\n- Zoë\n•\t"Smith, John"\n12) Acme, Inc. # a client\n'.encode("utf-16")),
+        ("a.txt", '1 Zoë\n2 "Smith, John"\n3 Acme, Inc.'.encode()),
+        ("a.csv", 'Name,\r\nZoë,\r\n"Smith, John",\r\n"Acme, Inc.",\r\n,\r\n'.encode("cp1252")),
+        ("a.rtf", rb"{\rtf1 Zo\'eb\par \'93Smith, John\'94\par Acme, Inc.}"),
+    ],
+)
+def test_markers_headings_and_quotes_are_not_words(tmp_path, name, content):
+    assert read(tmp_path, content, name) == NAMES
+
+
+def test_a_table_of_words_and_phones(tmp_path):
+    assert read(tmp_path, b"Word;Phones\nZed;Z EH1 D;Z IY1\n") == "Zed\tZ EH1 D\tZ IY1\n"
+
+
+def test_phrases_of_short_words_are_not_phones(tmp_path):
+    phrases = "give it a go\nJ R R Tolkien\nVitamins B D K\nstate of the art\nRoom #4\n"
+    assert read(tmp_path, phrases.encode()) == phrases
+
+
 def test_a_packed_list(tmp_path):
     assert read(tmp_path, gzip.compress(CLEAN.encode()), "a.dict.gz") == CLEAN
     assert read(tmp_path, lzma.compress(CLEAN.encode()), "a.XZ") == CLEAN
@@ -44,6 +69,13 @@ def test_a_packed_list(tmp_path):
         (b"hello\t0.99\tHH EH L OW", "'0.99' is not a phone"),
         (b"hello\tSIL", "a pronunciation has 1 to"),
         (b"caf\0", "not text"),
+        (b"glomber G L AA M B AXR", "'AXR' is not a phone"),
+        (b"BUTTER B AX T AXR", "'AX' is not a phone"),
+        (b"hello HH_B AH_I L_I OW_E", "'HH_B' is not a phone"),
+        ("hello həˈloʊ".encode(), "'.*' is not a phone"),
+        (b"Siobhan,Lakeside Dental", "'Siobhan,Lakeside Dental' may be several"),
+        (b"McKinsey; Okafor", "'McKinsey; Okafor' may be several"),
+        (b"Clients:", "'Clients:' looks like a heading"),
         (b"---", "'---' is not a word"),
         pytest.param(b"a " * 6000, "longer than 10,000", id="long"),
     ],

@@ -55,11 +55,13 @@ from .paths import protect_inputs as protect_inputs
 from .personal.correcting import correct as correct
 from .personal.correcting import list_choices as list_choices
 from .personal.correcting import sound_of as sound_of
-from .personal.enrolment import EnrolmentReport as EnrolmentReport
 from .personal.enrolment import enroll as enroll
 from .personal.enrolment import enrolment_script as enrolment_script
+from .personal.enrolment_report import EnrolmentReport as EnrolmentReport
 from .personal.learning import learn as learn
 from .personal.learning import unlearn as unlearn
+from .personal.recordings import drop_recordings as drop_recordings
+from .personal.recordings import list_recordings as list_recordings
 from .personal.renewal import Recognizer as Recognizer
 from .personal.renewal import renew_voice as renew_voice
 from .personal.script_reading import ScriptReading as ScriptReading
@@ -67,10 +69,12 @@ from .personal.script_reading import Verdict as Verdict
 from .personal.script_reading import adapt_voice as adapt_voice
 from .personal.script_reading import count_waiting_takes as count_waiting_takes
 from .personal.speakers import describe_speaker as describe_speaker
+from .personal.speakers import has_enrolled as has_enrolled
 from .personal.speakers import has_other_starter as has_other_starter
 from .personal.speakers import list_speakers as list_speakers
 from .personal.speakers import list_unfinished_speakers as list_unfinished_speakers
 from .personal.speakers import remove_speaker as remove_speaker
+from .personal.speakers import use_voice as use_voice
 from .personal.words import add_word as add_word
 from .personal.words import export_words as export_words
 from .personal.words import import_words as import_words

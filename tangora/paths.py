@@ -1,13 +1,20 @@
-"""Paths as callers give them."""
+"""Paths as callers give them, and where tangora keeps its own files."""
 
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
+import platformdirs
+
 from tangora.errors import TangoraError
 
 AnyPath = str | os.PathLike[str]
 Paths = AnyPath | Iterable[AnyPath]
+
+
+def home() -> Path:
+    """The folder of all that tangora stores."""
+    return Path(os.environ.get("TANGORA_HOME") or platformdirs.user_data_dir("tangora", False))
 
 
 def as_paths(paths: Paths) -> list[Path]:

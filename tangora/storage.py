@@ -27,11 +27,12 @@ _SCRATCH = ".writing-"
 def read_text(path: Path) -> str:
     """A file that tangora wrote, so anything but UTF-8 is damage. `textfiles` reads users' own."""
     try:
-        return path.read_text("utf-8-sig")
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := path.read_text("utf-8-sig")):  # what a power cut leaves
+                return text
     except OSError as error:
         raise TangoraError(f"{path}: {error.strerror or error}") from None
-    except UnicodeDecodeError:
-        raise TangoraError(f"{path}: damaged") from None
+    raise TangoraError(f"{path}: damaged")
 
 
 def write_atomically(path: Path, content: bytes) -> None:

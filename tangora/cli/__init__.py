@@ -7,7 +7,16 @@ from typing import Any
 
 import click
 
-from tangora.cli import dictating, enrolling, explaining, lm, score, transcribing, vocabulary
+from tangora.cli import (
+    dictating,
+    enrolling,
+    explaining,
+    lm,
+    score,
+    speakers,
+    transcribing,
+    vocabulary,
+)
 from tangora.errors import TangoraError
 
 
@@ -34,7 +43,7 @@ class _Commands(click.Group):
         dictating.token,
         enrolling.script,
         enrolling.enroll,
-        enrolling.speakers,
+        speakers.speakers,
         enrolling.train,
         vocabulary.words,
         vocabulary.learn,

@@ -1,6 +1,5 @@
-"""`tangora script`, `enroll`, `speakers` and `train`."""
+"""`tangora script`, `enroll` and `train`."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +53,8 @@ def enroll(
 
     Each PATH is a folder of recordings with same-name .txt files, or a .tsv or .csv manifest.
     Sentences recorded earlier, and the sound of corrections, are learned too. With nothing new,
-    the model is made again from the recordings that are stored.
+    the model is made again from the recordings that are stored. The voice of another recipe is
+    kept beside the one in use, and takes over only if it is no worse.
     """
     parts = {"baseforms": baseforms, "n_codebooks": codebooks, "n_prototypes": prototypes}
     given: dict[str, Any] = {part: value for part, value in parts.items() if value is not None}
@@ -63,7 +63,7 @@ def enroll(
     chosen = tangora.ClassicRecipe(**given) if given else recipe
     if record and not record_script(name, device):
         return
-    is_new = name.lower() not in tangora.list_speakers()
+    is_new = not tangora.has_enrolled(name)
     if is_new and not (record or paths or tangora.count_waiting_takes(name)):
         raise click.UsageError("give recordings to learn from, or --record")
     note(
@@ -71,76 +71,6 @@ def enroll(
             name, paths, recipe=chosen, speaker=speaker, starter=model, jobs=jobs, progress=bar
         )
     )
-
-
-@click.group(invoke_without_command=True)
-@click.pass_context
-def speakers(context: click.Context) -> None:
-    """List, show, move or remove those who have enrolled."""
-    if context.invoked_subcommand is None:
-        context.invoke(list_speakers)
-
-
-@speakers.command("list")
-def list_speakers() -> None:
-    """Print their names, one a line."""
-    names = tangora.list_speakers()
-    if names:
-        click.echo("\n".join(names))
-    else:
-        note("Nobody has enrolled yet.")
-    for name in tangora.list_unfinished_speakers():
-        note(f"{name} has begun the script, and can go on with `tangora enroll --record`.")
-
-
-@speakers.command()
-@click.argument("name")
-def show(name: str) -> None:
-    """Say what is stored about NAME."""
-    who = tangora.describe_speaker(name)
-    kept = "; the starter was kept, as adapting made it clearly worse" if who.kept_starter else ""
-    click.echo(
-        f"Speaker:    {who.name}\n"
-        f"Folder:     {who.folder}\n"
-        f"Recipe:     {who.recipe}{kept}\n"
-        f"Recordings: {who.n_recordings}, {who.seconds / 60:.1f} minutes\n"
-        f"Held back:  {who.held_back_words} words; {who.errors_before} errors by the starter, "
-        f"{who.errors_after} by a trial model\n"
-        f"Waiting:    {tangora.count_waiting_takes(name)} takes, for the next `tangora enroll`\n"
-        f"Own words:  {who.n_own_words}\n"
-        f"Learned:    {who.n_lessons} sets of documents"
-    )
-    if tangora.has_other_starter(name):
-        note("This voice was learned with another release's starter.")
-
-
-@speakers.command()
-@click.argument("name")
-@click.argument("file", type=PATH)
-def export(name: str, file: Path) -> None:
-    """Write all that is stored about NAME, drafts and recordings included, to one zip FILE."""
-    tangora.export_speaker(name, file)
-    note(f"Wrote {file}. It holds {name}'s voice and writing, so keep it private.")
-
-
-@speakers.command("import")
-@click.argument("file", type=PATH)
-@click.option("--name", help="Another name for them.  [default: the one they had]")
-def import_speaker(file: Path, name: str | None) -> None:
-    """Add the speaker whom `export` wrote to FILE. Nobody is ever replaced."""
-    name = tangora.import_speaker(file, name=name)
-    note(f"Imported {name}.")
-
-
-@speakers.command()
-@click.argument("name")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
-def remove(name: str, yes: bool) -> None:
-    """Delete NAME's model, recordings, words, learned writing and drafts."""
-    if not yes and sys.stdin.isatty():
-        click.confirm(f"Delete all that is stored about {name}?", abort=True, err=True)
-    tangora.remove_speaker(name)
-    note(f"Removed {name}.")
 
 
 @click.command()

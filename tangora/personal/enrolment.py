@@ -4,11 +4,15 @@ A trial model is trained without a tenth of the speech, and judged on that tenth
 everything again, and the model that is kept is trained on all of it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
+import numpy as np
+
+from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE, encode_flac
 from tangora.audio.recordings import Recording, find_recordings
 from tangora.errors import EnrolmentError, TangoraError
@@ -16,9 +20,11 @@ from tangora.frontend.ear import critical_bands
 from tangora.model import AcousticModel, starter_fingerprint, starter_model
 from tangora.parallel import ordered_map
 from tangora.paths import Paths
+from tangora.personal.enrolment_report import EnrolmentReport, clearly_worse
+from tangora.personal.likeness import Timbre, unlike_the_rest
 from tangora.personal.takes import Passage, Take, check_take, realigned
 from tangora.profile.store import Profile
-from tangora.profile.voice import Voice
+from tangora.profile.voice import Origin, Voice
 from tangora.progress import Progress, silent
 from tangora.recognition.recognizer import Recognizer
 from tangora.scoring.counts import ErrorCounts, count_errors
@@ -32,35 +38,6 @@ LEAST_SECONDS = 15
 
 _HOLD_BACK_ONE_IN = 10
 _TRIAL_EFFORT = 0.25
-
-
-@dataclass(frozen=True)
-class EnrolmentReport:
-    """`before` and `after` are the starter's and the trial model's errors on held-back speech."""
-
-    speaker: str
-    recipe: str
-    n_recordings: int
-    seconds: float
-    rejected: tuple[str, ...]
-    before: ErrorCounts
-    after: ErrorCounts
-    kept_starter: bool
-
-    def __str__(self) -> str:
-        lines = [f"Not used: {reason}" for reason in self.rejected]
-        lines.append(
-            f"Enrolled {self.speaker} ({self.recipe}) on {self.n_recordings} recordings, "
-            f"{self.seconds / 60:.1f} minutes."
-        )
-        if self.before.n_words:
-            lines.append(
-                f"Word error on {self.before.n_words} held-back words: "
-                f"{self.before.rate:.1%} before, {self.after.rate:.1%} after."
-            )
-        if self.kept_starter:
-            lines.append("Adapting made that clearly worse, so the starter model is kept.")
-        return "\n".join(lines)
 
 
 def enrolment_script() -> list[str]:
@@ -87,7 +64,8 @@ def enroll(
         Folders of recordings with same-name .txt files, single recordings, or .tsv manifests.
     recipe
         "learned" adapts the starter model. "classic" trains on this speaker alone, and a
-        `ClassicRecipe` says how. By default, that of the existing profile, or "learned".
+        `ClassicRecipe` says how. By default, that of the voice in use, or "learned". Another
+        recipe's voice is kept beside the one in use, and takes over only if it is no worse.
     speaker
         Whose rows to take from a manifest of several speakers; by default, those of `name`.
     starter
@@ -95,18 +73,22 @@ def enroll(
     least_seconds
         With less usable speech than this, nothing is changed.
     """
-    profile = Profile.at(name)
+    profile = Profile.for_enrolling(name)
     classic = recipe if isinstance(recipe, ClassicRecipe) else _classic_recipe(profile, recipe)
+    is_as_before = not (recipe or starter)
     recipe = "classic" if isinstance(recipe, ClassicRecipe) else recipe or profile.voice().recipe
     if recipe not in RECIPES:
         raise TangoraError(f"no recipe is called {recipe!r}; there are {' and '.join(RECIPES)}")
     offered = _of_one_speaker(find_recordings(paths, with_texts=True), name, speaker)
-    with profile.locked():
-        listener = Recognizer(name if profile.exists else None, model=starter or starter_model())
+    with profile.training():
+        in_use, is_begun = profile.summary().voice(), profile.is_begun
+        listener = Recognizer(name if is_begun else None, model=starter or starter_model())
         if recipe == "learned" and listener.model.recipe != "learned":
             raise TangoraError(f"{starter}: a classic model cannot be adapted")
-        stored = _stored_recordings(profile)
+        origins, stored = profile.summary().takes, _stored_recordings(profile)
         takes, rejected = _check(stored, offered, listener, jobs, progress)
+        redone = _redone(profile, takes)
+        takes = [take for take in takes if take.name not in redone]
         passages = [passage for take in takes for passage in take.passages]
         seconds = sum(len(take.samples) for take in takes) / SAMPLE_RATE
         if seconds < least_seconds:
@@ -114,6 +96,7 @@ def enroll(
                 f"enrolment needs at least {least_seconds:.0f} s of speech, not {seconds:.0f}"
             )
             raise EnrolmentError("\n".join([*rejected, shortage]))
+        doubtful = _doubtful(takes, origins, listener.model.labeler.filterbank)
 
         trainer = _Trainer(listener.model, classic if recipe == "classic" else None, jobs, progress)
         held_back = passages[1::_HOLD_BACK_ONE_IN]
@@ -121,8 +104,8 @@ def enroll(
         trial = trainer.train(rest, _TRIAL_EFFORT)
         judged = listener, listener.with_model(trial)
         before, after = ordered_map(lambda each: _errors(each, held_back), judged, jobs)
-        kept_starter = recipe == "learned" and _clearly_worse(after, before)
-        if kept_starter and profile.exists:
+        kept_starter = recipe == "learned" and clearly_worse(after, before.rate)
+        if kept_starter and in_use:
             raise EnrolmentError(
                 f"with these recordings the held-back error rose from {before.rate:.1%} to "
                 f"{after.rate:.1%}, so {name}'s profile is left as it was"
@@ -131,11 +114,60 @@ def enroll(
             passages = list(ordered_map(lambda each: realigned(each, trial), passages, jobs))
         model = listener.model if kept_starter else trainer.train(passages, 1.0)
 
-        report = EnrolmentReport(
-            name, recipe, len(takes), seconds, tuple(rejected), before, after, kept_starter
+        is_same_classic = is_as_before and recipe == "classic"
+        voice = Voice(
+            profile.voice().name if is_same_classic else _voice_name(trainer.classic, starter),
+            recipe,
+            tuple(take.name for take in takes),
+            round(seconds, 1),
+            before.n_words,
+            before.n_errors,
+            after.n_errors,
+            starter_fingerprint() if recipe == "learned" and not starter else None,
+            kept_starter=kept_starter,
         )
-        _store(profile, takes, model, report, recipe == "learned" and not starter, jobs)
-    return report
+        rival = in_use if in_use and in_use.name != voice.name else None
+        # The voice in use was trained on what is held back now, so its own trial speaks for it.
+        rival_rate = _held_back_rate(rival, before) if rival else None
+        use = rival_rate is None or (bool(after.n_words) and after.rate <= rival_rate)
+        with profile.locked():
+            if is_begun and not profile.is_begun:
+                raise TangoraError(f"{name} was removed during the training")
+            _store(profile, takes, model, voice, doubtful=doubtful, use=use, jobs=jobs)
+    doubted_before = {stem for stem, origin in origins.items() if origin.is_doubtful}
+    return EnrolmentReport(
+        profile.name or name,
+        recipe,
+        len(takes),
+        seconds,
+        tuple(rejected),
+        before,
+        after,
+        kept_starter,
+        voice.name,
+        rival.name if rival else None,
+        rival_rate,
+        use,
+        tuple(str(take.recording) for take in takes if take.name in doubtful - doubted_before),
+    )
+
+
+def _voice_name(classic: ClassicRecipe | None, starter: Path | str | None) -> str:
+    """Whatever is tried gets a name of its own, so that it replaces only its like."""
+    if not classic:
+        return "learned-own-starter" if starter else "learned"
+    usual, parts = ClassicRecipe(), ["classic"]
+    if classic.baseforms != usual.baseforms:
+        parts.append(classic.baseforms)
+    if (classic.n_codebooks, classic.n_prototypes) != (usual.n_codebooks, usual.n_prototypes):
+        parts.append(f"{classic.n_codebooks}x{classic.n_prototypes}")
+    return "-".join(parts)
+
+
+def _held_back_rate(voice: Voice, starters: ErrorCounts) -> float:
+    return (
+        voice.held_back_errors / voice.held_back_words if voice.held_back_words else starters.rate
+    )
 
 
 def _classic_recipe(profile: Profile, named: str | None) -> ClassicRecipe:
@@ -159,7 +191,7 @@ def _of_one_speaker(recordings: list[Recording], name: str, chosen: str | None) 
 
 
 def _stored_recordings(profile: Profile) -> list[Recording]:
-    files = (profile.recordings / f"{stem}.flac" for stem in profile.voice().takes)
+    files = (profile.recordings / f"{stem}.flac" for stem in profile.summary().takes)
     return find_recordings(files, with_texts=True)
 
 
@@ -192,6 +224,18 @@ def _check(
     return [replace(take, name=name) for name, take in takes.items()], rejected
 
 
+def _doubtful(takes: Sequence[Take], origins: Mapping[str, Origin], filterbank: Floats) -> set[str]:
+    """The takes that sound like another person than the one whom the profile has had so far."""
+
+    def timbre(take: Take) -> Timbre:
+        power = np.concatenate([each.utterance(filterbank).power for each in take.passages])
+        return Timbre.of(power, np.concatenate([each.labels.contexts for each in take.passages]))
+
+    own = {stem for stem, origin in origins.items() if not origin.is_doubtful}
+    trusted = {number for number, take in enumerate(takes) if take.name in own}
+    return {takes[number].name for number in unlike_the_rest(list(map(timbre, takes)), trusted)}
+
+
 @dataclass(frozen=True)
 class _Trainer:
     starter: AcousticModel
@@ -219,36 +263,54 @@ def _errors(recognizer: Recognizer, passages: Sequence[Passage]) -> ErrorCounts:
     return counts
 
 
-def _clearly_worse(after: ErrorCounts, before: ErrorCounts) -> bool:
-    """By two standard deviations. The counts are small, and a false alarm doubles the errors."""
-    return bool(after.n_errors - before.n_errors > 2 * (after.n_errors + before.n_errors) ** 0.5)
+def _source(profile: Profile, take: Take) -> str:
+    """A take that waited is known by its place in the profile, wherever that is moved."""
+    path = take.recording.path
+    if path.parent == profile.waiting:
+        return f"{profile.waiting.name}/{path.stem}"
+    return str(replace(take.recording, path=path.absolute()))
+
+
+def _redone(profile: Profile, takes: Sequence[Take]) -> set[str]:
+    """The stored takes of sentences that have been recorded again."""
+    waited = [take for take in takes if take.recording.path.parent == profile.waiting]
+    newest = {_source(profile, take): take.name for take in waited}
+    stored = profile.summary().takes
+    return {stem for stem, origin in stored.items() if newest.get(origin.source, stem) != stem}
 
 
 def _store(
     profile: Profile,
     takes: Sequence[Take],
     model: AcousticModel,
-    report: EnrolmentReport,
-    is_from_shipped: bool,
-    jobs: int | None,
+    voice: Voice,
+    *,
+    doubtful: Collection[str] = (),
+    use: bool = True,
+    jobs: int | None = None,
 ) -> None:
     """The voice goes last: until it names them, the new recordings are no part of the profile."""
 
     def keep(take: Take) -> None:
         audio = profile.recordings / f"{take.name}.flac"
-        if take.recording.path != audio:
-            write_atomically(audio.with_suffix(".txt"), f"{take.recording.text}".encode())
-            write_atomically(audio, encode_flac(take.samples))
+        write_atomically(audio.with_suffix(".txt"), f"{take.recording.text}".encode())
+        write_atomically(audio, encode_flac(take.samples))
 
-    list(ordered_map(keep, takes, jobs))
-    voice = Voice(
-        report.recipe,
-        tuple(dict.fromkeys([*profile.voice().takes, *(take.name for take in takes)])),
-        round(report.seconds, 1),
-        report.before.n_words,
-        report.before.n_errors,
-        report.after.n_errors,
-        starter_fingerprint() if is_from_shipped else None,
-        kept_starter=report.kept_starter,
-    )
-    profile.store_voice(model, voice)
+    def is_new(take: Take) -> bool:
+        """Not one that is stored, nor one that the user dropped during the training."""
+        path = take.recording.path
+        if path.parent == profile.waiting:
+            return path.exists()
+        return path != profile.recordings / f"{take.name}.flac"
+
+    new, now = list(filter(is_new, takes)), datetime.now(UTC).isoformat(timespec="seconds")
+    list(ordered_map(keep, new, jobs))
+    redone, origins = _redone(profile, new), profile.summary().takes
+    for take in new:
+        origins.setdefault(take.name, Origin(_source(profile, take), now))
+    kept = {
+        stem: replace(origin, is_doubtful=stem in doubtful)
+        for stem, origin in origins.items()
+        if stem not in redone
+    }
+    profile.store_voice(model, voice, kept, use=use)

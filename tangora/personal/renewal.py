@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tangora.errors import EnrolmentError, TangoraError
 from tangora.model import AcousticModel, starter_fingerprint
-from tangora.personal.speakers import has_other_starter
+from tangora.personal.speakers import has_enrolled, has_other_starter
 from tangora.profile.store import Profile
 from tangora.progress import Progress, silent
 from tangora.recognition import recognizer
@@ -42,7 +42,7 @@ def renew_voice(name: str, *, jobs: int | None = None, progress: Progress = sile
         if isinstance(error, EnrolmentError):
             with suppress(TangoraError), profile.editing():
                 failed = replace(profile.voice(), failed_starter=starter_fingerprint())
-                profile.store_summary(failed)
+                profile.store_summary(profile.summary().with_voice(failed))
 
 
 class Recognizer(recognizer.Recognizer):
@@ -50,7 +50,7 @@ class Recognizer(recognizer.Recognizer):
     __doc__ = recognizer.Recognizer.__doc__
 
     def _voice(self) -> AcousticModel | Path:
-        if self.speaker is None:
+        if self.speaker is None or not has_enrolled(self.speaker):
             return super()._voice()
         renew_voice(self.speaker)
         return Profile.open(self.speaker).acoustic_model

@@ -4,24 +4,25 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from tangora.arrays import Floats
 from tangora.audio.levels import is_clipped, is_too_quiet
 from tangora.errors import AlignmentError, TangoraError
+from tangora.model import starter_model
 from tangora.paths import Paths, as_paths
-from tangora.personal.enrolment import EnrolmentReport, enroll, enrolment_script
-from tangora.profile.records import read_record, write_record
+from tangora.personal.enrolment import enroll, enrolment_script
+from tangora.personal.enrolment_report import EnrolmentReport
+from tangora.personal.takes import passages_of
+from tangora.profile.script import State, stored_states, write_states
 from tangora.profile.store import Profile
 from tangora.profile.waiting import drop_take, keep_take, waiting_takes
 from tangora.progress import Progress, silent
 from tangora.recognition.recognizer import Recognizer
 from tangora.training.classic import ClassicRecipe
 
-State = Literal["unread", "read", "skipped"]
 Problem = Literal["quiet", "clipped", "misread"]
 
-_VERSION = 1
 _MOST_SHARE_MISSED = 0.25
 _ADVICE = {
     "quiet": "Too quiet. Move closer to the microphone, or turn it up.",
@@ -56,14 +57,19 @@ class ScriptReading:
     """
 
     def __init__(self, name: str) -> None:
-        self._profile = Profile.at(name)
-        self._profile.voice()
-        self.name = self._profile.folder.name
+        self._profile = Profile.for_enrolling(name)
+        self._profile.summary()
+        self.name = self._profile.name or name
         self.sentences = enrolment_script()
+
+    def begin(self) -> None:
+        """Store the speaker now, so that they have words and drafts before their first take."""
+        with self._profile.locked():
+            write_states(self._profile, stored_states(self._profile))
 
     def states(self) -> list[State]:
         """For each sentence."""
-        stored = self._stored()
+        stored = stored_states(self._profile)
         return [stored.get(_key(sentence), "unread") for sentence in self.sentences]
 
     def next_number(self, start: int = 0) -> int | None:
@@ -77,16 +83,16 @@ class ScriptReading:
         verdict = self._judge(samples, sentence)
         if not verdict.problem:
             with self._profile.locked():
-                stored = self._stored()
+                stored = stored_states(self._profile)
                 keep_take(self._profile, _key(sentence), samples, sentence)
-                self._store(stored | {_key(sentence): "read"})
+                write_states(self._profile, stored | {_key(sentence): "read"})
         return verdict
 
     def skip(self, number: int) -> None:
         """Pass over a sentence. One that has been read keeps its take."""
         key = _key(self._sentence(number))
         with self._profile.locked():
-            self._store({key: "skipped", **self._stored()})
+            write_states(self._profile, {key: "skipped", **stored_states(self._profile)})
 
     def _sentence(self, number: int) -> str:
         if not 0 <= number < len(self.sentences):
@@ -95,7 +101,8 @@ class ScriptReading:
 
     @cached_property
     def _listener(self) -> Recognizer:
-        return Recognizer(self.name if self._profile.exists else None)
+        """The one that checks the takes again before training."""
+        return Recognizer(self.name if self._profile.is_begun else None, model=starter_model())
 
     def _judge(self, samples: Floats, sentence: str) -> Verdict:
         if is_too_quiet(samples):
@@ -103,18 +110,12 @@ class ScriptReading:
         if is_clipped(samples):
             return Verdict("clipped")
         try:
+            passages_of(samples, sentence, self._listener)
             words = self._listener.align(samples, sentence).words
         except AlignmentError:
             return Verdict("misread")
         missed = tuple(word.spoken for word in words if not word.confidence)
         return Verdict("misread" if len(missed) > _MOST_SHARE_MISSED * len(words) else None, missed)
-
-    def _stored(self) -> dict[str, State]:
-        path = self._profile.script_progress
-        return read_record(path, _VERSION, _parse) if path.exists() else {}
-
-    def _store(self, states: dict[str, State]) -> None:
-        write_record(self._profile.script_progress, _VERSION, sentences=states)
 
 
 def count_waiting_takes(name: str) -> int:
@@ -138,7 +139,7 @@ def adapt_voice(
     """
     profile = Profile.at(name)
     waiting = {take: take.stat().st_mtime_ns for take in waiting_takes(profile)}
-    if not (offered := [*as_paths(paths), *waiting]) and not profile.voice().takes:
+    if not (offered := [*as_paths(paths), *waiting]) and not profile.summary().takes:
         raise TangoraError(f"nothing new has been recorded for {name}")
     report = enroll(
         name, offered, recipe=recipe, speaker=speaker, starter=starter, jobs=jobs, progress=progress
@@ -153,8 +154,3 @@ def adapt_voice(
 def _key(sentence: str) -> str:
     """By its text, so that a later release may reorder or reword the script."""
     return hashlib.sha256(sentence.encode()).hexdigest()[:16]
-
-
-def _parse(record: dict[str, Any]) -> dict[str, State]:
-    states = dict(record["sentences"])
-    return {key: "read" if state == "read" else "skipped" for key, state in states.items()}

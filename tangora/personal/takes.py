@@ -64,21 +64,24 @@ def check_take(recording: Recording, listener: Recognizer) -> Take:
         )
         raise TangoraError(f"{recording}: {cause}")
     samples = read_samples(recording)
-    if len(samples) < _LEAST_SAMPLES or not samples.any():
-        raise TangoraError(f"{recording}: the recording is empty or silent")
-    words = spoken_words(recording.text)
-    text = [listener.pronounce(word) for word in words]
     try:
-        alignment = _align(listener.model, samples, text)
+        passages = passages_of(samples, recording.text, listener)
     except AlignmentError as error:
         raise TangoraError(f"{recording}: {error}") from None
+    return Take(hashlib.sha256(samples.tobytes()).hexdigest()[:16], recording, samples, passages)
+
+
+def passages_of(samples: Floats, written: str, listener: Recognizer) -> list[Passage]:
+    """Raises an `AlignmentError` for sound that training would not use."""
+    if len(samples) < _LEAST_SAMPLES or not samples.any():
+        raise AlignmentError("the recording is empty or silent")
+    words = spoken_words(written)
+    text = [listener.pronounce(word) for word in words]
+    alignment = _align(listener.model, samples, text)
     speech = alignment.contexts[alignment.contexts != PAUSE]
     if (speech == UNKNOWN).sum() > _MOST_SHARE_STRAY * len(speech):
-        raise TangoraError(
-            f"{recording}: the recording does not say its text: most of it is something else"
-        )
-    name = hashlib.sha256(samples.tobytes()).hexdigest()[:16]
-    return Take(name, recording, samples, list(_passages(samples, words, text, alignment)))
+        raise AlignmentError("the recording does not say its text: most of it is something else")
+    return list(_passages(samples, words, text, alignment))
 
 
 def realigned(passage: Passage, model: AcousticModel) -> Passage:

@@ -4,20 +4,17 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from tangora.errors import TangoraError
-from tangora.language.ngram import NgramModel
-from tangora.model import AcousticModel
 from tangora.paths import AnyPath
-from tangora.profile.corrections import stored_corrections
+from tangora.profile.checking import check_for_listening, damage_in
 from tangora.profile.drafts import DRAFT_ID
-from tangora.profile.lessons import lessons
+from tangora.profile.names import key_in, key_of
 from tangora.profile.store import Profile
-from tangora.profile.voice import MODEL_NAMES, TAKE_NAME
-from tangora.profile.words import stored_words
+from tangora.profile.voice import MODEL_FILE, TAKE_NAME
 from tangora.storage import move_into_place, replacing, writing
 
 LARGEST_ARCHIVE_GIGABYTES = 32
@@ -27,10 +24,10 @@ MOST_ARCHIVE_FILES = 100_000
 _FILE = re.compile(
     "|".join(
         [
-            r"(profile|script|corrections)\.json|words\.txt|commands\.toml",
-            *map(re.escape, MODEL_NAMES),
+            r"(profile|script|corrections|sounds)\.json|(name|words)\.txt|commands\.toml",
+            MODEL_FILE.pattern,
             rf"(recordings|waiting)/{TAKE_NAME.pattern}\.(flac|txt)",
-            rf"drafts/{DRAFT_ID.pattern}/(draft\.json|sound\.pcm)",
+            rf"drafts/{DRAFT_ID.pattern}/(changes\.jsonl|draft\.json|sound\.pcm)",
             r"learned/[0-9]{4}/(documents\.json|language\.safetensors|(words|spellings)\.txt)",
         ]
     )
@@ -39,18 +36,25 @@ _FILE = re.compile(
 _METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
 
 
-def export_speaker(name: str, path: AnyPath) -> None:
-    """Write all that is stored about a speaker. Only an earlier export of theirs is replaced."""
+def export_speaker(name: str, path: AnyPath, *, force: bool = False) -> None:
+    """Write all that is stored about a speaker, or nothing if any of it is damaged or missing.
+
+    Without `force`, only an earlier export of theirs is replaced.
+    """
     profile, path = Profile.open(name), Path(path)
-    if path.is_file() and _speaker_in(path) != profile.name:
-        raise TangoraError(f"{path}: exists, and is not an export of {name}; write elsewhere")
-    with profile.editing(), replacing(path) as file:
-        files = {each.relative_to(profile.folder).as_posix() for each in profile.folder.rglob("*")}
-        files -= set(MODEL_NAMES) - {profile.voice().model}
-        with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
-            # A draft's text goes before its sound, which a dictation may still be adding to.
-            for each in sorted(filter(_FILE.fullmatch, files)):
-                archive.write(profile.folder / each, f"{profile.name}/{each}")
+    is_taken = path.is_file() and path.stat().st_size and _speaker_in(path) != key_of(name)
+    if is_taken and not force:
+        raise TangoraError(
+            f"{path}: exists, and is not an export of {name}; write elsewhere, or give --force"
+        )
+    with profile.editing():
+        if damage := damage_in(profile):
+            raise TangoraError("\n".join([*damage, f"{name} is not whole, so nothing is exported"]))
+        places = _places(profile)
+        _check_size([(profile.folder / place).stat().st_size for place in places])
+        with replacing(path) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as zipped:
+            for place in places:
+                zipped.write(profile.folder / place, f"{profile.folder.name}/{place}")
 
 
 def import_speaker(path: AnyPath, *, name: str | None = None) -> str:
@@ -58,19 +62,44 @@ def import_speaker(path: AnyPath, *, name: str | None = None) -> str:
     path = Path(path)
     with _opened(path) as archive:
         exported, entries = _contents(archive)
-        profile = Profile.at(exported if name is None else name)
+        profile = Profile.at(exported) if name is None else Profile.for_enrolling(name)
         with profile.locked(), writing(profile.folder):
             if profile.folder.exists():
                 raise TangoraError(
                     f"there is a speaker called {profile.name!r} already; "
-                    "give another --name, or remove them first"
+                    "import them under another name, or remove that one first"
                 )
             try:
-                _unpack(archive, entries, Profile(profile.name, profile.scratch))
+                unpacked = Profile(profile.name, profile.scratch)
+                _unpack(archive, entries, unpacked)
+                if name is not None:
+                    unpacked.store_name()
                 move_into_place(profile.scratch, profile.folder)
             finally:
                 shutil.rmtree(profile.scratch, ignore_errors=True)
-    return profile.folder.name
+    return str(Profile.at(profile.name).name)
+
+
+def _places(profile: Profile) -> list[str]:
+    """Sorted, so a draft's text goes before its sound, which a dictation may still be adding to."""
+    summary = profile.summary()
+    models = {voice.model for voice in summary.voices}
+
+    def is_left_over(file: Path) -> bool:
+        if file.parent == profile.recordings:
+            return file.stem not in summary.takes
+        return bool(MODEL_FILE.fullmatch(file.name)) and file.name not in models
+
+    files = (file for file in profile.folder.rglob("*") if not is_left_over(file))
+    places = (file.relative_to(profile.folder).as_posix() for file in files)
+    return sorted(filter(_FILE.fullmatch, places))
+
+
+def _check_size(sizes: Sequence[int]) -> None:
+    if len(sizes) > MOST_ARCHIVE_FILES or sum(sizes) > LARGEST_ARCHIVE_GIGABYTES << 30:
+        raise TangoraError(
+            f"a speaker is at most {LARGEST_ARCHIVE_GIGABYTES} GB in {MOST_ARCHIVE_FILES:,} files"
+        )
 
 
 @contextmanager
@@ -99,13 +128,9 @@ def _contents(archive: zipfile.ZipFile) -> tuple[str, dict[str, zipfile.ZipInfo]
     """The speaker's name, and the entries by their place in the profile."""
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
     # zipfile never gives more than the size that an entry declares.
-    n_bytes = sum(entry.file_size for entry in entries)
-    if len(entries) > MOST_ARCHIVE_FILES or n_bytes > LARGEST_ARCHIVE_GIGABYTES << 30:
-        raise TangoraError(
-            f"a speaker is at most {LARGEST_ARCHIVE_GIGABYTES} GB in {MOST_ARCHIVE_FILES:,} files"
-        )
+    _check_size([entry.file_size for entry in entries])
     name = entries[0].filename.partition("/")[0] if entries else ""
-    if f"{name}/profile.json" not in archive.namelist():
+    if {f"{name}/profile.json", f"{name}/script.json"}.isdisjoint(archive.namelist()):
         raise TangoraError("not an exported speaker")
     for entry in entries:
         folder, _, place = entry.filename.partition("/")
@@ -113,7 +138,7 @@ def _contents(archive: zipfile.ZipFile) -> tuple[str, dict[str, zipfile.ZipInfo]
             raise TangoraError(
                 f"{entry.filename[:100]!r} is no part of a profile that this release can read"
             )
-    return name, {entry.filename.partition("/")[2]: entry for entry in entries}
+    return key_in(name), {entry.filename.partition("/")[2]: entry for entry in entries}
 
 
 def _unpack(
@@ -126,16 +151,6 @@ def _unpack(
         with archive.open(entry) as source, replacing(profile.folder / place) as target:
             shutil.copyfileobj(source, target)
     try:
-        _read_through(profile)
+        check_for_listening(profile)
     except TangoraError as error:
         raise TangoraError(str(error).removeprefix(str(profile.folder)).lstrip("/\\")) from None
-
-
-def _read_through(profile: Profile) -> None:
-    """Refuse now what recognition would stumble on later."""
-    AcousticModel.load(profile.acoustic_model)
-    stored_words(profile.words)
-    stored_corrections(profile)
-    for lesson in lessons(profile):
-        lesson.read_documents()
-        NgramModel.load(lesson.language_model)

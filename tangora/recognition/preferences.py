@@ -31,7 +31,7 @@ class Preferences:
         renamings = [each.commands for each in profiles if each.commands.exists()]
         learned = [lesson for each in profiles for lesson in lessons(each)]
         return cls(
-            profiles[-1].acoustic_model if speaker is not None else None,
+            profiles[-1].acoustic_model if speaker is not None and profiles[-1].exists else None,
             list(own.values()),
             read_commands(renamings[-1]) if renamings else COMMANDS,
             learned[-1].language_model if learned else None,

@@ -71,7 +71,7 @@ async def record(socket: WebSocket, name: str, number: int, rate: int = SAMPLE_R
 @router.post("/{name}/training")
 def train(request: Request, name: str) -> Json:
     trainings: dict[str, Training] = request.app.state.trainings
-    name = Profile.at(name).folder.name
+    name = str(Profile.at(name).name)
     with _starting:
         if name not in trainings or not trainings[name].is_running:
             trainings[name] = Training(name)

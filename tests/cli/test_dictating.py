@@ -131,9 +131,9 @@ def test_recording_the_script_checks_takes_and_resumes(sounddevice, short_script
     first = record("\n\n\n\ns\nq\n", *bad, takes[0])
     assert first.index("Too quiet") < first.index("Too loud") < first.index("did not sound like")
     assert tangora.ScriptReading("zoë").states()[:3] == ["read", "skipped", "unread"]
-    assert tangora.list_unfinished_speakers() == ["zoë"]
+    assert tangora.list_unfinished_speakers() == ["Zoë"]
 
     second = record("\nr\n\n\n\n\n", takes[2], *takes[2:])
     assert "1/5" not in second
     assert "Enrolled Zoë (learned) on 4 recordings" in second
-    assert tangora.list_speakers() == ["zoë"]
+    assert tangora.list_speakers() == ["Zoë"]

@@ -36,7 +36,7 @@ def test_a_profile_from_start_to_end(run, folder, sample, sample_samples, home):
     assert "other.wav: the recording does not say its text" in report
     assert "silent.wav: the recording is empty or silent" in report
     assert "held-back words" in report
-    assert run("speakers").stdout == "zoë\n"
+    assert run("speakers").stdout == "Zoë\n"
     assert "Thank you" in run("transcribe", sample, "--speaker", "Zoë").stdout
 
     # More can be added, and what was given before counts once.
@@ -48,11 +48,13 @@ def test_a_profile_from_start_to_end(run, folder, sample, sample_samples, home):
 
     summary = home / "speakers" / "zoë" / "profile.json"
     original = summary.read_text()
-    summary.write_text(json.dumps(json.loads(original) | {"version": 2}))
+    summary.write_text(json.dumps(json.loads(original) | {"version": 99}))
     assert "newer release" in run("enroll", "zoë", folder, status=1).stderr
     summary.write_text(original)
 
-    run("speakers", "remove", "zoë")
+    assert "--yes" in run("speakers", "remove", "zoë", status=1).stderr
+    assert summary.exists()
+    run("speakers", "remove", "zoë", "--yes")
     assert not summary.parent.exists()
 
 
@@ -98,6 +100,21 @@ def test_half_a_minute_of_a_real_voice_does_no_harm(data):
     tangora.enroll("david", sorted((data / "dictation" / "david" / "enroll").glob("*.opus"))[:2])
     before, after = (error_rate(tangora.Recognizer(name), data) for name in (None, "david"))
     assert after < before
+
+
+@pytest.mark.usefixtures("_brief")
+def test_another_persons_recordings_are_named_and_can_be_dropped(run, data, tmp_path):
+    own = sorted((data / "dictation" / "david" / "enroll").glob("*.opus"))
+    other = tmp_path / "other.tsv"
+    rows = tangora.find_recordings(data / "sentences-bdl" / "enroll.tsv")[:12]
+    lines = [f"{r.path}\t{r.start_seconds}\t{r.end_seconds}\t{r.text}\n" for r in rows]
+    other.write_text("audio\tstart\tend\ttext\n" + "".join(lines))
+    assert not tangora.enroll("david", own[:2]).doubtful
+    assert "sound like another person" in run("enroll", "david", own[2], other).stderr
+    listed = run("speakers", "recordings", "david").stdout.splitlines()
+    assert all(("doubtful" in line) == ("sentences-bdl" in line) for line in listed)
+    assert "on 3 recordings" in run("speakers", "drop", "david", "--doubtful", "--yes").stderr
+    assert len(list(tangora.describe_speaker("david").folder.glob("recordings/*.flac"))) == 3
 
 
 def test_the_classic_recipe_learns_a_real_voice_alone(data):

@@ -1,5 +1,6 @@
 import os
 from dataclasses import replace
+from itertools import count
 
 import pytest
 import soundfile
@@ -10,7 +11,7 @@ from tangora.model import starter_model
 from tangora.personal import enrolment, renewal, script_reading
 from tangora.profile import store
 from tangora.profile.store import Profile
-from tangora.profile.voice import Voice
+from tangora.profile.voice import Origin, Voice
 from tangora.profile.waiting import keep_take, waiting_takes
 from tangora.storage import write_atomically
 from tangora.workstation.recognizers import Recognizers
@@ -35,7 +36,9 @@ def outdated(short_script):
         write_atomically(profile.recordings / f"{name}.txt", text.encode())
         write_atomically(profile.recordings / f"{name}.flac", encode_flac(samples))
     other = replace(model, tables=replace(model.tables, bias=model.tables.bias + 999))
-    profile.store_voice(other, Voice(takes=names, seconds=36.5, starter="0" * 16))
+    profile.store_voice(
+        other, Voice(takes=names, seconds=36.5, starter="0" * 16), dict.fromkeys(names, Origin())
+    )
     return profile
 
 
@@ -103,3 +106,63 @@ def test_a_take_recorded_again_during_enrolment_still_waits(monkeypatch, sample_
     monkeypatch.setattr(script_reading, "enroll", again)
     tangora.adapt_voice("anna")
     assert [take.stem for take in waiting_takes(profile)] == ["b"]
+
+
+def test_a_worse_recipe_is_kept_beside_the_voice_in_use(run, takes):
+    run("enroll", "anna", takes)
+    learned = Profile.at("anna").acoustic_model.read_bytes()
+    report = run("enroll", "anna", "--recipe", "classic").stderr
+    assert "clearly worse than the learned voice" in report
+    assert "tangora speakers use anna classic" in report
+    assert tangora.Recognizer("anna").model.recipe == "learned"
+    run("speakers", "use", "anna", "classic")
+    assert tangora.Recognizer("anna").model.recipe == "classic"
+    run("enroll", "anna")
+    assert "they have learned, classic" in run("speakers", "use", "anna", "x", status=1).stderr
+    run("speakers", "use", "anna", "learned")
+    assert Profile.at("anna").acoustic_model.read_bytes() == learned
+
+
+def test_a_better_recipe_takes_over(run, takes):
+    assert "clearly worse than not" in run("enroll", "anna", takes, "--recipe", "classic").stderr
+    assert "now in use" in run("enroll", "anna", "--recipe", "learned").stderr
+    voices = tangora.describe_speaker("anna").voices
+    assert {each.name: each.is_in_use for each in voices} == {"classic": False, "learned": True}
+
+
+def test_a_redone_sentence_replaces_its_take_and_a_dropped_one_is_unread(short_script):
+    reading = tangora.ScriptReading("anna")
+    for number, (_, samples) in enumerate(short_script):
+        reading.submit(number, samples)
+    tangora.adapt_voice("anna")
+    first, *others = (each.id for each in tangora.list_recordings("anna"))
+    reading.submit(0, short_script[0][1][160:])
+    assert tangora.adapt_voice("anna").n_recordings == 5
+    *kept, redone = (each.id for each in tangora.list_recordings("anna"))
+    assert (kept, redone != first) == (others, True)
+    tangora.drop_recordings("anna", [redone])
+    assert reading.states() == ["unread", *["read"] * 4]
+    assert tangora.describe_speaker("anna").voices[0].is_outdated
+
+
+@pytest.mark.parametrize("meanwhile", ["word", "training", "removal"])
+def test_what_may_happen_during_training(outdated, meanwhile):
+    def progress(items, desc, total):
+        if desc == "Checking":
+            return items
+        if meanwhile == "word":
+            tangora.add_word("Zed", phones="Z EH D", speaker="anna")
+        elif meanwhile == "training":
+            tangora.enroll("anna", ())
+        elif next(trainings):  # the final one, after the trial
+            tangora.remove_speaker("anna")
+        return items
+
+    trainings = count()
+    if meanwhile == "word":
+        tangora.enroll("anna", (), progress=progress)
+        assert len(tangora.list_words("anna")) == 1
+    else:
+        with pytest.raises(tangora.TangoraError, match=r"trained already|removed during"):
+            tangora.enroll("anna", (), progress=progress)
+        assert outdated.folder.exists() == (meanwhile == "training")

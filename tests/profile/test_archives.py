@@ -1,4 +1,5 @@
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -31,10 +32,12 @@ def test_a_speaker_moves_whole_and_privately(run, zoe, tmp_path, monkeypatch):
     assert "Imported zoë" in run("speakers", "import", tmp_path / "zoë.zip").stderr
     assert "already" in run("speakers", "import", tmp_path / "zoë.zip", status=1).stderr
     run("speakers", "import", tmp_path / "zoë.zip", "--name", "Bo")
-    assert tangora.list_speakers() == ["bo", "zoë"]
+    assert tangora.list_speakers() == ["Bo", "zoë"]
     for name in "bo", "zoë":
         folder = tmp_path / "other" / "speakers" / name
-        assert files(folder) == files(zoe.folder)
+        assert files(folder) == files(zoe.folder) | (
+            {Path("name.txt"): b"Bo\n"} if name == "bo" else {}
+        )
         private = [tmp_path / "zoë.zip", folder, *(folder / path for path in files(folder))]
         assert not any(path.stat().st_mode & 0o077 for path in private)
 
@@ -47,6 +50,54 @@ def test_an_export_replaces_only_an_export_of_that_speaker(run, zoe, tmp_path, f
     for name in "letter.txt", "bo.zip":
         error = run("speakers", "export", "zoë", tmp_path / name, status=1).stderr
         assert "write elsewhere" in error
+    run("speakers", "export", "zoë", tmp_path / "bo.zip", "--force")
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "acoustic.safetensors",
+        "corrections.json",
+        "script.json",
+        "words.txt",
+        "recordings/0123456789abcdef.flac",
+        "recordings/0123456789abcdef.txt",
+        "waiting/fedcba9876543210.flac",
+        "drafts/20260101-090000-abcdef/draft.json",
+        "learned/0001/documents.json",
+        "learned/0001/language.safetensors",
+    ],
+)
+def test_a_damaged_profile_does_not_replace_a_good_backup(run, zoe, tmp_path, file):
+    backup = tmp_path / "zoë.zip"
+    run("speakers", "export", "zoë", backup)
+    good, content = backup.read_bytes(), (zoe.folder / file).read_bytes()
+    (zoe.folder / file).write_bytes(content[: len(content) // 2] + bytes(9))
+    assert Path(file).name in run("speakers", "export", "zoë", backup, status=1).stderr
+    assert backup.read_bytes() == good
+
+
+@pytest.mark.parametrize("suffix", [".flac", ".txt"])
+def test_a_missing_recording_is_named_and_can_be_given_up(run, zoe, tmp_path, suffix):
+    (zoe.recordings / f"0123456789abcdef{suffix}").unlink()
+    error = run("speakers", "export", "zoë", tmp_path / "zoë.zip", status=1).stderr
+    assert 'speakers drop "zoë" 0123456789abcdef' in error
+    assert not (tmp_path / "zoë.zip").exists()
+    tangora.drop_recordings("zoë", ["0123456789abcdef"])
+    run("speakers", "export", "zoë", tmp_path / "zoë.zip")
+
+
+def test_someone_who_has_only_begun_moves_with_their_words(tmp_path):
+    tangora.ScriptReading("Con O’Neill Jr.").begin()
+    tangora.add_word("Zed", phones="Z EH D", speaker="con o'neill jr")
+    tangora.export_speaker("con o'neill jr", tmp_path / "con.zip")
+    tangora.remove_speaker("con o'neill jr")
+    assert tangora.import_speaker(tmp_path / "con.zip") == "Con O’Neill Jr."
+    assert (tangora.list_speakers(), tangora.list_unfinished_speakers()) == (
+        [],
+        ["Con O’Neill Jr."],
+    )
+    assert [word.written for word in tangora.list_words("Con O’Neill Jr.")] == ["Zed"]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +106,7 @@ def test_an_export_replaces_only_an_export_of_that_speaker(run, zoe, tmp_path, f
         ("zoë/../../../escaped", "", "no part of a profile"),
         ("../words.txt", "", "no part of a profile"),
         ("zoë/recordings/..\\..\\words.txt", "", "no part of a profile"),
-        ("zoë/profile.json", '{"version": 2}', "changed.zip: profile.json: .*newer release"),
+        ("zoë/profile.json", '{"version": 99}', "changed.zip: profile.json: .*newer release"),
         ("zoë/acoustic.safetensors", "", "acoustic.safetensors: damaged"),
         ("zoë/words.txt", "a\tQQ", "words.txt, line 1"),
     ],

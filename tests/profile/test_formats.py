@@ -1,4 +1,5 @@
 import json
+from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
@@ -34,6 +35,17 @@ def test_a_profile_of_version_1_opens(zoe):
     assert draft.samples(0, 1).max() == pytest.approx(0.3, abs=0.01)
 
 
+def test_a_profile_of_version_2_opens(zoe, formats):
+    for file in "profile.json", "name.txt":
+        (zoe.folder / file).write_bytes((formats.with_name("formats-2") / file).read_bytes())
+    who = tangora.describe_speaker("zoë")
+    assert (who.name, who.recipe, who.errors_before) == ("Zoë", "learned", 3)
+    voices = [(voice.name, voice.is_in_use, voice.is_outdated) for voice in who.voices]
+    assert voices == [("learned", True, False), ("classic", False, True)]
+    take = tangora.list_recordings("zoë")[0]
+    assert (take.id, take.source, take.is_doubtful) == ("0123456789abcdef", "takes/1.wav", True)
+
+
 def test_an_acoustic_model_of_version_1_means_what_it_did(zoe):
     model = tangora.Recognizer("zoë").model
     power = np.abs(np.sin(np.arange(48, dtype="f4"))).reshape(6, 8)
@@ -53,7 +65,7 @@ def test_a_newer_or_damaged_record_is_refused_and_left(zoe, file):
     path = zoe.folder / file
     good = path.read_text()
     causes = {
-        json.dumps(json.loads(good) | {"version": 2}): "newer release",
+        json.dumps(json.loads(good) | {"version": 99}): "newer release",
         good[:-9]: "damaged",
         '{"version": 1}': "damaged",
         "[" * 100_000: "damaged",
@@ -97,3 +109,28 @@ def test_a_name_cannot_leave_the_data_folder(name):
 @pytest.mark.parametrize("name", ["İpek", "Zoe\u0308", "प्रिया", "Mary-Jo O'Neill", "李"])
 def test_a_stored_name_finds_its_own_profile(name):
     assert Profile.at(Profile.at(name).name) == Profile.at(name)
+
+
+@pytest.mark.parametrize("name", ["Con", "AUX", "nul.x", "Com1", "Lpt9 .a", "Al Jr.", "King, Jr."])
+def test_a_speakers_folder_can_be_made_on_windows(name):
+    tangora.ScriptReading(name).begin()
+    folder = Profile.at(name).folder.name
+    assert not PureWindowsPath(folder).is_reserved()
+    assert not folder.endswith(".")
+    assert tangora.list_unfinished_speakers() == [name]
+
+
+@pytest.mark.parametrize("name", ["con", "guest"])
+def test_a_name_that_only_version_1_allowed_still_opens(zoe, tmp_path, name):
+    zoe.folder.rename(zoe.folder.with_name(name))
+    assert tangora.describe_speaker(name.title()).n_own_words == 1
+    assert tangora.ScriptReading(name).states()[0] == "skipped"
+    tangora.export_speaker(name, tmp_path / "old.zip")
+    tangora.remove_speaker(name)
+    assert tangora.import_speaker(tmp_path / "old.zip") == name
+
+
+def test_nobody_can_enrol_as_guest(run, sample):
+    assert "another name" in run("enroll", "Guest", sample, status=1).stderr
+    with pytest.raises(TangoraError, match="another name"):
+        tangora.ScriptReading("GUEST")

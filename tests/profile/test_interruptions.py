@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from io import BufferedWriter
 from itertools import count
+from pathlib import Path
 from types import ModuleType
 
 import numpy as np
@@ -20,8 +21,8 @@ from tangora.personal import enrolment, learning
 from tangora.personal.takes import Take
 from tangora.profile.lessons import lessons
 from tangora.profile.store import Profile
+from tangora.profile.voice import Voice
 from tangora.profile.waiting import keep_take, waiting_takes
-from tangora.scoring import ErrorCounts
 
 resource = pytest.importorskip("resource", reason="these tests fork")
 pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
@@ -36,10 +37,9 @@ def store_enrolment(name):
     """Enrolment's last step, the only one that writes."""
     old = tangora.AcousticModel.load(Profile.at("zoë").acoustic_model)
     model = replace(old, tables=replace(old.tables, bias=np.zeros_like(old.tables.bias)))
-    take = Take("a" * 16, tangora.Recording("new.wav", text="Hello"), SOUND, [])
-    report = tangora.EnrolmentReport(name, "classic", 2, 9, (), ErrorCounts(), ErrorCounts(), False)
+    take = Take("a" * 16, tangora.Recording(Path("new.wav"), text="Hello"), SOUND, [])
     with Profile.at(name).locked():
-        enrolment._store(Profile.at(name), [take], model, report, False, jobs=1)
+        enrolment._store(Profile.at(name), [take], model, Voice("classic", "classic"), jobs=1)
 
 
 def record_take():
@@ -50,6 +50,7 @@ def record_take():
 COMMANDS = {
     "first enrolment": lambda _: store_enrolment("bo"),
     "later enrolment": lambda _: store_enrolment("zoë"),
+    "speakers drop": lambda _: tangora.drop_recordings("zoë", "0123456789abcdef"),
     "record": lambda _: record_take(),
     "words add": lambda _: tangora.add_word("Zed", phones="Z EH D"),
     "words remove": lambda _: tangora.remove_word("Siobhan", speaker="zoë"),
@@ -104,7 +105,7 @@ class Scene:
         state = [path.read_bytes() for path in sorted(self.folder.glob("out/[!.]*"))]
         for name in None, *tangora.list_speakers(), *tangora.list_unfinished_speakers():
             profile = Profile.at(name)
-            takes = [profile.recordings / f"{stem}.flac" for stem in profile.voice().takes]
+            takes = [profile.recordings / f"{stem}.flac" for stem in profile.summary().takes]
             takes += waiting_takes(profile)
             files = [*takes, *(take.with_suffix(".txt") for take in takes)]
             files += [profile.acoustic_model] if name else []
@@ -112,7 +113,13 @@ class Scene:
                 files += [lesson.documents, lesson.language_model, lesson.words, lesson.spellings]
             drafts = [tangora.Draft.open(id, name) for id in tangora.list_drafts(name)]
             files += [draft.sound for draft in drafts]
-            state += [name, profile.voice(), tangora.list_words(name), drafts]
+            state += [
+                name,
+                profile.summary().voices,
+                profile.voice(),
+                tangora.list_words(name),
+                drafts,
+            ]
             state += [path.read_bytes() for path in files]
         return state
 

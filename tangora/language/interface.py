@@ -79,8 +79,9 @@ class LanguageModel(Protocol):
 
     def commonest(self, n: int) -> list[str]:
         """The `n` most frequent words. Markers and commands, such as "<comma>", are not words."""
-        ranked = (self.words[i] for i in np.argsort(-self.unigram_log_probs, kind="stable"))
-        return [word for word in ranked if word == "<" or not word.startswith("<")][:n]
+        ranks = np.argsort(-self.unigram_log_probs, kind="stable").tolist()
+        ranked = map(self.words.__getitem__, ranks)
+        return [word for word in ranked if word[:1] != "<" or word == "<"][:n]
 
     def save(self, path: Path) -> None:
         arrays, settings = self.pack()

@@ -15,6 +15,7 @@ from tangora.language.ngram import NgramModel
 from tangora.language.perplexity import Perplexity, perplexity
 from tangora.language.smoothing import kneser_ney
 from tangora.language.tokens import Sentences
+from tangora.text.british import american
 from tangora.text.normalise import sentences
 
 _HOLD_BACK_ONE_IN = 5
@@ -64,7 +65,7 @@ def personalise(base: NgramModel, documents: Sequence[str]) -> PersonalModel:
     A fifth of the text is held back to fit the weight and measure the gain. The model that is
     returned has learned from all of it.
     """
-    kept, held_back = _split([found for text in documents if (found := list(sentences(text)))])
+    kept, held_back = _split([found for text in documents if (found := _folded(text, base))])
     trial = _own_model(base, kept)
     weight = min(fit_mixture([base, trial], held_back, _SHARPNESS).weights[1], _MAX_WEIGHT)
     mixture = Mixture((1 - weight, weight), _SHARPNESS)
@@ -80,6 +81,14 @@ def personalise(base: NgramModel, documents: Sequence[str]) -> PersonalModel:
         after=after,
         n_unknown_after=perplexity(trial, held_back).n_unknown,
     )
+
+
+def _folded(text: str, base: NgramModel) -> list[list[str]]:
+    """In the spelling of `base`: "colour" must not become a rival of "color"."""
+    return [
+        [american(word) if american(word) in base.ids else word for word in sentence]
+        for sentence in sentences(text)
+    ]
 
 
 def _split(documents: list[list[list[str]]]) -> tuple[list[list[str]], list[list[str]]]:

@@ -1,17 +1,21 @@
 """Deciding what can be recognised: the model's words, the commands and the user's own."""
 
 import math
+import operator
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress, count
 
 from tangora.document.casing import Kind, default_casing, written_forms
 from tangora.errors import TangoraError
+from tangora.language.cache import NO_WORD, Cache
 from tangora.language.ngram import NgramModel
 from tangora.language.tokens import UNKNOWN
 from tangora.lexicon.phones import Baseform, possessive
 from tangora.profile.words import OwnWord
-from tangora.search.vocabulary import Entry, phrase_baseforms
-from tangora.spelling.pronouncing import pronounce
+from tangora.search.vocabulary import Entry, Vocabulary, phrase_baseforms
+from tangora.spelling.pronouncing import listed_sounds, pronounce
+from tangora.text.british import american, has_british_form
 from tangora.text.commands import Commands
 from tangora.text.normalise import spoken_words
 
@@ -41,30 +45,40 @@ def spelled_sounds(text: str) -> tuple[Baseform, ...]:
 
 
 def vocabulary_entries(
-    words: Iterable[str],
+    words: Sequence[str],
     given: Mapping[str, Sequence[Baseform]],
     commands: Commands,
     language: NgramModel,
-) -> list[Entry]:
+) -> Vocabulary:
     """Entries for the words, whose baseforms may be `given`, and for the model's commands."""
-    words = [word for word in words if word[0] not in "<[" or not _MARKUP.fullmatch(word)]
-    strangers = {word for word in words if word not in language.ids}
-    share = math.log(_STRANGERS_SHARE / (len(strangers) + 1))
-    lift = min(share, _OWN_WORD_LOG_PROB) - _unigram(UNKNOWN, language)
-    entries = [
-        Entry(spoken, word, baseforms, lift if word in strangers else 0.0)
-        for word in words
-        for spoken in [word if word.islower() else word.lower()]  # not a copy of every word
-        if (baseforms := given.get(word) or pronounce(spoken) or sounds_of(word))
+    ids, sounds = language.ids, listed_sounds(words)
+    is_plain = [
+        sound is not None and word in ids and word not in given
+        for word, sound in zip(words, sounds, strict=True)
     ]
-    if not entries:
+    tokens = {
+        word: word if word in ids else _token(word, language)
+        for word in compress(words, map(operator.not_, is_plain))
+        if not _MARKUP.fullmatch(word)
+    }
+    share = math.log(_STRANGERS_SHARE / (sum(token not in ids for token in tokens.values()) + 1))
+    lift = min(share, _OWN_WORD_LOG_PROB) - _unigram(UNKNOWN, language)
+    others = [
+        Entry(word.lower(), token, baseforms, 0.0 if token in ids else lift)
+        for word, token in tokens.items()
+        if (baseforms := given.get(word) or pronounce(word.lower()) or sounds_of(word))
+    ]
+    if not others and not any(is_plain):
         raise TangoraError("the vocabulary has no word that can be pronounced")
-    return entries + [
+    others += [
         Entry(phrase, token, spelled_sounds(phrase))
         for token, phrases in commands.items()
-        if token in language.ids
+        if token in ids
         for phrase in phrases
     ]
+    return Vocabulary(
+        [*compress(words, is_plain)], [*filter(None, compress(sounds, is_plain))], others
+    )
 
 
 def with_own_words(
@@ -72,7 +86,7 @@ def with_own_words(
     words: Iterable[OwnWord],
     language: NgramModel,
     log_prob: float = _OWN_WORD_LOG_PROB,
-) -> list[Entry]:
+) -> Vocabulary:
     """Add words, and the possessives of names. Each replaces an entry that is the same word."""
     own = []
     for word in words:
@@ -83,48 +97,77 @@ def with_own_words(
             own.append(
                 _own_entry(f"{word.written}'s", forms, language, log_prob + _POSSESSIVE_LOG_SHARE)
             )
+    vocabulary, replaced = Vocabulary.of(entries), {entry.token for entry in own}
     if not own:
-        return list(entries)
-    replaced = {entry.token for entry in own}
-    usual = {entry.token: entry.baseforms for entry in entries if entry.token in replaced}
-    return [entry for entry in entries if entry.token not in replaced] + [
+        return vocabulary
+    usual = {entry.token: entry.baseforms for entry in vocabulary.having(replaced)}
+    added = (
         entry._replace(baseforms=[*dict.fromkeys([*entry.baseforms, *usual.get(entry.token, ())])])
         for entry in own
         if entry.baseforms
-    ]
+    )
+    return vocabulary.replaced(replaced, added)
 
 
-def with_context(entries: Sequence[Entry], context: str, language: NgramModel) -> list[Entry]:
+def with_context(entries: Sequence[Entry], context: str, language: NgramModel) -> Vocabulary:
     """Add the words of a text that are new, spelled as it mostly spells them."""
-    new = set(spoken_words(context)) - {entry.spoken for entry in entries}
+    vocabulary = Vocabulary.of(entries)
+    new = {_token(word, language) for word in spoken_words(context)}
+    new = new.difference(vocabulary.words, (entry.spoken for entry in vocabulary.others))
     forms = written_forms([context])
     words = (forms[word].most_common(1)[0][0] if forms.get(word) else word for word in sorted(new))
-    return with_own_words(entries, map(OwnWord, words), language, _CONTEXT_LOG_PROB)
+    return with_own_words(vocabulary, map(OwnWord, words), language, _CONTEXT_LOG_PROB)
 
 
-def with_hints(entries: Sequence[Entry], hints: Sequence[str], language: NgramModel) -> list[Entry]:
+def with_hints(entries: Sequence[Entry], hints: Sequence[str], language: NgramModel) -> Vocabulary:
     """Add the hinted words that are new, and drop the other names that sound just like them."""
-    new = sorted(set(hints) - {entry.written or entry.spoken for entry in entries})
-    entries = with_own_words(
-        entries, (OwnWord(hint, spelled_sounds(hint)) for hint in new), language
+    vocabulary = Vocabulary.of(entries)
+    written = (entry.written or entry.spoken for entry in vocabulary.others)
+    new = sorted(set(hints).difference(vocabulary.words, written))
+    vocabulary = with_own_words(
+        vocabulary, (OwnWord(hint, spelled_sounds(hint)) for hint in new), language
     )
-    sounds = {form for entry in entries if entry.written in hints for form in entry.baseforms}
-    return [
-        entry
-        for entry in entries
-        if entry.written or not sounds.issuperset(entry.baseforms) or not _is_name(entry.spoken)
-    ]
+    others = vocabulary.others
+    sounds = {form for entry in others if entry.written in hints for form in entry.baseforms}
+    rivals = {
+        entry.token
+        for entry in vocabulary.said_only_as(sounds)
+        if not entry.written and _is_name(entry.spoken)
+    }
+    return vocabulary.replaced(rivals) if rivals else vocabulary
+
+
+def primed_cache(entries: Sequence[Entry], texts: Sequence[str], hints: Sequence[str]) -> Cache:
+    """A cache of the entries that has read `texts`, and expects the `hints`."""
+    vocabulary, cache = Vocabulary.of(entries), Cache(len(entries))
+    if texts:
+        numbers = vocabulary.numbers
+        words = (word for text in texts for word in (*spoken_words(text), ""))
+        cache.add([numbers.get(word, numbers.get(american(word), NO_WORD)) for word in words][:-1])
+    if hints:
+        written = [*vocabulary.words, *(e.written or e.spoken for e in vocabulary.others)]
+        for number in compress(count(), map(set(hints).__contains__, written)):
+            cache.hint(number)
+    return cache
 
 
 def _own_entry(
     written: str, baseforms: Sequence[Baseform], language: NgramModel, log_prob: float
 ) -> Entry:
-    spoken = " ".join(spoken_words(written)) or written.lower()
+    said = " ".join(spoken_words(written)) or written.lower()
+    spoken = _token(said, language)
     # The name "Will" must not capitalise every "will": it becomes a token of its own.
     is_everyday = spoken in language.ids and not _is_name(spoken)
-    token = written if is_everyday and written in (spoken.capitalize(), spoken.upper()) else spoken
+    token = written if is_everyday and written in (said.capitalize(), said.upper()) else spoken
     lift = _lift(token, language, log_prob)
-    return Entry(spoken, token, baseforms, lift, None if written == spoken else written)
+    # Whoever adds "color" wants it so in Britain too.
+    is_usual = written == spoken and not has_british_form(spoken)
+    return Entry(spoken, token, baseforms, lift, None if is_usual else written)
+
+
+def _token(word: str, language: NgramModel) -> str:
+    """One spoken word is one word to the search, whichever way it is spelled."""
+    return american(word) if american(word) in language.ids else word
 
 
 def _is_name(spoken: str) -> bool:

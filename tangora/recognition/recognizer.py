@@ -23,7 +23,7 @@ from tangora.document.formatter import Formatter
 from tangora.document.letter import Letter
 from tangora.errors import TangoraError
 from tangora.frontend.labeler import LabelStream
-from tangora.language.cache import NO_WORD, Cache
+from tangora.language.cache import Cache
 from tangora.language.files import (
     default_language_model,
     load_any_language_model,
@@ -31,14 +31,20 @@ from tangora.language.files import (
 )
 from tangora.language.interface import LanguageModel
 from tangora.language.ngram import NgramModel
-from tangora.lexicon.dictionary import cmudict
+from tangora.lexicon.dictionary import cmudict, generated_lexicon
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
 from tangora.paths import AnyPath
 from tangora.profile.words import OwnWord, checked_spelling, read_vocabulary
 from tangora.progress import Progress, silent
 from tangora.recognition.alignment import align_text
-from tangora.recognition.entries import vocabulary_entries, with_context, with_hints, with_own_words
+from tangora.recognition.entries import (
+    primed_cache,
+    vocabulary_entries,
+    with_context,
+    with_hints,
+    with_own_words,
+)
 from tangora.recognition.preferences import Preferences
 from tangora.recognition.stream import Recognition, Stream
 from tangora.search.decoder import SearchSpace
@@ -231,15 +237,8 @@ class Recognizer:
         names = tuple(map(checked_spelling, [hints] if isinstance(hints, str) else hints))
         names += tuple(self._preferences.corrected_names)
         space = self._space_with(names, context)
-        cache = Cache(len(space.entries))
-        if texts := [text for text in (*self._preferences.corrected_phrases, context) if text]:
-            numbers = {entry.token: number for number, entry in enumerate(space.entries)}
-            words = (word for text in texts for word in (*spoken_words(text), ""))
-            cache.add([numbers.get(word, NO_WORD) for word in words][:-1])
-        for number, entry in enumerate(space.entries if names else ()):
-            if (entry.written or entry.spoken) in names:
-                cache.hint(number)
-        return space, cache
+        texts = [text for text in (*self._preferences.corrected_phrases, context) if text]
+        return space, primed_cache(space.entries, texts, names)
 
     def align(self, audio: Audio, text: str) -> Letter:
         """Find when each word of a known text is said."""
@@ -300,7 +299,8 @@ class Recognizer:
             language = NgramModel.uniform(words)
         entries = vocabulary_entries(words, given, self._preferences.commands, language)
         entries = with_own_words(entries, own_words, language)
-        cmudict.cache_clear()  # it is 20 MB, quick to load, and seldom needed again
+        for lexicon in (cmudict, generated_lexicon):
+            lexicon.cache_clear()  # they are large, quick to load, and seldom needed again
         return SearchSpace(entries, self.model.hmms, language, self._settings)
 
     def _make_rescorer(self, model: LanguageModel | Path | str, weight: float | None) -> "Rescorer":

@@ -10,18 +10,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tangora.acoustic.hmm import PAUSE, PhoneHmms
+from tangora.acoustic.hmm import N_PHONES, PAUSE, STATES_PER_PHONE, PhoneHmms, contexts_of
 from tangora.arrays import Floats, Longs, Records
-from tangora.compiled import kernel
+from tangora.compiled import inline_kernel, kernel, lean_kernel
 from tangora.language.ngram import NgramModel
-from tangora.language.tokens import UNKNOWN
+from tangora.language.tokens import number
+from tangora.lexicon.dictionary import NEXT_BASEFORM, NEXT_WORD
+from tangora.lexicon.phones import SILENCE
 from tangora.search.settings import SearchSettings
-from tangora.search.vocabulary import Entry
+from tangora.search.vocabulary import Entry, Vocabulary
 
 ROOT = 0
 WAITING = 1  # the last node of the pause, where a path may stay
 
 _MOST_OPTIMISM, _LEAST_LOG_PROB = 4.0, -30.0  # nats
+_ENDED = -1  # the state of a chain past its end
 
 NODE = np.dtype([
     ("unigram", np.float32),  # the log probability of the commonest word at or below it
@@ -56,29 +59,27 @@ class PrefixTree(NamedTuple):
 def build_tree(
     entries: Sequence[Entry], hmms: PhoneHmms, language: NgramModel, settings: SearchSettings
 ) -> PrefixTree:
-    owners = np.repeat(np.arange(len(entries)), [len(entry.baseforms) for entry in entries])
-    chains, lengths = hmms.chains([b for entry in entries for b in entry.baseforms])
-    order = _sorting(chains)
-    chains, lengths = chains[order], lengths[order]
-
-    unknown = language.ids[UNKNOWN]
+    vocabulary = Vocabulary.of(entries)
+    owners, chains = _chains(vocabulary, hmms)
     endings = np.empty(len(owners), ENDING)
-    endings["entry"] = owners = owners[order]
-    endings["word"] = np.array([language.ids.get(e.token, unknown) for e in entries])[owners]
-    endings["lift"] = np.array([entry.log_prob for entry in entries])[owners]
+    endings["entry"] = owners
+    endings["word"] = number(vocabulary.tokens, language.ids)[owners]
+    lifts = [entry.log_prob for entry in vocabulary.others]
+    endings["lift"] = np.append(np.zeros(len(vocabulary.words)), lifts)[owners]
     unigrams = _expected_log_probs(language)[endings["word"]] + endings["lift"]
 
     first_spoken = 1 + settings.pause_frames
-    nodes = np.zeros(first_spoken + lengths.sum(), NODE)
+    nodes = np.zeros(first_spoken + len(chains.states), NODE)
     nodes["state"][:first_spoken] = PAUSE
-    n_nodes = _grow(nodes, first_spoken, chains, lengths, unigrams)
+    order = np.arange(len(owners))[::-1].copy()  # of equals, the later must win
+    n_nodes = _grow(nodes, first_spoken, chains, order, unigrams, hmms.n_states)
     nodes[WAITING] = nodes[ROOT]
     nodes["unigram"][ROOT] = unigrams.max()
     stay, leave = (
         (settings.acoustic_scale * np.log(probs)).astype(np.float32)
         for probs in (hmms.stay_probs, 1 - hmms.stay_probs)
     )
-    return PrefixTree(nodes[:n_nodes], endings, stay, leave, first_spoken)
+    return PrefixTree(nodes[:n_nodes], endings[order], stay, leave, first_spoken)
 
 
 def _expected_log_probs(language: NgramModel) -> Floats:
@@ -92,32 +93,92 @@ def _expected_log_probs(language: NgramModel) -> Floats:
     return capped.clip(_LEAST_LOG_PROB)
 
 
-def _sorting(chains: NDArray[np.int16]) -> Longs:
-    """Puts each subtree's chains together. Of equals the later wins, so they are reversed."""
-    keys = chains.astype(">u2").view(f"S{2 * chains.shape[1]}").ravel()
-    return len(keys) - 1 - np.argsort(keys[::-1], kind="stable")
+class _Chains(NamedTuple):
+    """The HMM of baseform ``b`` is ``states[starts[b] : ends[b]]``."""
+
+    states: NDArray[np.int16]
+    starts: Longs
+    ends: Longs
+
+
+def _chains(vocabulary: Vocabulary, hmms: PhoneHmms) -> tuple[Longs, _Chains]:
+    """The entry of each baseform, and its states."""
+    spoken = [entry.baseforms for entry in vocabulary.others]
+    sounds = [*vocabulary.sounds, *map(NEXT_BASEFORM.join, spoken), b""]
+    phones = np.frombuffer(NEXT_WORD.join(sounds), np.uint8).copy()
+    gaps = np.flatnonzero(phones >= N_PHONES)
+    ends_entry = phones[gaps] == ord(NEXT_WORD)
+    phones[gaps] = SILENCE
+    states = hmms.tying[contexts_of(phones.tobytes())]
+    starts, ends = STATES_PER_PHONE * np.append(0, gaps[:-1] + 1), STATES_PER_PHONE * gaps
+    said = starts < ends  # an entry may have no baseform
+    return (ends_entry.cumsum() - ends_entry)[said], _Chains(states, starts[said], ends[said])
 
 
 @kernel
 def _grow(
-    nodes: Records, n_nodes: int, chains: NDArray[np.int16], lengths: Longs, unigrams: Floats
+    nodes: Records, n_nodes: int, chains: _Chains, order: Longs, unigrams: Floats, n_states: int
 ) -> int:
-    """Hang the sorted chains below the root, with each node's children side by side."""
-    pending = [(ROOT, 0, 0, len(chains))]  # a node, its depth and its chains
+    """Hang the chains below the root, with each node's children side by side.
+
+    `order` is rearranged so that each subtree's chains are together.
+    """
+    room = np.zeros(n_states + 1, np.int64), np.empty(n_states + 1, np.int64), np.empty_like(order)
+    pending = [(ROOT, 0, 0, len(order))]  # a node, its depth and its chains
     while pending:
         parent, depth, first, end = pending.pop()
+        if end - first == 1:  # most nodes lie on such a tail
+            for place in range(chains.starts[order[first]] + depth, chains.ends[order[first]]):
+                node, child = nodes[parent], nodes[n_nodes]
+                node.first_child, node.first_ending, node.end_below = n_nodes, first, end
+                node.n_children = 1
+                child.state, child.unigram = chains.states[place], unigrams[order[first]]
+                parent, n_nodes, depth = n_nodes, n_nodes + 1, depth + 1
+        else:
+            _group(order[first:end], chains, depth, *room)
         node = nodes[parent]
         node.first_child, node.first_ending, node.end_below = n_nodes, first, end
-        while first < end and lengths[first] == depth:
+        while first < end and _state(chains, order[first], depth) == _ENDED:
             first += 1
         node.n_endings = first - node.first_ending
         while first < end:
-            state, last, best = chains[first, depth], first, -np.inf
-            while last < end and chains[last, depth] == state:
-                best = max(best, unigrams[last])
+            state, last, best = _state(chains, order[first], depth), first, -np.inf
+            while last < end and _state(chains, order[last], depth) == state:
+                best = max(best, unigrams[order[last]])
                 last += 1
-            nodes[n_nodes].state, nodes[n_nodes].unigram = state - 1, best
+            nodes[n_nodes].state, nodes[n_nodes].unigram = state, best
             pending.append((n_nodes, depth + 1, first, last))
             n_nodes, first = n_nodes + 1, last
         node.n_children = n_nodes - node.first_child
     return n_nodes
+
+
+@lean_kernel
+def _group(
+    order: Longs, chains: _Chains, depth: int, places: Longs, found: Longs, spare: Longs
+) -> None:
+    """A stable counting sort by the state at `depth`, ended chains first. `places` stays zero."""
+    found[0], n_found = _ENDED, 1
+    for chain in order:
+        state = _state(chains, chain, depth)
+        if places[state] == 0 and state != _ENDED:
+            found[n_found] = state
+            n_found += 1
+        places[state] += 1
+    total = 0
+    for state in found[:n_found]:
+        places[state], total = total, total + places[state]
+    for chain in order:
+        state = _state(chains, chain, depth)
+        spare[places[state]] = chain
+        places[state] += 1
+    for i in range(len(order)):
+        order[i] = spare[i]
+    for state in found[:n_found]:
+        places[state] = 0
+
+
+@inline_kernel
+def _state(chains: _Chains, chain: int, depth: int) -> int:
+    place = chains.starts[chain] + depth
+    return int(chains.states[place]) if place < chains.ends[chain] else _ENDED

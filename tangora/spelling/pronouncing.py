@@ -1,6 +1,7 @@
 """A pronunciation for any word: the dictionary's if it has one, or else a guess."""
 
 import math
+from collections.abc import Sequence
 
 from tangora.errors import TangoraError
 from tangora.lexicon.dictionary import cmudict, generated_lexicon
@@ -23,7 +24,12 @@ def guesses(word: str, model: LetterToSound) -> tuple[Baseform, ...]:
 def pronounce(word: str) -> tuple[Baseform, ...]:
     """The baseforms of one lower-case spoken word."""
     return (
-        cmudict().get(word)
-        or generated_lexicon().get(word)
+        generated_lexicon().get(word)
+        or cmudict().get(word)
         or guesses(word, default_letter_to_sound())
     )
+
+
+def listed_sounds(words: Sequence[str]) -> list[bytes | None]:
+    """What `pronounce` would find without guessing, still packed, for a whole vocabulary."""
+    return list(map(generated_lexicon().packed.get, words, map(cmudict().packed.get, words)))

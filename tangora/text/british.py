@@ -66,6 +66,11 @@ def american(word: str) -> str:
     return _respelled(word, _american_forms())
 
 
+def has_british_form(token: str) -> bool:
+    """Whether Britain spells it otherwise in every sense."""
+    return token in _british_forms() and token not in _senses()
+
+
 def in_british(words: Sequence[str]) -> list[str]:
     """Respell running words, which may have capitals and have marks among them.
 

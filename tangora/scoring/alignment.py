@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,18 +41,18 @@ def align_words(
     label = dict(zip(words, classes, strict=True))
     steps = _steps([label[word] for word in reference], [label[word] for word in hypothesis])
     said, heard = iter(reference), iter(hypothesis)
-    pairs = []
-    for step in steps:
-        if step == _INSERTION:
-            pairs.append(WordPair(None, next(heard), correct=False))
-        elif step == _DELETION:
-            pairs.append(WordPair(next(said), None, correct=False))
-        else:
-            # A class is only a guide: "read" puts "red" and "reed" in one, yet they differ.
-            one, other = next(said), next(heard)
-            correct = one == other or (homophones and sound_alike(one, other))
-            pairs.append(WordPair(one, other, correct))
-    return pairs
+
+    @cache  # most pairs recur
+    def pair(one: str | None, other: str | None) -> WordPair:
+        if one is None or other is None:
+            return WordPair(one, other, correct=False)
+        # A class is only a guide: "read" puts "red" and "reed" in one, yet they differ.
+        return WordPair(one, other, one == other or (homophones and sound_alike(one, other)))
+
+    return [
+        pair(None if step == _INSERTION else next(said), None if step == _DELETION else next(heard))
+        for step in steps
+    ]
 
 
 def _steps(reference: list[int], hypothesis: list[int]) -> list[int]:

@@ -17,7 +17,7 @@ from tangora.compiled import kernel
 SUBSTITUTION_COST, GAP_COST = 4, 3
 ROWS_APART = 256
 
-_FIRST_REACH = 256
+_BEAM = 1500
 _WORDS_IN_LIMB = 21
 _N_BITS = np.uint64(3 * _WORDS_IN_LIMB)  # the last bit of the 64 takes the carry
 _FLAT = np.uint64(2**63 - 1)
@@ -42,31 +42,44 @@ class Row:
 
 def cost_rows(said: Ints, heard: Ints) -> tuple[list[Row], int]:
     """Every `ROWS_APART`th row from the 0th, and the least cost of all. Words count from 0."""
-    reach = _FIRST_REACH
-    while True:
-        found, cost = _rows_within(said, heard, reach)
-        # No best alignment strays further than the cost of some alignment would pay for.
-        needed = (cost // GAP_COST - abs(len(heard) - len(said))) // 2
-        if needed <= reach:
-            return found, cost
-        reach = min(needed, 8 * reach)
+    _, bound = _rows_within(said, heard, None)
+    return _rows_within(said, heard, bound)
 
 
-def _rows_within(said: Ints, heard: Ints, reach: int) -> tuple[list[Row], int]:
-    """Of alignments within `reach` of the diagonals through the table's two corners."""
-    surplus = len(heard) - len(said)
+def _rows_within(said: Ints, heard: Ints, bound: int | None) -> tuple[list[Row], int]:
+    """Of the alignments that may cost at most `bound`; with none, of those near the best so far."""
     limbs = np.full(len(heard) // _WORDS_IN_LIMB + 1, _FLAT)
     slots = np.zeros(max(said.max(initial=0), heard.max(initial=0)) + 1, np.int32)
-    found, first, score = [], 0, 0
+    found, left, right, score = [], 0, len(limbs), 0
     for n_said in range(0, len(said), ROWS_APART):
-        left = max(n_said + min(surplus, 0) - reach, 0) // _WORDS_IN_LIMB
-        right = (n_said + ROWS_APART + max(surplus, 0) + reach) // _WORDS_IN_LIMB + 1
-        first, score = left, score + int(np.bitwise_count(limbs[first:left] ^ _FLAT).sum())
+        row = Row(n_said, left * _WORDS_IN_LIMB, score, limbs[left:right])
+        # The rest costs at least the gaps that lead to the diagonal through the table's last cell.
+        diagonal = len(heard) - len(said) + n_said - row.first_column
+        first, last = _promising(row.costs(), diagonal, -1 if bound is None else bound, _BEAM)
+        dropped = limbs[left : left + first // _WORDS_IN_LIMB]
+        score += int(np.bitwise_count(dropped ^ _FLAT).sum())
+        end = left + (last + ROWS_APART) // _WORDS_IN_LIMB + 1
+        limbs[end:right] = _FLAT  # should the band come back, these rises would be counted twice
+        left, right = left + len(dropped), end
         found.append(Row(n_said, left * _WORDS_IN_LIMB, score, limbs[left:right].copy()))
         columns = heard[left * _WORDS_IN_LIMB : right * _WORDS_IN_LIMB]
         _advance(limbs[left:right], said[n_said : n_said + ROWS_APART], columns, slots)
-    last = Row(len(said), first * _WORDS_IN_LIMB, score, limbs[first:])
-    return found, int(last.costs()[len(heard) - last.first_column])
+    row = Row(len(said), left * _WORDS_IN_LIMB, score, limbs[left:])
+    return found, int(row.costs()[len(heard) - row.first_column])
+
+
+@kernel
+def _promising(costs: NDArray[np.int64], diagonal: int, bound: int, beam: int) -> tuple[int, int]:
+    """The first and last columns from which the whole may cost `bound`, or else nearly least."""
+    for column in range(len(costs)):
+        costs[column] += GAP_COST * abs(column - diagonal)
+    bound = costs.min() + beam if bound < 0 else bound
+    first, last = 0, len(costs) - 1
+    while costs[first] > bound:
+        first += 1
+    while costs[last] > bound:
+        last -= 1
+    return first, last
 
 
 @kernel

@@ -10,7 +10,7 @@ from tangora.scoring import align_words, alignment, costs
 def test_a_few_rows_at_a_time_align_as_the_whole_table_does(monkeypatch, n_words, error_rate):
     rng = random.Random(0)
     monkeypatch.setattr(costs, "ROWS_APART", 7)
-    monkeypatch.setattr(costs, "_FIRST_REACH", 1)
+    monkeypatch.setattr(costs, "_BEAM", 3)
     for _ in range(40):
         said = rng.choices(range(n_words), k=rng.randint(60, 400))
         heard = []

@@ -37,6 +37,16 @@ def costs(folder: Path, scale: int) -> Iterator[tuple[str, Cost]]:
     cost = tangora_cost("words", "import", folder / "words.txt", env=env)
     yield f"`words import`, {len(words):,} words", cost
 
+    # Words as common as Zipf's law has them, of which a tenth are replaced, dropped or doubled.
+    rng, names = np.random.default_rng(0), np.array([*filter(str.isalpha, cmudict())])
+    said = names[rng.zipf(1.2, 20_000 * scale) % len(names)]
+    heard = np.where(rng.random(len(said)) < 0.05, rng.choice(names, len(said)), said)
+    heard = heard.repeat(rng.choice(3, len(said), p=[0.025, 0.95, 0.025]))
+    for name, transcript in ("said.txt", said), ("heard.txt", heard):
+        (folder / name).write_text(" ".join(transcript))
+    cost = tangora_cost("score", folder / "said.txt", folder / "heard.txt", env=env)
+    yield f"`score`, {len(said):,} words in one transcript", cost
+
     letters = "".join(path.read_text() for path in sorted(_CORPORA.glob("letters/*.written.txt")))
     line = " ".join(letters.split() * 50 * scale)
     text.write_text(line)

@@ -11,6 +11,7 @@ from tangora.errors import TangoraError
 from tangora.language.cache import NO_WORD, Cache
 from tangora.language.ngram import NgramModel
 from tangora.language.tokens import UNKNOWN
+from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.phones import Baseform, possessive
 from tangora.profile.words import OwnWord
 from tangora.search.vocabulary import Entry, Vocabulary, phrase_baseforms
@@ -28,6 +29,8 @@ _STRANGERS_SHARE = (
     0.01  # of all words said, the most that a list's words outside the model may take
 )
 _MARKUP = re.compile(r"<.*>|\[.*\]")
+_SIGN = re.compile(r"[#*$£€^=~|\\<>♭♯]|-$|^\.")
+_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,6}", re.I | re.ASCII)  # no vowel to say them with
 
 
 def sounds_of(text: str) -> tuple[Baseform, ...]:
@@ -37,11 +40,19 @@ def sounds_of(text: str) -> tuple[Baseform, ...]:
 
 def spelled_sounds(text: str) -> tuple[Baseform, ...]:
     """Like `sounds_of`, for a word that the user must be told about if it cannot be said."""
-    if not (baseforms := sounds_of(text)):
+    if _has_unsaid_sign(text) or not (baseforms := sounds_of(text)):
         raise TangoraError(
             f"cannot tell how {text!r} is said; add it with --sounds-like or --phones"
         )
+    if _INITIALS.fullmatch(text) and text.lower() not in cmudict():
+        return tuple(dict.fromkeys([*sounds_of(" ".join(text))[:1], *baseforms]))
     return baseforms
+
+
+def _has_unsaid_sign(text: str) -> bool:
+    """Without its sign, "A*" would sound like every "a"."""
+    without = (f"{text[: sign.start()]} {text[sign.end() :]}" for sign in _SIGN.finditer(text))
+    return any(spoken_words(rest) == spoken_words(text) for rest in without)
 
 
 def vocabulary_entries(
@@ -115,7 +126,10 @@ def with_context(entries: Sequence[Entry], context: str, language: NgramModel) -
     new = {_token(word, language) for word in spoken_words(context)}
     new = new.difference(vocabulary.words, (entry.spoken for entry in vocabulary.others))
     forms = written_forms([context])
-    words = (forms[word].most_common(1)[0][0] if forms.get(word) else word for word in sorted(new))
+    words = (
+        forms[word].most_common(1)[0][0] if forms.get(word) else _usual_form(word)
+        for word in sorted(new)
+    )
     return with_own_words(vocabulary, map(OwnWord, words), language, _CONTEXT_LOG_PROB)
 
 
@@ -158,16 +172,23 @@ def _own_entry(
     spoken = _token(said, language)
     # The name "Will" must not capitalise every "will": it becomes a token of its own.
     is_everyday = spoken in language.ids and not _is_name(spoken)
-    token = written if is_everyday and written in (said.capitalize(), said.upper()) else spoken
+    is_apart = written in (said.capitalize(), said.upper()) or _has_unsaid_sign(written)
+    token = written if is_everyday and is_apart else spoken
     lift = _lift(token, language, log_prob)
-    # Whoever adds "color" wants it so in Britain too.
-    is_usual = written == spoken and not has_british_form(spoken)
+    # Whoever adds "color" wants it so in Britain too, and whoever adds "mg" does not want "Mg".
+    is_usual = written == spoken and not (
+        has_british_form(spoken) or default_casing().is_name(spoken)
+    )
     return Entry(spoken, token, baseforms, lift, None if is_usual else written)
 
 
 def _token(word: str, language: NgramModel) -> str:
     """One spoken word is one word to the search, whichever way it is spelled."""
     return american(word) if american(word) in language.ids else word
+
+
+def _usual_form(word: str) -> str:
+    return default_casing().look_up(word)[0] if default_casing().is_name(word) else word
 
 
 def _is_name(spoken: str) -> bool:

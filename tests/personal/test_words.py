@@ -24,11 +24,27 @@ def test_a_name_that_is_an_everyday_word_leaves_that_word_alone(sample):
         ("Q3", "K Y UW1 SIL TH R IY1"),
         ("Zoë", "Z OW1 IY0"),
         ("O’Neill", "OW0 N IY1 L"),
+        ("C#", "S IY1 SH AA1 R P"),
+        (".NET", "D AA1 T N EH1 T"),
+        ("GDPR", "JH IY1 SIL D IY1 SIL P IY1 SIL AA1 R"),
         ("Blorving", "B L AO1 R V IH0 NG"),
     ],
 )
 def test_spelling_alone_is_enough(written, phones):
     assert phones in map(format_baseform, tangora.add_word(written).baseforms)
+
+
+@pytest.mark.parametrize("written", ["A*", "O-", "#MeToo", "Ke$ha", "B♭"])
+def test_a_sign_is_never_dropped_from_the_sound(written):
+    with pytest.raises(tangora.TangoraError, match="--sounds-like"):
+        tangora.add_word(written)
+
+
+def test_a_word_is_written_as_it_was_added_and_no_other_is(sample):
+    tangora.add_word("mg", sounds_like="happy")
+    tangora.add_word("to*", sounds_like="two star")
+    letter = tangora.Recognizer(vocabulary=200).transcribe(sample)
+    assert " mg to " in letter.text
 
 
 def test_a_sample_corrects_a_misleading_spelling(tmp_path, said):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from corpora.text import TARGETS, read_documents
-from tangora.storage import read_text
 from tangora.text.commands import COMMANDS
 from tangora.text.normalise import sentences
+from tangora.textfiles import read_text
 
 _LETTERS = Path(__file__).parent / "letters"
 _TREEBANK_TEXT = "# text = "

@@ -22,6 +22,7 @@ _UNPACKERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
 }
 _EMPTY = (b"", codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in what was captured from a terminal
 # No text has a NUL. The others are what UTF-8's accents and quotes become in Windows-1252.
 _NOT_TEXT, _GARBLED = re.compile("\0"), re.compile("\0|Ã[\xa0-\xbf]|â€|\ufffd")
 
@@ -42,6 +43,7 @@ def decode_text(data: bytes, source: object, declared: str | None = None) -> str
     text = decoded.unicode_markup or ""
     # Files that were joined have a mark at each seam.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    text = _COLOUR_CODE.sub("", text)
     is_unicode = (decoded.original_encoding or "").startswith("utf")
     if fault := (_NOT_TEXT if is_unicode else _GARBLED).search(text):
         line = 1 + text.count("\n", 0, fault.start())

@@ -20,6 +20,11 @@ def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, line_end):
         assert read_text(tmp_path / "a") == text
 
 
+def test_a_terminals_colours_are_not_text(tmp_path):
+    (tmp_path / "a").write_text("\x1b[38;5;71mWe\x1b[0m paid")
+    assert read_text(tmp_path / "a") == "We paid"
+
+
 def test_big_endian_and_joined_files(tmp_path):
     (tmp_path / "a").write_bytes(2 * (codecs.BOM_UTF16_BE + "Łukasz\n".encode("utf-16-be")))
     assert read_text(tmp_path / "a") == "Łukasz\nŁukasz\n"

@@ -20,6 +20,11 @@ _OGG = rb"OggS\0\x02\0{8}"
 _MARKS = (
     rb"fLaC[\0\x80]\0\0\x22",
     rb"\x1a\x45\xdf\xa3.{1,8}\x42\x86",  # Matroska and WebM
+    rb"caff\0\x01\0\0desc",
+    rb"RF64\xff{4}WAVE",
+    rb"NIST_1A\n +\d",
+    rb"\.snd\0\0\0.{5}\0\0\0",
+    rb"FLV\x01.\0\0\0\x09\0{4}",
     rb"#!AMR(?:-WB)?\n",
     rb"\x30\x26\xb2\x75\x8e\x66\xcf\x11\xa6\xd9\0\xaa\0\x62\xce\x6c",  # WMA
 )
@@ -90,10 +95,10 @@ def _end_of_page(file: BinaryIO, start: int) -> int:
 
 
 def _later_chunks(file: BinaryIO, start: int, name: bytes) -> Iterator[int]:
-    """WAV and AIFF are one chunk each. Some writers pad it, and some count its own header in."""
+    """WAV, AIFF and AVI are one chunk each. Writers may pad it, or count its own header in."""
     while True:
         size = int.from_bytes(read_at(file, start + 4, 4), "little" if name == b"RIFF" else "big")
-        near = re.search(name + b".{4}(WAVE|AIF)", read_at(file, start + size, 32), re.DOTALL)
+        near = re.search(name + b".{4}(WAVE|AIF|AVI )", read_at(file, start + size, 32), re.DOTALL)
         if not (near and 0 < size < UNKNOWN_LENGTH):
             return
         start += size + near.start()

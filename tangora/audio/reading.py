@@ -155,6 +155,8 @@ def _decoded_span(
             if stretch.position:  # what was read so far is worth keeping
                 raise CutOffError from None
             raise
+        if span.is_cut_off:
+            raise CutOffError
         return
     with file:
         rate, length = file.samplerate, file.length

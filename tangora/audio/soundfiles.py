@@ -64,6 +64,9 @@ class SoundFile(soundfile.SoundFile):  # type: ignore[misc]
             self.is_cut_off = is_short or self._span.is_cut_off or self.was_mended()
 
     def was_mended(self) -> bool:
+        if self.format == "NIST":
+            stated = re.search(rb"sample_count -i (\d+)", self._span.open().read(1024))
+            return bool(stated and int(stated[1]) > self.frames)
         log = self.extra_info
         lengths = ((int(said), int(found)) for said, found in _MENDED.findall(log))
         is_short = any(found + 8 < said < UNKNOWN_LENGTH for said, found in lengths)

@@ -67,7 +67,7 @@ def layout_of(lines: _Lines, name: Path) -> Layout:
         if mostly(pattern.fullmatch):
             return layout
     lasts = [found["name"] for _, line in lines if (found := _TRN.fullmatch(line))]
-    if are_labels(lasts) or 2 * sum(map(is_name, lasts)) > len(lines):
+    if are_labels(lasts) or 2 * sum(map(is_name, lasts)) >= len(lines) > 0:
         return Layout.TRN
     firsts = [re.split(r"[\s|]", line, maxsplit=1)[0] for _, line in lines]
     is_numbered = set(firsts) <= set(map(str, range(len(lines) + 1)))

@@ -34,6 +34,10 @@ WRITERS = {
     "mp3 with no header": lambda *part: headless(tone(*part, "MP3")),
     "wav": lambda *part: tone(*part, "WAV"),
     "aiff": lambda *part: tone(*part, "AIFF"),
+    "caf": lambda *part: tone(*part, "CAF"),
+    "au": lambda *part: tone(*part, "AU"),
+    "sphere": lambda *part: tone(*part, "NIST"),
+    "rf64": lambda *part: tone(*part, "RF64"),
     "flac": lambda *part: tone(*part, "FLAC"),
 }
 

@@ -22,6 +22,7 @@ ENCODINGS = [
     ("WAV", "ULAW", 8_000),
     ("WAVEX", "PCM_24", 48_000),
     ("AIFF", "PCM_16", 44_100),
+    ("NIST", "PCM_16", 16_000),
     ("FLAC", "PCM_16", 16_000),
     ("MP3", "MPEG_LAYER_III", 24_000),
     ("OGG", "VORBIS", 16_000),

@@ -147,8 +147,10 @@ def test_one_bad_file_does_not_stop_learning(run, tmp_path, caplog):
         rb'{\field{\*\fldinst{HYPERLINK "http://x.org"}}{\fldrslt{at}}} {\deleted\revauthdel1 one}'
         rb"\v hidden\v0 {\revised no}on\par}",
         rb"{\rtf1 Caf\u233? at{\*\footnote noon \u-10179?\u-8704?}}",
+        rb"{\rtf1 Caf\'e9 at{\shp{\*\shpinst\shpleft1{\sp{\sn shapeType}{\sv 202}}{\shptxt noon}}"
+        rb"{\shprslt{\*\do{\dptxbxtext noon}}}}}",
     ],
-    ids=["html", "srt", "vtt", "rtf", "rtf with a note"],
+    ids=["html", "srt", "vtt", "rtf", "rtf with a note", "rtf with a box"],
 )
 def test_markup_is_known_by_its_content(tmp_path, content):
     (tmp_path / "a.doc").write_bytes(content)

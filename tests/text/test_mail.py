@@ -40,6 +40,10 @@ def apple_export(folder):
     (folder / "Sent.mbox/table_of_contents").write_bytes(bytes(9))
 
 
+def outlook_for_mac(folder):
+    (folder / "a").write_bytes(as_mbox(folder / "a").replace(b"\n", b"\r"))
+
+
 def apple_store(folder):
     for number, mail in enumerate(map(bytes, messages())):
         (folder / f"{number}.emlx").write_bytes(b"%-10d\n%s<plist>no</plist>" % (len(mail), mail))
@@ -56,7 +60,7 @@ def packed_and_unescaped(folder):
 
 
 @pytest.mark.parametrize(
-    "save", [thunderbird, apple_export, apple_store, maildir, packed_and_unescaped]
+    "save", [thunderbird, apple_export, outlook_for_mac, apple_store, maildir, packed_and_unescaped]
 )
 def test_mail_however_it_is_kept(tmp_path, caplog, save):
     save(tmp_path)

@@ -9,7 +9,7 @@ from tangora.textfiles import unpacked_name
 HEAD_BYTES = 1 << 13
 
 # The line between two messages: "From ann@example.org Mon Jan  4 10:00:00 2027", or less.
-POSTMARK = rb"From (?:.*?\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +\w+ +\w+ .*\d:\d\d.*|-? *\r?)\n"
+POSTMARK = rb"From (?:.*?\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +\w+ +\w+ .*\d:\d\d.*|-? *)\n"
 CUE_TIMES = r"(?:\d+:)?\d+:\d\d[,.]\d+ *--> *\d"
 
 
@@ -53,6 +53,7 @@ def kind_of(head: bytes, path: Path) -> Kind:
     suffix = unpacked_name(path).suffix.lower()
     unmarked = head.lstrip(_NO_LETTERS)
     plain = unmarked.replace(b"\0", b"") if unmarked != head else head
+    plain = b"\n".join(plain.splitlines())
     kinds = [
         *(kind for kind, beginning in _BEGINNINGS.items() if re.match(beginning, plain)),
         *(kind for kind, suffixes in _SUFFIXES.items() if suffix in suffixes.split()),

@@ -57,7 +57,7 @@ def texts_of_mailbox(head: bytes, rest: BinaryIO, path: Path) -> list[str]:
 def _messages(lines: Iterable[bytes]) -> Iterator[bytes]:
     """Unlike `mailbox`, this does not cut a message at "From now on" where that is not escaped."""
     message = None
-    for line in lines:
+    for line in (each + b"\n" for piece in lines for each in piece.splitlines()):
         if line.startswith(b"From ") and (message is None or _POSTMARK.match(line)):
             if message:
                 yield bytes(message)

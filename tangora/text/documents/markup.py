@@ -26,6 +26,8 @@ _RTF_UNSEEN = re.compile(
     rb"(?<!\\)\\(deleted|v)1?\b(?:\\[{}\\]|[^{}])*?(?=\\\1[0]|\\plain\b|\\pard\b|[{}])"
 )
 _RTF_FIELD_CODE = re.compile(rb"HYPERLINK(?= +\")")
+# The library passes over these groups, unless they lose their names.
+_RTF_TEXT_BOX = re.compile(rb"(?:\\\*)?\\shp(?:inst|txt)?\b")
 _RTF_ASIDE = re.compile(rb"(?:\\\*)?\\(?:footnote|header[lrf]?|footer[lrf]?)\b")
 
 
@@ -70,6 +72,7 @@ def _text_of_rtf(content: bytes, path: Path, aloud: bool) -> str:
     from striprtf.striprtf import rtf_to_text
 
     content = _RTF_FIELD_CODE.sub(b"", _RTF_UNSEEN.sub(b"", content))  # or a link's address is kept
+    content = _RTF_TEXT_BOX.sub(rb"\\line", content)
     if not aloud:
         content = _RTF_ASIDE.sub(rb"\\par", content)
     content = re.sub(rb"(?<!\\)\\(?:par|cell)\b", rb"\\par\\par", content)

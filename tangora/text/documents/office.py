@@ -26,7 +26,7 @@ _WORD_MARGINS = ("/footnotes", "/endnotes", "/header", "/footer")
 _OPEN_SIGNS = {"s": " ", "tab": " ", "line-break": "\n"}
 _OPEN_UNSEEN = {
     *"tracked-changes annotation note-citation ruby-text placeholder forms title desc".split(),
-    *"binary-data table-of-content-source".split(),
+    *"binary-data page-number page-count table-of-content-source".split(),
 }
 
 

@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+from corpora.common_voice import volunteers
 from tangora.audio.recordings import Recording, read_manifest
 from tangora.textfiles import read_text
+
+_ONE_COMMAND_IN = 3  # there are only eight words
 
 
 def librispeech(folder: Path) -> list[Recording]:
@@ -20,3 +23,13 @@ def librispeech(folder: Path) -> list[Recording]:
 def starter_corpus(data: Path) -> list[Recording]:
     """Read sentences from LibriSpeech, and isolated words from Project LISTEN."""
     return librispeech(data / "librispeech") + read_manifest(data / "words-listen" / "manifest.tsv")
+
+
+def wide_corpus(data: Path) -> list[Recording]:
+    """Harder readers, volunteers of many accents, and lone words by hundreds of people."""
+    commands = sorted((data / "speech-commands").glob("*/*_nohash_0.wav"))[::_ONE_COMMAND_IN]
+    return [
+        *librispeech(data / "librispeech-other"),
+        *volunteers(data).training,
+        *(Recording(p, text=p.parent.name, speaker=p.stem.split("_")[0]) for p in commands),
+    ]

@@ -16,7 +16,7 @@ from tangora.compiled import inline_kernel, vector_kernel
 Weights = dict[str, Floats]
 
 FRAMES_PER_STEP = 3
-_MARGIN = 2  # frames on each side of a step that the input layer also sees
+MARGIN = 2  # frames on each side of a step that the input layer also sees
 _TAPS = 5
 _LOOKING_BLOCKS = 4  # these look one step ahead, the rest not at all: 160 ms with the margin
 
@@ -54,7 +54,7 @@ class Network:
         def matrix(rows: int, columns: int, gain: float = 1.0) -> Floats:
             return rng.normal(0, gain / rows**0.5, (rows, columns)).astype(np.float32)
 
-        n_inputs = (FRAMES_PER_STEP + 2 * _MARGIN) * shape.n_bands
+        n_inputs = (FRAMES_PER_STEP + 2 * MARGIN) * shape.n_bands
         n_outputs = FRAMES_PER_STEP * shape.n_outputs
         weights = {
             "input": matrix(n_inputs, shape.width),
@@ -125,9 +125,9 @@ def identity_taps(trunk: Floats) -> Floats:
 def _windows(features: Floats, n_steps: int) -> Floats:
     """The frames that each step sees, side by side: (sequences * steps, frames * bands)."""
     n_sequences, n_frames, n_bands = features.shape
-    padded = np.zeros((n_sequences, n_steps * FRAMES_PER_STEP + 2 * _MARGIN, n_bands), np.float32)
-    padded[:, _MARGIN : _MARGIN + n_frames] = features
-    size = (FRAMES_PER_STEP + 2 * _MARGIN) * n_bands
+    padded = np.zeros((n_sequences, n_steps * FRAMES_PER_STEP + 2 * MARGIN, n_bands), np.float32)
+    padded[:, MARGIN : MARGIN + n_frames] = features
+    size = (FRAMES_PER_STEP + 2 * MARGIN) * n_bands
     views = sliding_window_view(padded.reshape(n_sequences, -1), size, axis=1)
     return np.ascontiguousarray(views[:, :: FRAMES_PER_STEP * n_bands]).reshape(-1, size)
 

@@ -3,7 +3,7 @@
 import librosa
 import numpy as np
 
-from tangora.arrays import Floats
+from tangora.arrays import Floats, Longs
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.compiled import vector_kernel
 
@@ -22,14 +22,24 @@ def mel_filterbank(n_bands: int) -> Floats:
     return np.ascontiguousarray(weights.T, np.float32)
 
 
-def band_power(samples: Floats, filterbank: Floats) -> Floats:
-    """Power of shape (frames, bands). Frame t is centred on samples [t * HOP, (t + 1) * HOP)."""
+def slaney_filterbank(n_bands: int) -> Floats:
+    """Whisper's bands, scaled for our longer transform."""
+    weights = librosa.filters.mel(sr=SAMPLE_RATE, n_fft=_FFT_SIZE, n_mels=n_bands)
+    return np.ascontiguousarray(weights.T * (len(_WINDOW) / _FFT_SIZE), np.float32)
+
+
+def band_power(samples: Floats, filterbank: Floats, starts: Longs | None = None) -> Floats:
+    """Power of shape (frames, bands). Frame t is centred on the HOP samples from `starts[t]`.
+
+    By default they follow one another. Set closer, they slow the speech and keep its pitch.
+    """
     samples = np.ascontiguousarray(samples, np.float32)
-    power = np.empty((len(samples) // HOP, filterbank.shape[1]), np.float32)
+    starts = HOP * np.arange(len(samples) // HOP) if starts is None else starts
+    power = np.empty((len(starts), filterbank.shape[1]), np.float32)
     frames = np.zeros((_FRAMES_IN_CACHE, _FFT_SIZE), np.float32)
     for first in range(0, len(power), _FRAMES_IN_CACHE):
         block = power[first : first + _FRAMES_IN_CACHE]
-        _cut_frames(samples, first, _WINDOW, frames[: len(block)])
+        _cut_frames(samples, starts[first:], _WINDOW, frames[: len(block)])
         # Without a norm, numpy would work in double precision. The window makes up for it.
         spectra = np.fft.rfft(frames[: len(block)], norm="forward")
         np.matmul(_squared(spectra), filterbank, out=block)
@@ -37,9 +47,9 @@ def band_power(samples: Floats, filterbank: Floats) -> Floats:
 
 
 @vector_kernel
-def _cut_frames(samples: Floats, first: int, window: Floats, frames: Floats) -> None:
+def _cut_frames(samples: Floats, starts: Longs, window: Floats, frames: Floats) -> None:
     for row in range(len(frames)):
-        start = (first + row) * HOP - (len(window) - HOP) // 2
+        start = starts[row] - (len(window) - HOP) // 2
         piece = samples[max(start, 0) : start + len(window)]
         n_missing = max(-start, 0)
         frame, taper = frames[row, n_missing:], window[n_missing:]

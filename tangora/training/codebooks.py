@@ -46,11 +46,8 @@ def principal_axes(vectors: Floats, state_weights: Floats) -> Floats:
     return projection
 
 
-def quantized_model(
-    weights: Weights, hmms: PhoneHmms, filterbank: Floats, mean: Floats, examples: Examples
-) -> AcousticModel:
-    """Put a product quantizer between the network and its state layer, which becomes tables."""
-    vectors = sample_vectors(weights, examples)
+def quantized(weights: Weights, vectors: Floats) -> tuple[Quantizer, OutputTables]:
+    """Put a product quantizer between a network and its state layer, which becomes tables."""
     # Deal the axes out back and forth, so that each codebook has a like share of the variance.
     hands = np.arange(vectors.shape[1]).reshape(-1, _N_CODEBOOKS)
     hands[1::2] = hands[1::2, ::-1]
@@ -61,13 +58,14 @@ def quantized_model(
     prototypes = np.stack([k_means(part, _N_SYMBOLS) for part in parts])
     factors = np.linalg.solve(projection, weights["states"])
     factors -= factors.mean(axis=1, keepdims=True)
+    factors = factors.reshape(_N_CODEBOOKS, -1, factors.shape[1])
+    tables = OutputTables(prototypes, factors, weights["states.bias"].copy())
+    return Quantizer(projection, prototypes), tables
+
+
+def quantized_model(
+    weights: Weights, hmms: PhoneHmms, filterbank: Floats, mean: Floats, examples: Examples
+) -> AcousticModel:
+    quantizer, tables = quantized(weights, sample_vectors(weights, examples))
     network = Network({name: array.copy() for name, array in weights.items()})
-    return AcousticModel(
-        Labeler(filterbank, mean, network, Quantizer(projection, prototypes)),
-        hmms,
-        OutputTables(
-            prototypes,
-            factors.reshape(_N_CODEBOOKS, -1, hmms.n_states),
-            weights["states.bias"].copy(),
-        ),
-    )
+    return AcousticModel(Labeler(filterbank, mean, network, quantizer), hmms, tables)

@@ -28,7 +28,7 @@ class Surroundings:
         talkers = speech[(starts - np.arange(500)) % len(speech)]
         babble = talkers.sum(axis=0).reshape(_BANK_FRAMES, -1)
         self._babble = babble / babble.sum(axis=1).mean()
-        self._chords = [band_power(_chord(rng), filterbank) for _ in range(_N_CHORDS)]
+        self._chords = [band_power(random_chord(rng), filterbank) for _ in range(_N_CHORDS)]
 
     def chime(self, rng: np.random.Generator) -> Floats:
         """A beep, a ring or a few notes, of at most two seconds. Steady tones resemble vowels."""
@@ -37,7 +37,7 @@ class Surroundings:
             chord = self._chords[rng.integers(_N_CHORDS)][: rng.integers(12, _LONGEST_CHORD)]
             fading = np.exp(-np.arange(len(chord)) * max(rng.uniform(-0.1, 0.12), 0))
             notes.append(chord / chord.sum(axis=1).mean() * fading[:, None])
-        chime: Floats = np.concatenate(notes, dtype=np.float32)[:200] * _gain(rng, -20, 6)
+        chime: Floats = np.concatenate(notes, dtype=np.float32)[:200] * random_gain(rng, -20, 6)
         return chime
 
     def added_to(
@@ -54,13 +54,13 @@ class Surroundings:
             power = power + _reverberation(power, rng) * excerpt(self._flicker)
         if rng.random() < 0.08 * harshness:  # clipping spreads loud frames over all bands
             excess = np.maximum(power.sum(axis=1, keepdims=True) - 1, 0)
-            power = power + excess * _colour(n_bands, rng) * _gain(rng, -35, -18)
+            power = power + excess * _colour(n_bands, rng) * random_gain(rng, -35, -18)
         noisy = rng.random() < 0.3 * harshness
-        level = _gain(rng, -25, -8) if noisy else _gain(rng, -60, -25)
+        level = random_gain(rng, -25, -8) if noisy else random_gain(rng, -60, -25)
         swell = np.exp(smooth_curve(n_frames, 6, rng) * rng.uniform(0, 3) * DECIBEL)
         noise = excerpt(self._flicker) * np.outer(swell * level, _colour(n_bands, rng))
         if rng.random() < 0.17 * harshness:
-            noise += excerpt(self._babble) * _gain(rng, -25, -11)
+            noise += excerpt(self._babble) * random_gain(rng, -25, -11)
         if rng.random() < 0.3 * harshness and pauses.any():
             power = np.add(power, _bursts(pauses, n_bands, rng) * excerpt(self._flicker))
         return (power + noise).astype(np.float32), noise.mean(axis=0).astype(np.float32)
@@ -83,7 +83,7 @@ def smooth_curve(n_points: int, n_knots: int, rng: np.random.Generator) -> Doubl
     return curve
 
 
-def _gain(rng: np.random.Generator, low_decibels: float, high_decibels: float) -> float:
+def random_gain(rng: np.random.Generator, low_decibels: float, high_decibels: float) -> float:
     return float(np.exp(rng.uniform(low_decibels, high_decibels) * DECIBEL))
 
 
@@ -95,7 +95,7 @@ def _colour(n_bands: int, rng: np.random.Generator) -> Floats:
     return colour
 
 
-def _chord(rng: np.random.Generator) -> Floats:
+def random_chord(rng: np.random.Generator) -> Floats:
     """The samples of one to three pitches, each with a few harmonics."""
     seconds = np.arange(_LONGEST_CHORD * HOP) / SAMPLE_RATE
     pitches = np.exp(rng.uniform(5.3, 7.6)) * 2 ** (rng.integers(12, size=rng.integers(1, 4)) / 12)
@@ -112,7 +112,7 @@ def _reverberation(power: Floats, rng: np.random.Generator) -> Floats:
     frames_to_die = rng.uniform(15, 65)  # by 60 dB
     decay = np.exp(-60 * DECIBEL / frames_to_die)
     tail: Floats = scipy.signal.lfilter([0, 1 - decay], [1, -decay], power, axis=0)
-    return tail * _gain(rng, -14, 2)
+    return tail * random_gain(rng, -14, 2)
 
 
 def _bursts(pauses: Flags, n_bands: int, rng: np.random.Generator) -> Doubles:
@@ -121,11 +121,11 @@ def _bursts(pauses: Flags, n_bands: int, rng: np.random.Generator) -> Doubles:
     total = np.zeros((len(pauses), n_bands))
     for centre in rng.choice(np.flatnonzero(pauses), rng.integers(1, 6)):
         if rng.random() < 0.4:
-            envelope = np.exp(-(((frames - centre) / rng.uniform(3, 12)) ** 2)) * _gain(
+            envelope = np.exp(-(((frames - centre) / rng.uniform(3, 12)) ** 2)) * random_gain(
                 rng, -32, -14
             )
         else:
             fading = np.exp(-np.abs(frames - centre) * rng.uniform(0.7, 3))
-            envelope = (frames >= centre) * fading * _gain(rng, -25, 0)
+            envelope = (frames >= centre) * fading * random_gain(rng, -25, 0)
         total += np.outer(envelope * pauses, _colour(n_bands, rng))
     return total

@@ -1,49 +1,18 @@
 """An endless supply of training examples: stretches of aligned speech, each time changed anew."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from tangora.acoustic.hmm import PAUSE
-from tangora.arrays import Doubles, Flags, Floats, Ints
+from tangora.arrays import Doubles, Floats, Ints
 from tangora.frontend.adaptation import DECIBEL, Adaptation
 from tangora.training.corpus import Labels, Utterance, speaker_means
 from tangora.training.distortion import Surroundings, random_channel, smooth_curve
-from tangora.training.recombining import Recombiner
+from tangora.training.retiming import Retimer, Variety
 
 EXAMPLE_FRAMES = 300
 _CHIME_SHARE = 0.05
-_LONE_WORD_WEIGHT = 4.0  # words said alone are what dictation sounds like, and are scarce
-
-
-@dataclass(frozen=True)
-class Variety:
-    """How far examples stray from the recordings.
-
-    Attributes
-    ----------
-    stretch, warp
-        The ranges of the factors on duration and on frequency.
-    spaced_share
-        The share of examples slowed down and given a pause before each word, like dictation.
-    harshness
-        Scales the chance of noise, reverberation and a poor channel.
-    stranger_share
-        The share whose adaptation starts from the corpus's mean instead of the speaker's.
-    masked_bands
-        The widest run of bands that is blanked.
-    recombining
-        The chance, at each phone, of going on from the same phone in another word.
-    """
-
-    stretch: tuple[float, float] = (0.85, 1.45)
-    warp: tuple[float, float] = (0.87, 1.13)
-    spaced_share: float = 0.15
-    harshness: float = 1.0
-    stranger_share: float = 0.25
-    masked_bands: int = 7
-    recombining: float = 0.15
 
 
 class Examples:
@@ -65,14 +34,7 @@ class Examples:
         )
         self._means = [means[s] - np.log(level) for s, level in zip(speakers, levels, strict=True)]
         self._corpus_mean = np.mean(self._means, axis=0)
-        self._contexts = np.concatenate([each.contexts for each in labels])
-        self._word_starts = np.concatenate([each.word_starts for each in labels])
-        lengths = np.array([len(each.power) for each in utterances])
-        self._offsets = np.concatenate([[0], np.cumsum(lengths)])
-        numbers = np.unique(speakers, return_inverse=True)[1]
-        self._recombiner = Recombiner(self._contexts, np.repeat(numbers, lengths))
-        self._lone_words = np.array([len(each.text) == 1 for each in utterances])
-        self._chances = np.cumsum(lengths * np.where(self._lone_words, _LONE_WORD_WEIGHT, 1))
+        self._retimer = Retimer(utterances, labels)
         self._centres = np.arange(len(filterbank)) @ filterbank / filterbank.sum(axis=0)
         self._surroundings = Surroundings(filterbank, self._power, np.random.default_rng(0))
 
@@ -84,14 +46,13 @@ class Examples:
     def some_contexts(self, n_examples: int) -> Ints:
         """Labels alone, to count from: stretching and spacing change how common each is."""
         rng = np.random.default_rng(0)
-        return np.stack([self._retimed(self._choose(rng), rng)[1] for _ in range(n_examples)])
-
-    def _choose(self, rng: np.random.Generator) -> int:
-        return int(np.searchsorted(self._chances, rng.uniform(0, self._chances[-1])))
+        return np.stack(
+            [self._retimed(self._retimer.choose(rng), rng)[1] for _ in range(n_examples)]
+        )
 
     def _example(self, rng: np.random.Generator) -> tuple[Floats, Ints]:
         variety = self._variety
-        index = self._choose(rng)
+        index = self._retimer.choose(rng)
         log_power, contexts, audible = self._retimed(index, rng)
         bands = np.arange(len(self._centres))
         places = np.interp(self._centres * rng.uniform(*variety.warp), self._centres, bands)
@@ -119,10 +80,9 @@ class Examples:
 
     def _retimed(self, index: int, rng: np.random.Generator) -> tuple[Floats, Ints, Doubles]:
         """Log power, contexts and a gain for each frame, from a random start in an utterance."""
-        start = int(rng.integers(self._offsets[index], self._offsets[index + 1]))
-        source = self._recombiner.frames(start, 4 * EXAMPLE_FRAMES, self._variety.recombining, rng)
-        contexts = self._contexts[source]
-        durations, gaps = self._timing(contexts, self._word_starts[source], index, rng)
+        source, contexts, durations, gaps = self._retimer.draw(
+            index, 4 * EXAMPLE_FRAMES, self._variety, rng
+        )
         ends = np.cumsum(gaps + durations)
         times = (np.arange(EXAMPLE_FRAMES) + 0.5) % ends[-1]
         nearest = np.searchsorted(ends, times)
@@ -135,22 +95,6 @@ class Examples:
         log_power = here + np.abs(blend)[:, None] * (there - here)
         audible = np.convolve(np.pad(~in_gap, 1, "edge"), [0.25, 0.5, 0.25], "valid") ** 4
         return log_power, np.where(in_gap, PAUSE, contexts[nearest]), audible * ~in_gap
-
-    def _timing(
-        self, contexts: Ints, word_starts: Flags, index: int, rng: np.random.Generator
-    ) -> tuple[Doubles, Doubles]:
-        """How many frames each source frame lasts, and how many of silence come before it."""
-        stretch = np.exp(rng.uniform(*np.log(self._variety.stretch)))
-        spaced = rng.random() < self._variety.spaced_share
-        if self._lone_words[index]:
-            stretch, spaced = stretch / np.mean(self._variety.stretch), rng.random() < 0.85
-        elif spaced:
-            stretch *= 1.3
-        runs = np.cumsum(np.diff(contexts, prepend=contexts[0]) != 0)
-        durations = stretch * np.exp(rng.normal(0, 0.15, runs[-1] + 1))[runs]
-        if rng.random() < 0.5:
-            durations[contexts == PAUSE] = np.exp(rng.uniform(-2.2, 0))
-        return durations, spaced * word_starts * rng.uniform(0, 30, len(contexts))
 
 
 def _speech_power(power: Floats) -> float:

@@ -10,9 +10,10 @@ from tangora.progress import Progress, silent
 from tangora.training.codebooks import quantized_model
 from tangora.training.corpus import Labels, Utterance, mean_spectrum
 from tangora.training.descent import Schedule, descend
-from tangora.training.examples import Examples, Variety
+from tangora.training.examples import Examples
 from tangora.training.objective import Objective
 from tangora.training.optimiser import Optimiser
+from tangora.training.retiming import Variety
 
 _FRAMES_FOR_ALL_STEPS = 100_000
 # Alignments give the edges of each pause to its words, which then stretch into any noise there.

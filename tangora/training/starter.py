@@ -28,10 +28,11 @@ from tangora.storage import Arrays, load_arrays, save_arrays
 from tangora.training.codebooks import principal_axes, quantized_model, sample_vectors
 from tangora.training.corpus import Labels, Utterance, speaker_means, with_durations
 from tangora.training.descent import Schedule, descend
-from tangora.training.examples import Examples, Variety
+from tangora.training.examples import Examples
 from tangora.training.gaussians import Moments, cepstra, fit_gaussians, flat_start
 from tangora.training.objective import Objective
 from tangora.training.optimiser import Optimiser
+from tangora.training.retiming import Variety
 from tangora.training.tying import grow_trees
 
 _log = logging.getLogger(__name__)

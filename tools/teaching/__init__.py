@@ -1,0 +1,1 @@
+"""Training the head on Whisper's encoder, and the starter as its pupil. This needs PyTorch."""

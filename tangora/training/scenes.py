@@ -67,7 +67,9 @@ class Scenes:
         gains = np.exp(drift * DECIBEL / 2).astype(np.float32)
         has_spoken = (labels[:turn] != PAUSE).sum() > turn / 4
         change, loudest = rng.random() if has_spoken else 1.0, -13.0
-        if change < 0.06:
+        if rng.random() < 0.03:  # nobody speaks at all, so the level is that of the noise
+            gains[:], labels[:], loudest = 0, PAUSE, -200.0
+        elif change < 0.06:
             gains[int(times[turn]) :], labels[turn:], loudest = 0, PAUSE, -18.0
         elif change < 0.14:
             gains[int(times[turn]) :] *= random_gain(rng, -15, -4) ** 0.5

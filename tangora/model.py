@@ -1,48 +1,39 @@
 """An acoustic model: all that is learned from voices, and its file."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from tangora.acoustic.hmm import PhoneHmms
 from tangora.acoustic.stored import StoredHmms
 from tangora.acoustic.tables import OutputTables
-from tangora.arrays import Floats, Symbols
-from tangora.frontend.ear import Ear
-from tangora.frontend.labeler import Labeler, Neighbours
-from tangora.frontend.network import Network
+from tangora.errors import TangoraError
+from tangora.frontend.encoders import encoder_arrays, stored_encoder
+from tangora.frontend.labeler import Encoder, Labeler
 from tangora.frontend.quantizer import Quantizer
+from tangora.paths import AnyPath
+from tangora.search.tuning import FIRST_TUNINGS, Tuning
 from tangora.shipped import MODELS
 from tangora.storage import Arrays, load_arrays, save_arrays
 
 STARTER = MODELS / "starter" / "acoustic.safetensors"
 
-_KIND, _VERSION = "acoustic model", 1
-_NETWORK = "network."
-_FRAMES_IN_CACHE = 150
+_KIND, _VERSION = "acoustic model", 2
 
 
 @dataclass(frozen=True)
 class AcousticModel:
+    """`recipe` says how it was trained: "learned" or "classic"."""
+
     labeler: Labeler
     hmms: PhoneHmms
     tables: OutputTables
-
-    @property
-    def recipe(self) -> str:
-        return "learned" if isinstance(self.labeler.encoder, Network) else "classic"
-
-    def scores(self, symbols: Symbols) -> Iterator[Floats]:
-        """Log-likelihoods of shape (frames, states), a few frames at a time."""
-        for first in range(0, len(symbols), _FRAMES_IN_CACHE):
-            yield self.tables.score(symbols[first : first + _FRAMES_IN_CACHE])
+    recipe: str
+    tuning: Tuning
 
     def save(self, path: Path) -> None:
-        labeler, encoder = self.labeler, self.labeler.encoder
+        labeler = self.labeler
         arrays: Arrays = {
             "filterbank": labeler.filterbank,
             "mean": labeler.mean,
@@ -53,34 +44,30 @@ class AcousticModel:
             "codes": self.tables.codes,
             "factors": self.tables.factors,
             "bias": self.tables.bias,
+            **encoder_arrays(labeler.encoder),
         }
-        if isinstance(encoder, Network):
-            arrays |= {_NETWORK + name: array for name, array in encoder.weights.items()}
-        else:
-            arrays["ear" if isinstance(encoder, Ear) else "reach"] = np.array([encoder.reach])
         if isinstance(self.hmms, StoredHmms):
             arrays |= self.hmms.to_arrays()
-        save_arrays(path, _KIND, _VERSION, arrays)
+        settings = {"recipe": self.recipe, "tuning": self.tuning.to_json()}
+        save_arrays(path, _KIND, _VERSION, arrays, **settings)
 
     @classmethod
-    def load(cls, path: Path) -> "AcousticModel":
-        arrays, _ = load_arrays(path, _KIND, _VERSION)
-        weights = {
-            name.removeprefix(_NETWORK): array
-            for name, array in arrays.items()
-            if name.startswith(_NETWORK)
-        }
-        encoder: Network | Neighbours
-        if "ear" in arrays:
-            encoder = Ear(int(arrays["ear"][0]))
-        else:
-            encoder = Network(weights) if weights else Neighbours(int(arrays["reach"][0]))
+    def load(cls, path: AnyPath, encoder: Encoder | None = None) -> "AcousticModel":
+        """A file holds no code, so a model with an `encoder` of your own needs it again."""
+        arrays, settings = load_arrays(Path(path), _KIND, _VERSION)
+        if not (encoder := encoder or stored_encoder(arrays)):
+            raise TangoraError(f"{path}: its encoder is its author's own, and must be passed in")
+        if not settings:  # format 1
+            recipe = "learned" if "network.input" in arrays else "classic"
+            settings = {"recipe": recipe, "tuning": FIRST_TUNINGS[recipe].to_json()}
         hmms = PhoneHmms(arrays["tying"], arrays["stay_probs"])
         quantizer = Quantizer(arrays["projection"], arrays["prototypes"])
         return cls(
             Labeler(arrays["filterbank"], arrays["mean"], encoder, quantizer),
             StoredHmms.from_arrays(arrays) if "strings" in arrays else hmms,
             OutputTables(arrays["codes"], arrays["factors"], arrays["bias"]),
+            settings["recipe"],
+            Tuning.from_json(settings["tuning"]),
         )
 
 
@@ -90,8 +77,12 @@ def starter_model() -> AcousticModel:
     return AcousticModel.load(STARTER)
 
 
-@cache
 def starter_fingerprint() -> str:
-    """Tells this release's starter from another's."""
-    with STARTER.open("rb") as file:
+    return fingerprint(STARTER)
+
+
+@cache
+def fingerprint(shipped: Path) -> str:
+    """Tells this release's model from another's."""
+    with shipped.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]

@@ -160,7 +160,7 @@ class Trial:
     def on_speech(self, model: Callable[[], LanguageModel], weight: float, test: str) -> OnSpeech:
         rescorer, (space, _) = Rescorer((model(),), (weight,)), self.recognizer.expecting()
         found = {
-            name: tangora.Recognition(lattice, space, self.recognizer.model.recipe)
+            name: tangora.Recognition(lattice, space, self.recognizer.model.tuning.confidence)
             for name, lattice in self.searches[test].lattices.items()
         }
         rescorer.rescore(min(found.values(), key=lambda each: len(each.lattice.arcs)))  # start-up

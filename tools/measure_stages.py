@@ -60,10 +60,10 @@ def time_stages(recognizer: tangora.Recognizer, audio: Path, watch: Stopwatch) -
     for block in np.array_split(features, 1 + len(power) // (BLOCK_SECONDS * FRAMES_PER_SECOND)):
         watch.time("Quantizer", labeler.quantizer, watch.time("Network", labeler.encoder, block))
     space, cache = recognizer.expecting()
-    decoder, blocks = Decoder(space, cache, follow=True), model.scores(labeler(power))
+    decoder, blocks = Decoder(space, cache, follow=True), model.tables.blocks(labeler(power))
     while (scores := watch.time("Output tables", next, blocks, None)) is not None:
         watch.time("Search", decoder.advance, scores)
-    result = Recognition(watch.time("Search", decoder.finish), space, model.recipe)
+    result = Recognition(watch.time("Search", decoder.finish), space, model.tuning.confidence)
     watch.time("Formatting", recognizer.format, watch.time("Confidences", lambda: result.words))
     return len(power)
 

@@ -1,11 +1,14 @@
 """Output tables: symbols in, the log-likelihood of every state out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tangora.arrays import Floats, Symbols
+
+_FRAMES_IN_CACHE = 150
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ class OutputTables:
     @cached_property
     def _stacked(self) -> Floats:
         return np.vstack([*self.factors, self.bias])
+
+    def blocks(self, symbols: Symbols) -> Iterator[Floats]:
+        """The scores, a few frames at a time."""
+        for first in range(0, len(symbols), _FRAMES_IN_CACHE):
+            yield self.score(symbols[first : first + _FRAMES_IN_CACHE])
 
     def score(self, symbols: Symbols) -> Floats:
         """(frames, codebooks) -> (frames, states)."""

@@ -107,7 +107,8 @@ def explain(
         for place, word in progress(enumerate(result.words), "Explaining", len(result.words))
     ]
     scale = result.space.settings.acoustic_scale
-    return Explanation(recording.path.name, result.recipe, scale, samples, symbols, words, mistakes)
+    recipe = recognizer.model.recipe
+    return Explanation(recording.path.name, recipe, scale, samples, symbols, words, mistakes)
 
 
 def _read_short(recording: Recording) -> Floats:

@@ -47,7 +47,7 @@ class Rescorer:
 
     def __init__(self, recognizer: Recognizer, result: Recognition, symbols: Symbols) -> None:
         self.space, self.n_frames = result.space, len(symbols)
-        self._tables, self._symbols = recognizer.model.tables, symbols
+        self._tables, self._symbols = recognizer.listener.tables, symbols
         self._weighed = weighed(self.scores, len(symbols), self.space.settings)
         self._first_cache, self._follows = recognizer.expecting()[1], recognizer.follows
         self._cache_at = lru_cache(maxsize=2)(self._make_cache)

@@ -1,7 +1,7 @@
 """The whole front end: samples in, symbols out, whatever the size of the chunks."""
 
 from dataclasses import dataclass
-from functools import partial
+from typing import Protocol
 
 import numpy as np
 
@@ -10,9 +10,25 @@ from tangora.frontend.adaptation import SILENCE, Adaptation
 from tangora.frontend.network import Network
 from tangora.frontend.overlap import Overlap
 from tangora.frontend.quantizer import Quantizer
-from tangora.frontend.spectrum import HOP, band_power
+from tangora.frontend.spectrum import HOP, spectrum_stream
 
 _MARGIN_FRAMES = 5 * Network.frames_per_step
+
+
+class Encoder(Protocol):
+    """Features of shape (frames, bands) -> a vector for each frame.
+
+    It works in steps of so many frames, and a step's vectors depend on at most so many steps
+    before and after it. A stream needs no more to give the vectors of the whole recording.
+    """
+
+    @property
+    def frames_per_step(self) -> int: ...
+    @property
+    def steps_before(self) -> int: ...
+    @property
+    def steps_after(self) -> int: ...
+    def __call__(self, features: Floats, /) -> Floats: ...
 
 
 @dataclass(frozen=True)
@@ -27,7 +43,9 @@ class Neighbours:
     def steps_before(self) -> int:
         return self.reach
 
-    steps_after = steps_before
+    @property
+    def steps_after(self) -> int:
+        return self.reach
 
     def __call__(self, features: Floats) -> Floats:
         around = np.arange(len(features))[:, None] + np.arange(-self.reach, self.reach + 1)
@@ -41,7 +59,7 @@ class Labeler:
 
     filterbank: Floats
     mean: Floats
-    encoder: Network | Neighbours
+    encoder: Encoder
     quantizer: Quantizer
 
     def __call__(self, power: Floats) -> Symbols:
@@ -60,13 +78,7 @@ class LabelStream:
 
     def __init__(self, labeler: Labeler, overhang: int = 0) -> None:
         encoder = labeler.encoder
-        self._spectra = Overlap(
-            partial(band_power, filterbank=labeler.filterbank),
-            inputs_per_step=HOP,
-            outputs_per_step=1,
-            steps_before=1,
-            steps_after=1,
-        )
+        self._spectra = spectrum_stream(labeler.filterbank)
         self._adaptation = Adaptation(labeler.mean)
         self._vectors = Overlap(
             encoder,

@@ -1,11 +1,14 @@
 """Samples -> the power in each frequency band, every 10 ms."""
 
+from functools import partial
+
 import librosa
 import numpy as np
 
 from tangora.arrays import Floats, Longs
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.compiled import vector_kernel
+from tangora.frontend.overlap import Overlap
 
 FRAMES_PER_SECOND = 100
 HOP = SAMPLE_RATE // FRAMES_PER_SECOND
@@ -44,6 +47,12 @@ def band_power(samples: Floats, filterbank: Floats, starts: Longs | None = None)
         spectra = np.fft.rfft(frames[: len(block)], norm="forward")
         np.matmul(_squared(spectra), filterbank, out=block)
     return power
+
+
+def spectrum_stream(filterbank: Floats) -> Overlap:
+    """`band_power` for samples that come in chunks."""
+    function = partial(band_power, filterbank=filterbank)
+    return Overlap(function, inputs_per_step=HOP, outputs_per_step=1, steps_before=1, steps_after=1)
 
 
 @vector_kernel

@@ -21,8 +21,10 @@ from tangora.model import AcousticModel, starter_fingerprint, starter_model
 from tangora.parallel import ordered_map
 from tangora.paths import Paths
 from tangora.personal.enrolment_report import EnrolmentReport, clearly_worse
+from tangora.personal.heads import learn_head
 from tangora.personal.likeness import Timbre, unlike_the_rest
-from tangora.personal.takes import Passage, Take, check_take, realigned
+from tangora.personal.takes import Passage, Take, check_takes, realigned, stored_recordings
+from tangora.profile.heads import lacks_head
 from tangora.profile.store import Profile
 from tangora.profile.voice import Origin, Voice
 from tangora.progress import Progress, silent
@@ -82,11 +84,13 @@ def enroll(
     offered = _of_one_speaker(find_recordings(paths, with_texts=True), name, speaker)
     with profile.training():
         in_use, is_begun = profile.summary().voice(), profile.is_begun
-        listener = Recognizer(name if is_begun else None, model=starter or starter_model())
+        listener = Recognizer(
+            name if is_begun else None, quality="fast", model=starter or starter_model()
+        )
         if recipe == "learned" and listener.model.recipe != "learned":
             raise TangoraError(f"{starter}: a classic model cannot be adapted")
-        origins, stored = profile.summary().takes, _stored_recordings(profile)
-        takes, rejected = _check(stored, offered, listener, jobs, progress)
+        origins, stored = profile.summary().takes, stored_recordings(profile)
+        takes, rejected = check_takes(stored, offered, listener, jobs, progress)
         redone = _redone(profile, takes)
         takes = [take for take in takes if take.name not in redone]
         passages = [passage for take in takes for passage in take.passages]
@@ -134,6 +138,8 @@ def enroll(
             if is_begun and not profile.is_begun:
                 raise TangoraError(f"{name} was removed during the training")
             _store(profile, takes, model, voice, doubtful=doubtful, use=use, jobs=jobs)
+        if lacks_head(profile):
+            learn_head(profile, jobs=jobs, progress=progress)
     doubted_before = {stem for stem, origin in origins.items() if origin.is_doubtful}
     return EnrolmentReport(
         profile.name or name,
@@ -174,7 +180,7 @@ def _classic_recipe(profile: Profile, named: str | None) -> ClassicRecipe:
     """With no recipe named, a classic profile keeps its kind of codebooks and baseforms."""
     if not named and profile.voice().recipe == "classic":
         with suppress(TangoraError):  # enrolling again is the cure for a damaged model
-            return ClassicRecipe.of(Recognizer(profile.name).model)
+            return ClassicRecipe.of(Recognizer(profile.name, quality="fast").model)
     return ClassicRecipe()
 
 
@@ -188,40 +194,6 @@ def _of_one_speaker(recordings: list[Recording], name: str, chosen: str | None) 
         problem = f"no recording is by {chosen}" if chosen else "there are several speakers"
         raise TangoraError(f"{problem}; name one with --speaker ({listed or 'none is listed'})")
     return [each for each in recordings if (each.speaker or wanted).casefold() == wanted]
-
-
-def _stored_recordings(profile: Profile) -> list[Recording]:
-    files = (profile.recordings / f"{stem}.flac" for stem in profile.summary().takes)
-    return find_recordings(files, with_texts=True)
-
-
-def _check(
-    stored: Sequence[Recording],
-    offered: Sequence[Recording],
-    listener: Recognizer,
-    jobs: int | None,
-    progress: Progress,
-) -> tuple[list[Take], list[str]]:
-    """The usable takes, each once, and what is wrong with the others."""
-
-    def attempt(recording: Recording) -> Take | str:
-        try:
-            return check_take(recording, listener)
-        except TangoraError as error:
-            return str(error)
-
-    recordings = [*stored, *offered]
-    results = list(progress(ordered_map(attempt, recordings, jobs), "Checking", len(recordings)))
-    rejected = [result for result in results if isinstance(result, str)]
-    if offered and not any(isinstance(result, Take) for result in results[len(stored) :]):
-        raise TangoraError("\n".join(rejected))
-    # Storing rounds the samples, so a stored take goes by its file's name.
-    takes = {
-        result.recording.path.stem if number < len(stored) else result.name: result
-        for number, result in enumerate(results)
-        if isinstance(result, Take)
-    }
-    return [replace(take, name=name) for name, take in takes.items()], rejected
 
 
 def _doubtful(takes: Sequence[Take], origins: Mapping[str, Origin], filterbank: Floats) -> set[str]:

@@ -14,7 +14,6 @@ from tangora.frontend.spectrum import band_power
 from tangora.language.ngram import NgramModel
 from tangora.lexicon.phones import PHONES, SILENCE, Baseform
 from tangora.model import AcousticModel
-from tangora.recognition.recognizer import SETTINGS
 from tangora.search.decoder import Decoder, SearchSpace
 from tangora.search.vocabulary import Entry
 
@@ -47,7 +46,7 @@ def _winner(
     candidates: Mapping[Baseform, float], scores: Floats, model: AcousticModel
 ) -> Baseform | None:
     entries = [Entry("", "", (baseform,), log_prob) for baseform, log_prob in candidates.items()]
-    settings = replace(SETTINGS[model.recipe], beam=60, word_beam=60, most_tokens=20_000)
+    settings = replace(model.tuning.search, beam=60, word_beam=60, most_tokens=20_000)
     decoder = Decoder(SearchSpace(entries, model.hmms, NgramModel.uniform([]), settings))
     decoder.advance(scores)
     lattice = decoder.finish()

@@ -11,11 +11,14 @@ from tangora.acoustic.hmm import PAUSE, UNKNOWN
 from tangora.acoustic.trellis import Alignment
 from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE, read_samples
-from tangora.audio.recordings import Recording
+from tangora.audio.recordings import Recording, find_recordings
 from tangora.errors import AlignmentError, TangoraError
 from tangora.frontend.adaptation import speech_mean
 from tangora.frontend.spectrum import FRAMES_PER_SECOND, HOP, band_power
 from tangora.model import AcousticModel
+from tangora.parallel import ordered_map
+from tangora.profile.store import Profile
+from tangora.progress import Progress
 from tangora.recognition.alignment import align_reading
 from tangora.recognition.recognizer import Recognizer
 from tangora.text.normalise import spoken_words
@@ -130,3 +133,37 @@ def _cuts(alignment: Alignment) -> Sequence[int]:
         if cuts[-1] + _PASSAGE_FRAMES <= middle <= len(paused) - _PASSAGE_FRAMES:
             cuts.append(middle)
     return [*cuts, len(paused)]
+
+
+def stored_recordings(profile: Profile) -> list[Recording]:
+    files = (profile.recordings / f"{stem}.flac" for stem in profile.summary().takes)
+    return find_recordings(files, with_texts=True)
+
+
+def check_takes(
+    stored: Sequence[Recording],
+    offered: Sequence[Recording],
+    listener: Recognizer,
+    jobs: int | None,
+    progress: Progress,
+) -> tuple[list[Take], list[str]]:
+    """The usable takes, each once, and what is wrong with the others."""
+
+    def attempt(recording: Recording) -> Take | str:
+        try:
+            return check_take(recording, listener)
+        except TangoraError as error:
+            return str(error)
+
+    recordings = [*stored, *offered]
+    results = list(progress(ordered_map(attempt, recordings, jobs), "Checking", len(recordings)))
+    rejected = [result for result in results if isinstance(result, str)]
+    if offered and not any(isinstance(result, Take) for result in results[len(stored) :]):
+        raise TangoraError("\n".join(rejected))
+    # Storing rounds the samples, so a stored take goes by its file's name.
+    takes = {
+        result.recording.path.stem if number < len(stored) else result.name: result
+        for number, result in enumerate(results)
+        if isinstance(result, Take)
+    }
+    return [replace(take, name=name) for name, take in takes.items()], rejected

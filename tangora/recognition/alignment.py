@@ -8,6 +8,7 @@ import numpy as np
 from tangora.acoustic.graph import Pronunciations, Slips, text_graph
 from tangora.acoustic.trellis import Alignment, in_blocks, viterbi
 from tangora.arrays import Symbols
+from tangora.best import BestModel
 from tangora.document.letter import Letter, Piece
 from tangora.errors import AlignmentError
 from tangora.lexicon.phones import Baseform
@@ -22,7 +23,9 @@ READER = Slips(skip=-20.0, stray=-30.0, unknown_shortfall=3.5)
 LEAST_SHARE_FOUND = 0.5
 
 
-def align_reading(model: AcousticModel, symbols: Symbols, text: Pronunciations) -> Alignment:
+def align_reading(
+    model: AcousticModel | BestModel, symbols: Symbols, text: Pronunciations
+) -> Alignment:
     """Align a text, or raise `AlignmentError` if the recording seems to say something else."""
     if not text:
         raise AlignmentError("its text has no words")
@@ -37,7 +40,7 @@ def align_reading(model: AcousticModel, symbols: Symbols, text: Pronunciations) 
 
 
 def align_text(
-    model: AcousticModel,
+    model: AcousticModel | BestModel,
     symbols: Symbols,
     text: str,
     pronounce: Callable[[str], Sequence[Baseform]],

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tangora.arrays import Records
 from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import Lattice
@@ -28,20 +29,19 @@ class Evidence(NamedTuple):
     misfit
         How far the word's frames score below each one's best state, on average. An unknown word
         or a cough may have no rival, but it fits badly.
+    opinion
+        What a second pass added to its score. Whisper doubts a word that it does not hear.
     """
 
     rivals: dict[str, float]
     misfit: float
+    opinion: float
 
 
 def features(evidence: Evidence, lattice_beam: float) -> tuple[float, ...]:
     """The inputs of the logistic regression that gives the confidence."""
     odds_against = sum(math.exp(-deficit) for deficit in (lattice_beam, *evidence.rivals.values()))
-    return 1.0, -math.log(odds_against), math.log(max(evidence.misfit, 1e-3))
-
-
-# Fitted by tools.measure_confidence.
-WEIGHTS = {"learned": (-1.51, 0.71, -0.84), "classic": (-0.83, 0.67, -0.65)}
+    return 1.0, -math.log(odds_against), math.log(max(evidence.misfit, 1e-3)), evidence.opinion
 
 
 def weigh_evidence(lattice: Lattice, space: SearchSpace) -> list[Evidence]:
@@ -70,7 +70,7 @@ def weigh_evidence(lattice: Lattice, space: SearchSpace) -> list[Evidence]:
     language = own["language"] + space.settings.word_log_prob
     acoustic = own["forward"] - before["forward"][best] - language
     misfits = -acoustic / (own["end"] - own["start"]).clip(1)
-    return list(map(Evidence, rivals, misfits.tolist()))
+    return list(map(Evidence, rivals, misfits.tolist(), own["opinion"].tolist()))
 
 
 def confident_words(
@@ -86,6 +86,12 @@ def confident_words(
         alternatives = _alternatives(evidence.rivals, 1 - confidence, space.settings.lattice_beam)
         words.append(timed_word(space.entries[entry], start, end, confidence, alternatives))
     return words
+
+
+def timed_words(arcs: Records, space: SearchSpace) -> list[Word]:
+    """With no confidences."""
+    spans = arcs[["entry", "start", "end"]].tolist()
+    return [timed_word(space.entries[entry], start, end) for entry, start, end in spans]
 
 
 def timed_word(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -18,6 +19,7 @@ from tangora.audio.reading import (
     stream_samples,
 )
 from tangora.audio.recordings import Recording
+from tangora.best import BestModel, HeadModel, shipped_head
 from tangora.document.casing import default_casing
 from tangora.document.formatter import Formatter
 from tangora.document.letter import Letter
@@ -35,6 +37,8 @@ from tangora.lexicon.dictionary import cmudict, generated_lexicon
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
 from tangora.paths import AnyPath
+from tangora.profile.heads import head_file
+from tangora.profile.store import Profile
 from tangora.profile.words import OwnWord, checked_spelling, read_vocabulary
 from tangora.progress import Progress, silent
 from tangora.recognition.alignment import align_text
@@ -46,13 +50,17 @@ from tangora.recognition.entries import (
     with_own_words,
 )
 from tangora.recognition.preferences import Preferences
-from tangora.recognition.stream import Recognition, Stream
+from tangora.recognition.rescoring.second_pass import SecondPass
+from tangora.recognition.rescoring.stream import RescoredStream
+from tangora.recognition.stream import BeamStream, Recognition, Stream
+from tangora.recognition.windowed import WindowedLabels
 from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
 from tangora.search.stack import StackSearch, StackSettings
 from tangora.spelling.pronouncing import pronounce
 from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
+from tangora.whisper.files import HOW_TO_GET, has_best
 
 if TYPE_CHECKING:
     from tangora.recognition.rescoring.rescorer import Rescorer
@@ -62,10 +70,7 @@ Audio = AnyPath | Recording | Floats
 
 UNIFORM = "uniform"
 _BLOCKS_BETWEEN_COMMITS = 6
-SETTINGS = {
-    "learned": SearchSettings(),
-    "classic": SearchSettings(acoustic_scale=0.11, beam=12.0, word_beam=8.0, tempo_exponent=0.0),
-}
+QUALITIES = ("fast", "best")
 
 
 class Recognizer:
@@ -75,6 +80,9 @@ class Recognizer:
     ----------
     speaker
         Someone who has enrolled. With none, the starter model listens.
+    quality
+        "fast" is the built-in labeler, and "best" adds Whisper's ear. The default is "best" once
+        that has been downloaded, unless the model has states of its own, as a classic one has.
     language_model
         A file in our format or ARPA, or "uniform" to make all words equally likely.
     vocabulary
@@ -82,7 +90,7 @@ class Recognizer:
     model
         An acoustic model to use in place of the speaker's, such as one that `train` made.
     settings
-        The search's weights and beams. The default suits the model's recipe.
+        The search's weights and beams. The default is in the model's file.
     search
         "beam"; or "stack" or its settings, for whole recordings with a pause after every word.
     rescore
@@ -100,6 +108,7 @@ class Recognizer:
         self,
         speaker: str | None = None,
         *,
+        quality: str | None = None,
         language_model: NgramModel | Path | str | None = None,
         vocabulary: int | Path | str | dict[str, OwnWord] | None = None,
         model: AcousticModel | Path | str | None = None,
@@ -112,9 +121,11 @@ class Recognizer:
             raise TangoraError(f"no search is called {search!r}; there are beam and stack")
         self._search = StackSettings() if search == "stack" else search
         self.speaker, self._preferences = speaker, Preferences.of(speaker)
-        model = model or self._voice()
-        self.model = model if isinstance(model, AcousticModel) else AcousticModel.load(Path(model))
-        self._settings = settings or SETTINGS[self.model.recipe]
+        is_own = model is None
+        model = model or self._preferences.acoustic_model or starter_model()
+        self.model = model if isinstance(model, AcousticModel) else AcousticModel.load(model)
+        self._best = _best_model(self.model, speaker if is_own else None, quality)
+        self._settings = settings or self.listener.tuning.search
         self._language_choice, self._vocabulary_choice = language_model, vocabulary
         self._space_with = lru_cache(maxsize=2)(self._make_space)
         self._stack: StackSearch | None = None
@@ -122,8 +133,14 @@ class Recognizer:
             raise TangoraError("a weight for rescoring needs a model to rescore with")
         self.rescorer = None if rescore is None else self._make_rescorer(rescore, rescore_weight)
 
-    def _voice(self) -> AcousticModel | Path:
-        return self._preferences.acoustic_model or starter_model()
+    @property
+    def quality(self) -> str:
+        return "best" if self._best else "fast"
+
+    @property
+    def listener(self) -> AcousticModel | BestModel:
+        """The model whose tables score `symbols`. `model` is its built-in part."""
+        return self._best or self.model
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds what the user's files say, so that it works on a machine without them."""
@@ -132,7 +149,7 @@ class Recognizer:
             language = load_language_model(language)
         if isinstance(vocabulary, Path | str):
             vocabulary = read_vocabulary(vocabulary)
-        kept = ["speaker", "model", "_settings", "_search", "_preferences", "rescorer"]
+        kept = ["speaker", "model", "_best", "_settings", "_search", "_preferences", "rescorer"]
         kept += ["_text_model"] if self._preferences.language_model else []
         choices = {"_language_choice": language, "_vocabulary_choice": vocabulary}
         return {name: getattr(self, name) for name in kept} | choices
@@ -188,14 +205,14 @@ class Recognizer:
             space, cache = self.expecting(hints, context)
             if not (stack := self._stack) or stack.space is not space:
                 stack = self._stack = StackSearch(space, self._search)
-            symbols, tables = self.symbols(audio), self.model.tables
+            symbols, tables = self.symbols(audio), self.listener.tables
             lattice = stack(
                 lambda start, end: tables.score(symbols[start:end]),
                 len(symbols),
                 cache,
                 follow=self.follows,
             )
-            heard = Recognition(lattice, space, self.model.recipe)
+            heard = Recognition(lattice, space, self.listener.tuning.confidence)
             return self.rescorer.rescore(heard, context) if self.rescorer else heard
         stream = self.stream(hints=hints, context=context)
         for block in progress(_blocks(audio), "Listening", None):
@@ -215,17 +232,29 @@ class Recognizer:
             The text being answered. Its words, new ones too, become likelier.
         delay_seconds
             The longest that a word may stay tentative after its end. With none, `commit` gives
-            exactly the words of the whole recording. A recognizer that rescores takes none.
+            exactly the words of the whole recording. At "best" it is at least two seconds. At
+            "fast", a recognizer that rescores takes none.
         """
         space, cache = self.expecting(hints, context)
-        if self.rescorer:
-            if delay_seconds is not None:
-                raise TangoraError(
-                    "rescoring waits for the words that follow, so it cannot be live"
-                )
-            return self.rescorer.stream(self.model, space, cache, context, follow=self.follows)
         delay = math.inf if delay_seconds is None else delay_seconds
-        return Stream(self.model, space, cache, follow=self.follows, delay_seconds=delay)
+        second = self.rescorer.second_pass(space, context) if self.rescorer else None
+        if self._best:
+            from tangora.recognition.best_stream import BestStream  # `fast` starts sooner without
+
+            return BestStream(
+                self._best,
+                space,
+                cache,
+                second or SecondPass(space, (), ()),
+                hints={name.lower() for name in self._names(hints)},
+                follow=self.follows,
+                delay_seconds=delay,
+            )
+        if not second:
+            return BeamStream(self.model, space, cache, follow=self.follows, delay_seconds=delay)
+        if delay_seconds is not None:
+            raise TangoraError("rescoring waits for the words that follow, so it cannot be live")
+        return RescoredStream(self.model, space, cache, second, follow=self.follows)
 
     @property
     def follows(self) -> bool:
@@ -234,27 +263,34 @@ class Recognizer:
 
     def expecting(self, hints: Sequence[str] = (), context: str = "") -> tuple[SearchSpace, Cache]:
         """What a search starts from; see `stream`."""
-        names = tuple(map(checked_spelling, [hints] if isinstance(hints, str) else hints))
-        names += tuple(self._preferences.corrected_names)
+        names = self._names(hints)
         space = self._space_with(names, context)
         texts = [text for text in (*self._preferences.corrected_phrases, context) if text]
         return space, primed_cache(space.entries, texts, names)
 
     def align(self, audio: Audio, text: str) -> Letter:
         """Find when each word of a known text is said."""
-        return align_text(self.model, self.symbols(audio), text, self.pronounce)
+        return align_text(self.listener, self.symbols(audio), text, self.pronounce)
 
     def symbols(self, audio: Audio) -> Symbols:
         """All that the search is told of a recording, of shape (frames, codebooks)."""
-        labels, blocks = LabelStream(self.model.labeler), _blocks(audio, LONGEST_IN_MEMORY_HOURS)
-        symbols = [*map(labels.push, blocks), labels.push(np.empty(0, "f4"), last=True)]
-        return np.concatenate(symbols)
+        blocks, nothing = _blocks(audio, LONGEST_IN_MEMORY_HOURS), np.empty(0, np.float32)
+        if self._best:
+            windows = WindowedLabels(self._best)
+            heard = chain(*map(windows.push, blocks), windows.push(nothing, last=True))
+            return np.concatenate([window.symbols for window in heard])
+        labels = LabelStream(self.model.labeler)
+        return np.concatenate([*map(labels.push, blocks), labels.push(nothing, last=True)])
 
     def with_model(self, model: AcousticModel) -> Self:
         """The same words and language model, heard through another acoustic model."""
         language, vocabulary = self._language_choice, self._vocabulary_choice
         other = type(self)(
-            self.speaker, language_model=language, vocabulary=vocabulary, model=model
+            self.speaker,
+            quality=self.quality,
+            language_model=language,
+            vocabulary=vocabulary,
+            model=model,
         )
         other.rescorer = self.rescorer
         return other
@@ -303,6 +339,10 @@ class Recognizer:
             lexicon.cache_clear()  # they are large, quick to load, and seldom needed again
         return SearchSpace(entries, self.model.hmms, language, self._settings)
 
+    def _names(self, hints: Sequence[str]) -> tuple[str, ...]:
+        names = map(checked_spelling, [hints] if isinstance(hints, str) else hints)
+        return (*names, *self._preferences.corrected_names)
+
     def _make_rescorer(self, model: LanguageModel | Path | str, weight: float | None) -> "Rescorer":
         from tangora.recognition.rescoring.rescorer import Rescorer  # most runs never need it
 
@@ -316,6 +356,20 @@ class Recognizer:
             return space
         entries = with_context(space.entries, context, space.language)
         return replace(space, entries=with_hints(entries, hints, space.language))
+
+
+def _best_model(model: AcousticModel, speaker: str | None, quality: str | None) -> BestModel | None:
+    if quality not in (None, *QUALITIES):
+        raise TangoraError(f"no quality is called {quality!r}; there are fast and best")
+    if quality == "best" and not has_best():
+        raise TangoraError(f"quality best needs Whisper base.en; {HOW_TO_GET}")
+    if quality == "fast" or not has_best():
+        return None
+    own = head_file(Profile.open(speaker))
+    head = HeadModel.load(own) if own.is_file() else shipped_head()
+    if quality == "best" and not head.fits(model):
+        raise TangoraError("quality best needs the starter, or a voice that was adapted from it")
+    return BestModel(model, head) if head.fits(model) else None
 
 
 def _blocks(audio: Audio, most_hours: int = LONGEST_HOURS) -> Iterator[Floats]:

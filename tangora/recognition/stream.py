@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -10,14 +11,14 @@ from tangora.frontend.labeler import LabelStream
 from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.language.cache import Cache
 from tangora.model import AcousticModel
-from tangora.recognition.confidence import WEIGHTS, confident_words, timed_word
+from tangora.recognition.confidence import confident_words, timed_words
 from tangora.search.decoder import Decoder, SearchSpace
 from tangora.search.lattice import Lattice
 from tangora.transcript import Word
 
 _LEAST_PATIENCE_FRAMES = 1
 # The states of a word reach a little into the silence around it, even if a recording has none.
-_OVERHANG_FRAMES = 4
+OVERHANG_FRAMES = 4
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,11 @@ class Recognition:
 
     lattice: Lattice
     space: SearchSpace
-    recipe: str
+    confidence_weights: tuple[float, ...]
 
     @cached_property
     def words(self) -> list[Word]:
-        return confident_words(self.lattice, self.space, WEIGHTS[self.recipe])
+        return confident_words(self.lattice, self.space, self.confidence_weights)
 
     def n_best(self, n: int) -> list[tuple[list[str], float]]:
         """The best strings of tokens and their scores, best first."""
@@ -40,8 +41,24 @@ class Recognition:
         ]
 
 
-class Stream:
-    """Takes 16 kHz mono samples in chunks of any size. `Recognizer.stream` makes one."""
+class Stream(Protocol):
+    """One recording, as `Recognizer.stream` begins it."""
+
+    def push(self, samples: Floats) -> None:
+        """Take 16 kHz mono samples, in chunks of any size."""
+
+    def commit(self) -> list[Word]:
+        """The words that have become final since the last call. The stream then forgets them."""
+
+    def partial(self) -> list[Word]:
+        """The tentative words after those committed."""
+
+    def finish(self) -> Recognition:
+        """End the recording. The result holds the words that were not committed."""
+
+
+class BeamStream:
+    """The stream of quality `fast`: a word is final once every live path has it."""
 
     def __init__(
         self,
@@ -54,30 +71,26 @@ class Stream:
     ) -> None:
         self._delay_frames = delay_seconds * FRAMES_PER_SECOND
         self._model, self._space = model, space
-        self._labels = LabelStream(model.labeler, _OVERHANG_FRAMES)
-        self._decoder = Decoder(space, cache, follow=follow, overhang=_OVERHANG_FRAMES)
+        self._labels = LabelStream(model.labeler, OVERHANG_FRAMES)
+        self._decoder = Decoder(space, cache, follow=follow, overhang=OVERHANG_FRAMES)
 
     def push(self, samples: Floats) -> None:
         self._advance(np.asarray(samples, np.float32), last=False)
 
     def commit(self) -> list[Word]:
-        """The words that have become final since the last call. The stream then forgets them."""
         patience = self._delay_frames - self._labels.n_frames_pending
         if not (committed := self._decoder.commit(max(patience, _LEAST_PATIENCE_FRAMES))):
             return []
         lattice, n_words = committed
-        return confident_words(lattice, self._space, WEIGHTS[self._model.recipe], n_words)
+        return confident_words(lattice, self._space, self._model.tuning.confidence, n_words)
 
     def partial(self) -> list[Word]:
-        """The tentative words after those committed, with no confidences."""
-        spans = self._decoder.partial()[["entry", "start", "end"]].tolist()
-        return [timed_word(self._space.entries[entry], start, end) for entry, start, end in spans]
+        return timed_words(self._decoder.partial(), self._space)
 
     def finish(self) -> Recognition:
-        """End the recording. The result holds the words that were not committed."""
         self._advance(np.empty(0, np.float32), last=True)
-        return Recognition(self._decoder.finish(), self._space, self._model.recipe)
+        return Recognition(self._decoder.finish(), self._space, self._model.tuning.confidence)
 
     def _advance(self, samples: Floats, *, last: bool) -> None:
-        for scores in self._model.scores(self._labels.push(samples, last=last)):
+        for scores in self._model.tables.blocks(self._labels.push(samples, last=last)):
             self._decoder.advance(scores)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ from tangora.search import beam
 from tangora.search.lattice import (
     ARC,
     FIRST_NODE,
+    PAUSE_ARC,
     SENTENCE_END_ARC,
     Lattice,
     arcs_after,
@@ -55,6 +56,12 @@ class SearchSpace:
     @cached_property
     def successors(self) -> Successors:
         return list_successors(self.tree, self.language)
+
+    def searched_with(self, settings: SearchSettings) -> "SearchSpace":
+        """The same tree under other beams."""
+        other = replace(self, settings=settings)
+        vars(other).update(tree=self.tree, successors=self.successors)
+        return other
 
     @property
     def beam(self) -> float:
@@ -135,13 +142,23 @@ class Decoder:
         if not len(final):
             return None
         lattice = self._lattice(arcs, tokens, np.zeros(len(tokens)))
-        survivors = tokens[shared >= final[-1]]
-        self._work.cursor["n_tokens"] = len(survivors)
-        self._work.cursor["best"] = (survivors["score"] + survivors["outlook"]).max()
-        self._tokens[:] = survivors
-        self._committed_frame = int(arcs["end"][final[-1]])
-        self._settled = [arcs[arcs["end"] < self._settled_frame]]
+        self._keep(tokens[shared >= final[-1]], arcs, int(arcs["end"][final[-1]]))
         return lattice, len(final)
+
+    def cut(self) -> Lattice:
+        """The lattice so far, which is then forgotten. It is best asked for in a pause.
+
+        Paths that are within a word are dropped, unless the best is; then all the others are.
+        """
+        self._take(*self._stepper.flush())
+        arcs, tokens, between = self._open_arcs(), self._tokens, self._between_words
+        leader = tokens["score"].argmax()
+        ending = tokens[between] if between[leader] else tokens
+        lattice = self._lattice(arcs, ending, np.zeros(len(ending)))
+        lattice.arcs["entry"][lattice.arcs["target"] == lattice.arcs["target"][-1]] = PAUSE_ARC
+        is_kept = between if between[leader] else tokens["origin"] == tokens["origin"][leader]
+        self._keep(tokens[is_kept], arcs, self.n_frames)
+        return lattice
 
     def finish(self) -> Lattice:
         """End the last sentence. A word that the recording cuts short is left out."""
@@ -155,6 +172,13 @@ class Decoder:
         for edge in "start", "end":
             lattice.arcs[edge] = lattice.arcs[edge].clip(max=self.n_frames - self._overhang)
         return lattice
+
+    def _keep(self, survivors: Records, arcs: Records, final_frame: int) -> None:
+        self._work.cursor["n_tokens"] = len(survivors)
+        self._work.cursor["best"] = (survivors["score"] + survivors["outlook"]).max()
+        self._tokens[:] = survivors
+        self._committed_frame = final_frame
+        self._settled = [arcs[arcs["end"] < self._settled_frame]]
 
     def _take(self, scores: Floats, lengths: Ints) -> None:
         ends = self.n_frames + lengths.cumsum()
@@ -244,6 +268,6 @@ def _workspace(n_tokens: int) -> beam.Workspace:
         np.empty((2, n_tokens), beam.TOKEN),
         np.empty(n_tokens, beam.MOVE),
         np.zeros(4 * n_tokens, beam.SLOT),
-        np.empty(16 * n_tokens, ARC),
+        np.zeros(16 * n_tokens, ARC),
         Memo.empty(),
     )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tangora.arrays import Longs, Records
+from tangora.arrays import Doubles, Longs, Records
 from tangora.search.lattice import FIRST_NODE, PAUSE_ARC, SENTENCE_END_ARC, Lattice
 
 NO_STRING = -1
@@ -30,11 +30,17 @@ class Expansion:
         Each as an earlier string and one more entry, or a sentence's end. The first is empty.
     string_of_arc : (n_arcs,)
         The string that an arc completes, or `NO_STRING` if it adds nothing.
+    string_before_arc : (n_arcs,)
+        The string of the path that it continues.
+    deficits : (n_strings,)
+        How far the best path that spells a string falls short of the best of all.
     """
 
     arcs: Records
     strings: list[tuple[int, int]]
     string_of_arc: Longs
+    string_before_arc: Longs
+    deficits: Doubles
 
 
 class _Path(NamedTuple):
@@ -61,7 +67,8 @@ def expand(
     copies = {FIRST_NODE: [(FIRST_NODE, _Path(0.0, 0, opening))]}
     arrivals: dict[int, list[tuple[int, _Path]]] = defaultdict(list)
     strings = {(NO_STRING, PAUSE_ARC): 0}
-    rows: list[tuple[int, int, int]] = []  # the lattice's arc, the new source and the string
+    rows: list[tuple[int, int, int, int]] = []  # the lattice's arc, the new source, the strings
+    gaps: list[float] = []
     targets: dict[int, int] = {}
     next_node = first_node
 
@@ -85,16 +92,20 @@ def expand(
         for node, (gap, string, recent) in copies[source]:
             if gap > spare:
                 continue
+            before = string
             # A recording's last arc is a sentence's end even if the sentence has ended.
             is_silent = entry == PAUSE_ARC or (entry == SENTENCE_END_ARC and entry in recent[-1:])
             if not is_silent:
                 string = strings.setdefault((string, entry), len(strings))
                 recent = (*recent, entry)[-n_recent:]
             arrivals[target].append((len(rows), _Path(gap + loss, string, recent)))
-            rows.append((arc, node, NO_STRING if is_silent else string))
+            rows.append((arc, node, NO_STRING if is_silent else string, before))
+            gaps.append(gap)
     settle(int(lattice.arcs["target"][-1]), 1)
 
-    originals, sources, string_of_arc = np.array(rows).T
+    originals, sources, string_of_arc, string_before_arc = np.array(rows).T
     arcs = lattice.arcs[originals]
     arcs["source"], arcs["target"] = sources, [targets[row] for row in range(len(rows))]
-    return Expansion(arcs, list(strings), string_of_arc)
+    deficits, is_said = np.append(0, np.full(len(strings) - 1, np.inf)), string_of_arc != NO_STRING
+    np.minimum.at(deficits, string_of_arc[is_said], (lattice.deficits[originals] + gaps)[is_said])
+    return Expansion(arcs, list(strings), string_of_arc, string_before_arc, deficits)

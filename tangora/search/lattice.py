@@ -20,6 +20,7 @@ ARC = np.dtype([
     ("start", np.int32),
     ("end", np.int32),
     ("language", np.float32),  # the word's log probability
+    ("opinion", np.float32),  # what a second pass has added to that
     ("forward", np.float64),  # the score of the best path up to and through this arc
     ("loss", np.float64),  # how far that is below the best path into its target
 ], align=True)  # fmt: skip

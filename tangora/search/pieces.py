@@ -66,6 +66,18 @@ def joined(pieces: Sequence[Lattice]) -> Lattice:
     )
 
 
+def opened(lattice: Lattice) -> Lattice:
+    """As a piece: all its paths begin with one pause, however many ways led to its beginning."""
+    arcs = lattice.arcs.copy()
+    is_first = arcs["source"] == FIRST_NODE
+    opening = np.zeros(1, ARC)
+    opening["entry"], opening["target"] = PAUSE_ARC, arcs["target"].max() + 1
+    if len(stumps := arcs[is_first & (arcs["entry"] == PAUSE_ARC) & (arcs["start"] > 0)]):
+        opening["forward"] = stumps["forward"].max()
+    arcs["source"][is_first] = opening["target"]
+    return Lattice(np.concatenate([opening, arcs]), np.append(0.0, lattice.deficits))
+
+
 def _pause_into(arc: Records) -> Records:
     """An arc from the first node, with the score of the best path to where `arc` leads."""
     pause = arc.copy()

@@ -22,6 +22,7 @@ from tangora.frontend.labeler import Labeler, Neighbours
 from tangora.frontend.quantizer import Quantizer
 from tangora.model import AcousticModel
 from tangora.progress import Progress, silent
+from tangora.search.tuning import FIRST_TUNINGS
 from tangora.training.baseforms import fenonic_models, whole_word_models
 from tangora.training.baum_welch import LabelledSpeech
 from tangora.training.codebooks import k_means
@@ -118,7 +119,8 @@ def train_classic(
         hmms, outputs = whole_word_models(speech, hmms, outputs, alignments)
     tables = OutputTables.of_distributions(outputs)
     weight = np.float32(recipe.n_codebooks**_CODEBOOK_WEIGHT_EXPONENT)
-    return AcousticModel(labeler, hmms, replace(tables, codes=weight * tables.codes))
+    tables = replace(tables, codes=weight * tables.codes)
+    return AcousticModel(labeler, hmms, tables, "classic", FIRST_TUNINGS["classic"])
 
 
 def _supervised_codebooks(

@@ -12,7 +12,8 @@ from tangora.frontend.labeler import Labeler
 from tangora.frontend.network import Network, Weights
 from tangora.frontend.quantizer import Quantizer
 from tangora.model import AcousticModel
-from tangora.training.examples import Examples
+from tangora.search.tuning import FIRST_TUNINGS
+from tangora.training.examples import Supply
 
 _N_CODEBOOKS, _N_SYMBOLS = 16, 256
 _N_EXAMPLES = 200
@@ -27,7 +28,7 @@ def k_means(vectors: Floats, n_prototypes: int, seed: int = 0) -> Floats:
     return prototypes
 
 
-def sample_vectors(weights: Weights, examples: Examples) -> Floats:
+def sample_vectors(weights: Weights, examples: Supply) -> Floats:
     """The network's output on a spread of frames from some examples."""
     vectors = Network(weights).forward(examples.batch(_N_EXAMPLES, np.random.default_rng(0))[0])
     return vectors.reshape(-1, vectors.shape[-1])[:: Network.frames_per_step + 1]
@@ -64,8 +65,9 @@ def quantized(weights: Weights, vectors: Floats) -> tuple[Quantizer, OutputTable
 
 
 def quantized_model(
-    weights: Weights, hmms: PhoneHmms, filterbank: Floats, mean: Floats, examples: Examples
+    weights: Weights, hmms: PhoneHmms, filterbank: Floats, mean: Floats, examples: Supply
 ) -> AcousticModel:
     quantizer, tables = quantized(weights, sample_vectors(weights, examples))
     network = Network({name: array.copy() for name, array in weights.items()})
-    return AcousticModel(Labeler(filterbank, mean, network, quantizer), hmms, tables)
+    labeler = Labeler(filterbank, mean, network, quantizer)
+    return AcousticModel(labeler, hmms, tables, "learned", FIRST_TUNINGS["learned"])

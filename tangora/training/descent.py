@@ -10,7 +10,7 @@ from tangora.acoustic.hmm import PhoneHmms
 from tangora.arrays import Floats, Ints
 from tangora.frontend.network import Weights
 from tangora.parallel import Threads
-from tangora.training.examples import Examples
+from tangora.training.examples import Supply
 from tangora.training.gradients import loss_and_gradients
 from tangora.training.objective import Objective
 from tangora.training.optimiser import Optimiser
@@ -41,7 +41,7 @@ class Schedule:
 def descend(
     weights: Weights,
     optimiser: Optimiser,
-    examples: Examples,
+    examples: Supply,
     hmms: PhoneHmms,
     objective: Objective,
     schedule: Schedule,

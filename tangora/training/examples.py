@@ -1,6 +1,7 @@
 """An endless supply of training examples: stretches of aligned speech, each time changed anew."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -13,6 +14,14 @@ from tangora.training.retiming import Retimer, Variety
 
 EXAMPLE_FRAMES = 300
 _CHIME_SHARE = 0.05
+
+
+class Supply(Protocol):
+    def batch(self, n_examples: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        """Features of shape (examples, frames, inputs) and contexts of shape (examples, frames)."""
+
+    def some_contexts(self, n_examples: int) -> Ints:
+        """Labels alone, to count from: stretching and spacing change how common each is."""
 
 
 class Examples:
@@ -39,12 +48,10 @@ class Examples:
         self._surroundings = Surroundings(filterbank, self._power, np.random.default_rng(0))
 
     def batch(self, n_examples: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
-        """Features of shape (examples, frames, bands) and contexts of shape (examples, frames)."""
         features, contexts = zip(*(self._example(rng) for _ in range(n_examples)), strict=True)
         return np.stack(features), np.stack(contexts)
 
     def some_contexts(self, n_examples: int) -> Ints:
-        """Labels alone, to count from: stretching and spacing change how common each is."""
         rng = np.random.default_rng(0)
         return np.stack(
             [self._retimed(self._retimer.choose(rng), rng)[1] for _ in range(n_examples)]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from tangora.acoustic.hmm import PAUSE
-from tangora.frontend.network import Network
+from tangora.frontend.network import Network, Weights
 from tangora.model import AcousticModel
 from tangora.progress import Progress, silent
 from tangora.training.codebooks import quantized_model
 from tangora.training.corpus import Labels, Utterance, mean_spectrum
 from tangora.training.descent import Schedule, descend
-from tangora.training.examples import Examples
+from tangora.training.examples import Examples, Supply
 from tangora.training.objective import Objective
 from tangora.training.optimiser import Optimiser
 from tangora.training.retiming import Variety
@@ -55,9 +55,23 @@ def adapt(
     labeler, hmms = starter.labeler, starter.hmms
     if not isinstance(labeler.encoder, Network):
         raise TypeError("only a learned model can be adapted")
-    anchor = labeler.encoder.weights
-    weights = {name: array.copy() for name, array in anchor.items()}
     examples = Examples(utterances, labels, labeler.filterbank, recipe.variety)
+    weights = adapted_weights(labeler.encoder, hmms, examples, recipe, jobs, progress)
+    model = quantized_model(weights, hmms, labeler.filterbank, mean_spectrum(utterances), examples)
+    model.tables.bias[PAUSE] += _PAUSE_BONUS
+    return replace(model, tuning=starter.tuning)
+
+
+def adapted_weights(
+    network: Network,
+    hmms: PhoneHmms,
+    examples: Supply,
+    recipe: AdaptationRecipe,
+    jobs: int | None,
+    progress: Progress,
+) -> Weights:
+    anchor = network.weights
+    weights = {name: array.copy() for name, array in anchor.items()}
     schedule = Schedule(
         recipe.n_steps, 2, recipe.rate, recipe.decay, n_warm_up=10, cooling_share=0.9
     )
@@ -74,6 +88,4 @@ def adapt(
     )
     for _ in progress(steps, "Adapting", recipe.n_steps):
         pass
-    model = quantized_model(weights, hmms, labeler.filterbank, mean_spectrum(utterances), examples)
-    model.tables.bias[PAUSE] += _PAUSE_BONUS
-    return model
+    return weights

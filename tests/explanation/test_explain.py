@@ -11,7 +11,7 @@ from tangora.explanation import account
 from tangora.explanation.mistakes import Cause, _runs_of_errors
 from tangora.explanation.orders import shares_by_order
 from tangora.explanation.rescoring import Rescorer
-from tangora.recognition.recognizer import SETTINGS
+from tangora.model import starter_model
 
 TEXT = "thank you for your letter"
 
@@ -60,13 +60,15 @@ def test_why_the_reference_lost(recognizer, recording, reference, right, cause):
 
 def test_errors_that_a_wider_beam_mends_are_blamed_on_pruning(recognizer, recording):
     assert tangora.explain(recognizer, recording, TEXT).mistakes == []
-    narrow = replace(SETTINGS["learned"], beam=1.5, foresight=0.0)
+    narrow = replace(starter_model().tuning.search, beam=1.5, foresight=0.0)
     hasty = tangora.Recognizer(vocabulary=3000, settings=narrow)
     assert {each.cause for each in tangora.explain(hasty, recording, TEXT).mistakes} == {"pruned"}
 
 
 def test_rescoring_agrees_with_the_search(recording):
-    wide = replace(SETTINGS["learned"], beam=25, word_beam=25, lattice_beam=15, longest_step=1)
+    wide = replace(
+        starter_model().tuning.search, beam=25, word_beam=25, lattice_beam=15, longest_step=1
+    )
     # The aligner's shortest pause, and a penalty for having none that the speaker cannot lower.
     steady = replace(wide, pause_frames=3, no_pause_log_prob=-3.0)
     recognizer = tangora.Recognizer(vocabulary=1000, settings=steady)
@@ -98,7 +100,7 @@ def test_a_spelling_that_sounds_the_same_is_no_error():
 def test_an_obscene_word_is_offered_only_if_it_was_said(recording, tmp_path):
     words = [*TEXT.split(), "ledger\tL EH1 T ER0", "shit\tL EH1 T ER0"]
     (tmp_path / "words.txt").write_text("\n".join(words))
-    wide = replace(SETTINGS["learned"], beam=40, word_beam=40, lattice_beam=30)
+    wide = replace(starter_model().tuning.search, beam=40, word_beam=40, lattice_beam=30)
     recognizer = tangora.Recognizer(vocabulary=tmp_path / "words.txt", settings=wide)
     last = tangora.explain(recognizer, recording).words[-1]
     for offered in last.candidates, last.word.alternatives:
@@ -139,7 +141,7 @@ def test_silence_has_a_page_too(recognizer, tmp_path, n_samples):
 def test_a_word_with_fewer_frames_than_states_has_a_page(said, tmp_path):
     soundfile.write(tmp_path / "cut.wav", said("thank")[2400:4000], 16_000)
     (tmp_path / "words.txt").write_text("thank")
-    eager = replace(SETTINGS["learned"], word_log_prob=50.0, beam=100.0)
+    eager = replace(starter_model().tuning.search, word_log_prob=50.0, beam=100.0)
     recognizer = tangora.Recognizer(vocabulary=tmp_path / "words.txt", settings=eager)
     explanation = tangora.explain(recognizer, tmp_path / "cut.wav", "thank")
     assert -math.inf in [word.path.log_prob for word in explanation.words]

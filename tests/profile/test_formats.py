@@ -50,7 +50,7 @@ def test_an_acoustic_model_of_version_1_means_what_it_did(zoe):
     model = tangora.Recognizer("zoë").model
     power = np.abs(np.sin(np.arange(48, dtype="f4"))).reshape(6, 8)
     assert model.labeler(power).tolist() == [[3, 0], [0, 1], [1, 3], [1, 3], [0, 0], [0, 0]]
-    scores = next(model.scores(np.array([[0, 3]], "u1")))
+    scores = next(model.tables.blocks(np.array([[0, 3]], "u1")))
     np.testing.assert_allclose(scores[0, :3], [1.034, -3.886, -0.870], atol=0.02)
 
 

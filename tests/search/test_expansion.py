@@ -67,7 +67,7 @@ def test_with_room_for_every_history_each_string_has_its_exact_score(monkeypatch
     space = SearchSpace(
         [Entry(w, w, ()) for w in WORDS], PhoneHmms.monophones(), models[0], settings
     )
-    heard = Recognition(Lattice.pruned(arcs, 100), space, "learned")
+    heard = Recognition(Lattice.pruned(arcs, 100), space, (0, 1, 0, 0))
     found = Rescorer((models[1],), (0.7,)).rescore(heard).n_best(10**4)
     assert {tuple(words): score for words, score in found} == pytest.approx(exact, abs=1e-4)
 

@@ -7,14 +7,12 @@ from typing import Self
 import numpy as np
 
 from tangora.errors import TangoraError
-from tangora.language.cache import Cache
 from tangora.language.interface import LanguageModel
 from tangora.language.mixed import MixedModel
 from tangora.language.ngram import NgramModel
-from tangora.model import AcousticModel
+from tangora.recognition.rescoring.by_language import ByLanguage
 from tangora.recognition.rescoring.second_pass import SecondPass
-from tangora.recognition.rescoring.stream import RescoredStream
-from tangora.recognition.stream import Recognition, Stream
+from tangora.recognition.stream import Recognition
 from tangora.search.decoder import SearchSpace
 from tangora.text.normalise import sentences
 
@@ -49,15 +47,11 @@ class Rescorer:
 
     def rescore(self, heard: Recognition, context: str = "") -> Recognition:
         """A whole recording, as if `context` had been said before it."""
-        return self._pass(heard.space, context).finish(heard)
+        return self.second_pass(heard.space, context).finish(heard)
 
-    def stream(
-        self, model: AcousticModel, space: SearchSpace, cache: Cache, context: str, *, follow: bool
-    ) -> Stream:
-        return RescoredStream(model, space, cache, self._pass(space, context), follow=follow)
-
-    def _pass(self, space: SearchSpace, context: str) -> SecondPass:
-        return SecondPass(space, self.models, self.weights, list(sentences(context)))
+    def second_pass(self, space: SearchSpace, context: str) -> SecondPass:
+        opinion = ByLanguage(space, self.models, self.weights)
+        return SecondPass(space, [opinion], list(sentences(context)))
 
 
 def _parts(model: LanguageModel, weight: float) -> Iterator[tuple[LanguageModel, float]]:

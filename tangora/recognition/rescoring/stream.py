@@ -5,15 +5,15 @@ import math
 from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.language.cache import Cache
 from tangora.model import AcousticModel
-from tangora.recognition.confidence import WEIGHTS, confident_words, timed_word
+from tangora.recognition.confidence import confident_words, timed_words
 from tangora.recognition.rescoring.second_pass import SecondPass
-from tangora.recognition.stream import Recognition, Stream
+from tangora.recognition.stream import BeamStream, Recognition
 from tangora.search.decoder import SearchSpace
 from tangora.search.pieces import joined
 from tangora.transcript import Word
 
 
-class RescoredStream(Stream):
+class RescoredStream(BeamStream):
     """A word stays tentative until its piece of the lattice is whole: up to 20 s of speech."""
 
     def __init__(
@@ -33,13 +33,13 @@ class RescoredStream(Stream):
         if not (committed := self._decoder.commit()):
             return []
         lattice, n_words = committed
-        spans = lattice.arcs[lattice.best_words[:n_words]][["entry", "start", "end"]].tolist()
-        self._waiting += [timed_word(self._space.entries[entry], *span) for entry, *span in spans]
-        if not (pieces := self._second.push(lattice, final_frame=spans[-1][-1])):
+        arcs = lattice.arcs[lattice.best_words[:n_words]]
+        self._waiting += timed_words(arcs, self._space)
+        if not (pieces := self._second.push(lattice, final_frame=int(arcs["end"][-1]))):
             return []
         cut_seconds = pieces[-1].arcs["end"][-1] / FRAMES_PER_SECOND
         self._waiting = [word for word in self._waiting if word.end_seconds > cut_seconds]
-        return confident_words(joined(pieces), self._space, WEIGHTS[self._model.recipe])
+        return confident_words(joined(pieces), self._space, self._model.tuning.confidence)
 
     def partial(self) -> list[Word]:
         return self._waiting + super().partial()

@@ -1,0 +1,34 @@
+"""Where a speaker's own head is kept, for quality `best`.
+
+It can always be made again from the recordings, so no record names it and no export holds it. Its
+name is a hash of all that it was made from: when any of that changes, it is simply not there.
+"""
+
+import hashlib
+from pathlib import Path
+
+from tangora.best import HEAD, HeadModel
+from tangora.model import fingerprint
+from tangora.profile.store import Profile
+from tangora.whisper.files import has_best
+
+
+def head_file(profile: Profile) -> Path:
+    made_from = " ".join([fingerprint(HEAD), *sorted(profile.summary().takes)])
+    return (
+        profile.folder / f"head-{hashlib.sha256(made_from.encode()).hexdigest()[:16]}.safetensors"
+    )
+
+
+def lacks_head(profile: Profile) -> bool:
+    """Whether `best` could be had, and has yet to learn the voice in use."""
+    voice = profile.summary().voice()
+    can_learn = has_best() and voice is not None and voice.starter is not None
+    return can_learn and not head_file(profile).is_file()
+
+
+def store_head(profile: Profile, head: HeadModel, path: Path) -> None:
+    """This belongs under the lock. `path` is the `head_file` of when training began."""
+    head.save(path)
+    for stale in set(profile.folder.glob("head-*.safetensors")) - {head_file(profile)}:
+        stale.unlink()

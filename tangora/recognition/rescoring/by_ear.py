@@ -1,0 +1,72 @@
+"""The opinion of Whisper's decoder, which hears the sound as well as reading the words."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tangora.arrays import Doubles
+from tangora.best import Shares
+from tangora.document.casing import Kind, default_casing
+from tangora.search.expansion import NO_STRING, Expansion
+from tangora.search.vocabulary import Entry
+from tangora.text.commands import is_command
+from tangora.whisper.decoder import TokenTree, judge_in
+from tangora.whisper.encoder import Memory
+from tangora.whisper.files import whisper_folder
+
+_MOST_TOKENS = 160  # of all the strings of a window together; each costs about half a millisecond
+_WORST = -16.0  # log probability of a word; also of those too far behind to be asked about
+# Whisper writes a command as its mark, and has never seen the user's own words.
+_WORST_EXPECTED = -2.5
+
+
+@dataclass(frozen=True)
+class ByEar:
+    """For one window. `hints` are spellings that the user has said to expect."""
+
+    entries: Sequence[Entry]
+    hints: Collection[str]
+    shares: Shares
+    memory: Memory
+
+    def gains(self, expansion: Expansion, history: list[Entry]) -> Doubles:
+        judge, tree = judge_in(whisper_folder()), TokenTree()
+        nodes, floors = {0: 0}, np.full(len(expansion.strings), _WORST)
+
+        def node_of(string: int) -> int:
+            if string not in nodes:
+                earlier, number = expansion.strings[string]
+                tokens = judge.tokens(_spelling(self.entries[number])) if number >= 0 else []
+                nodes[string] = tree.extend(node_of(earlier), tokens)
+                if number >= 0 and self._is_expected(self.entries[number]):
+                    floors[string] = _WORST_EXPECTED
+            return nodes[string]
+
+        for string in np.argsort(expansion.deficits, kind="stable").tolist():
+            if len(tree) < _MOST_TOKENS or expansion.deficits[string] == 0:
+                node_of(string)
+
+        totals, ends = judge.score(tree, self.memory)
+        own, endings = np.full((2, len(expansion.strings)), _WORST)
+        for string, node in nodes.items():
+            earlier, number = expansion.strings[string]
+            score = max(totals[node] - totals[nodes.get(earlier, 0)], floors[string])
+            own[string] = score + self.shares.word * (number >= 0)
+            endings[string] = max(ends[node], _WORST)
+        arcs, said = expansion.arcs, expansion.string_of_arc
+        gains = np.where(said == NO_STRING, 0, own[said])
+        gains += (arcs["target"] == arcs["target"][-1]) * endings[expansion.string_before_arc]
+        weighted: Doubles = self.shares.decoder * gains
+        return weighted
+
+    def _is_expected(self, entry: Entry) -> bool:
+        is_own = bool(entry.written) or entry.log_prob > 0 or entry.spoken in self.hints
+        return is_own or is_command(entry.token)
+
+
+def _spelling(entry: Entry) -> str:
+    if entry.written and entry.written.replace("'", "").isalpha():
+        return entry.written
+    form, kind = default_casing().look_up(entry.spoken)
+    return form if kind is Kind.NAME else entry.spoken

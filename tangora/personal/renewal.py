@@ -11,6 +11,7 @@ from tangora.personal.speakers import has_other_starter
 from tangora.profile.heads import lacks_head
 from tangora.profile.store import Profile
 from tangora.progress import Progress, silent
+from tangora.recognition.recognizer import Recognizer as Recognizer
 
 # A voice whose recordings have been lost must not give way to one made from the few that are left.
 _LEAST_SHARE_USABLE = 0.9

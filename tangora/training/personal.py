@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from tangora.acoustic.hmm import PAUSE
+from tangora.acoustic.hmm import PAUSE, PhoneHmms
 from tangora.frontend.network import Network, Weights
 from tangora.model import AcousticModel
 from tangora.progress import Progress, silent

@@ -6,12 +6,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+import filelock
 import huggingface_hub
 import safetensors.numpy
 
 from tangora.errors import TangoraError
 from tangora.progress import Progress, silent
-from tangora.storage import clear_scratch, locked, scratch_in, write_atomically, writing
+from tangora.storage import clear_scratch, scratch_in, write_atomically, writing
 from tangora.whisper.files import DECODER, ENCODER, TOKENIZER, whisper_folder
 from tangora.whisper.graphs import decoder_graph, encoder_graph
 
@@ -36,8 +37,8 @@ _FILES = (
 
 def install_whisper(source: Path | None = None, progress: Progress = silent) -> None:
     """From the model hub, or from a folder that has the repository's files."""
-    folder, busy = whisper_folder(), "Whisper is being downloaded already"
-    with locked(folder, folder.parent, 0, busy), writing(folder), ExitStack() as stack:
+    folder = whisper_folder()
+    with writing(folder), filelock.FileLock(f"{folder}.lock"), ExitStack() as stack:
         clear_scratch(folder)
         if not source:
             source = stack.enter_context(scratch_in(folder))

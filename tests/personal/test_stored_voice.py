@@ -46,6 +46,16 @@ def is_outdated(model):
     return model.tables.bias.mean() > 500
 
 
+def renewed_model():
+    tangora.renew_voice("anna")
+    return tangora.Recognizer("anna").model
+
+
+def test_a_recognizer_only_loads(outdated):
+    assert is_outdated(tangora.Recognizer("anna").model)
+    assert tangora.has_other_starter("anna")
+
+
 def test_a_text_may_be_saved_as_people_do(takes):
     written = "Thank\xa0you for your letter of “March 12th” period\r\n\r\n"
     (takes / "1.txt").write_text(written, "utf-8-sig")
@@ -58,7 +68,7 @@ def test_a_voice_from_another_starter_is_made_again(run, outdated, sample, way):
     assert "another release's starter" in run("speakers", "show", "anna").stderr
     match way:
         case "python":
-            assert not is_outdated(tangora.Recognizer("anna").model)
+            assert not is_outdated(renewed_model())
         case "transcribe":
             assert "Thank you" in run("transcribe", sample, "--speaker", "anna").stdout
         case "enroll":
@@ -72,21 +82,21 @@ def test_a_voice_from_another_starter_is_made_again(run, outdated, sample, way):
 
 def test_a_voice_that_has_lost_recordings_stays_and_is_tried_once(outdated, caplog, monkeypatch):
     (outdated.recordings / f"{outdated.voice().takes[2]}.flac").unlink()
-    assert is_outdated(tangora.Recognizer("anna").model)
+    assert is_outdated(renewed_model())
     assert "anna's earlier model stays in use" in caplog.text
     assert "flac: No such file" in caplog.text
 
     monkeypatch.setattr(renewal, "_put_off", set())  # as in the next command
     monkeypatch.setattr(enrolment, "enroll", lambda *_, **__: pytest.fail("it was tried again"))
-    assert is_outdated(tangora.Recognizer("anna").model)
+    assert is_outdated(renewed_model())
 
 
 def test_a_voice_that_cannot_be_written_now_is_made_again_later(outdated, monkeypatch):
     monkeypatch.setattr(store, "_LOCK_SECONDS", 0)
     with outdated.locked():
-        assert is_outdated(tangora.Recognizer("anna").model)
+        assert is_outdated(renewed_model())
     monkeypatch.setattr(renewal, "_put_off", set())
-    assert not is_outdated(tangora.Recognizer("anna").model)
+    assert not is_outdated(renewed_model())
 
 
 def test_recordings_paired_with_each_others_texts_are_each_named(run, takes, short_script):

@@ -99,7 +99,9 @@ class Teaching:
         self._save()
         with torch.no_grad():
             samples = [self._vectors(self._on_device(batches[step])) for step in range(2, 6)]
-        for weights, parts in zip((self._head, self._pupil), zip(*samples, strict=True)):
+        for weights, parts in zip(
+            (self._head, self._pupil), zip(*samples, strict=True), strict=True
+        ):
             arrays = {name: each.detach().cpu().numpy() for name, each in weights.items()}
             yield arrays, torch.cat(parts)[::4].cpu().numpy()
 

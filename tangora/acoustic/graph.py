@@ -61,7 +61,10 @@ FAULTLESS = Slips()
 _Exits = list[tuple[int, float]]  # nodes that a path may come from, and the cost of doing so
 
 
-def text_graph(text: Pronunciations, hmms: PhoneHmms, slips: Slips = FAULTLESS) -> Graph:
+def text_graph(
+    text: Pronunciations, hmms: PhoneHmms, slips: Slips = FAULTLESS, *, acoustic_scale: float = 1.0
+) -> Graph:
+    """Variants keep their full weights once a path's score is multiplied by `acoustic_scale`."""
     builder = _Builder(hmms)
     pause = Chain(*np.full((2, STATES_PER_PHONE), PAUSE, np.int32))
     unknown = Chain(*np.full((2, 2 * STATES_PER_PHONE), UNKNOWN, np.int32))
@@ -75,9 +78,12 @@ def text_graph(text: Pronunciations, hmms: PhoneHmms, slips: Slips = FAULTLESS) 
 
     exits = between_words([(START, 0.0)])
     for place, baseforms in enumerate(text):
-        chains = [hmms.chain(baseform) for baseform in baseforms] or [unknown]
-        entries = _weighted(exits, -math.log(len(chains)))
-        said = between_words([e for chain in chains for e in builder.chain(chain, place, entries)])
+        variants = hmms.accent.variants(baseforms)
+        chains = [(hmms.chain(form), weight) for form, weight in variants.items()] or [(unknown, 0)]
+        entries, ends = _weighted(exits, -math.log(len(chains))), []
+        for chain, log_weight in chains:
+            ends += _weighted(builder.chain(chain, place, entries), log_weight / acoustic_scale)
+        said = between_words(ends)
         skipped = [e for e in _weighted(exits, slips.skip) if e[1] > _MOST_SKIPPED * slips.skip]
         exits = said + skipped
     return builder.finish(exits, slips.unknown_shortfall)

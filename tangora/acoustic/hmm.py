@@ -5,8 +5,8 @@ one, so contexts that sound alike are tied to one *state*, which has an output t
 probability of staying. Words are spoken apart, so a word's outer neighbours are silence.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from tangora.arrays import Floats, Ints, Longs
 from tangora.compiled import kernel
+from tangora.lexicon.accent import Accent
+from tangora.lexicon.dictionary import NEXT_WORD
 from tangora.lexicon.phones import PHONES, SILENCE, Baseform, base_phone
 
 STATES_PER_PHONE = 3
@@ -23,6 +25,8 @@ CONTEXT_SHAPE = (N_PHONES, N_PHONES, N_PHONES, STATES_PER_PHONE)  # left, phone,
 PAUSE = 0  # both the context and the state of silence
 UNKNOWN = -1  # the context and the state of a sound that belongs to no known word
 
+Spans = tuple[NDArray[np.int16], Longs, Longs]  # states, and where each HMM starts and ends
+
 
 class Chain(NamedTuple):
     """The HMM of one baseform: the context and the state of each node."""
@@ -31,12 +35,26 @@ class Chain(NamedTuple):
     states: Ints
 
 
+class Chains(NamedTuple):
+    """Many HMMs. Number n is ``states[starts[n] : ends[n]]``, a way to say word ``owners[n]``."""
+
+    states: NDArray[np.int16]
+    starts: Longs
+    ends: Longs
+    owners: Longs
+    log_weights: Floats
+
+
 @dataclass(frozen=True)
 class PhoneHmms:
-    """`tying` maps each context, a flat index into CONTEXT_SHAPE, to its state."""
+    """`tying` maps each context, a flat index into CONTEXT_SHAPE, to its state.
+
+    A word has a chain for each variant that `accent` makes of its baseforms.
+    """
 
     tying: NDArray[np.int16]
     stay_probs: Floats
+    accent: Accent = field(default_factory=Accent, kw_only=True)
 
     @classmethod
     def monophones(cls) -> "PhoneHmms":
@@ -63,16 +81,23 @@ class PhoneHmms:
         contexts = contexts_of(baseform)
         return Chain(contexts, self.tying[contexts].astype(np.int32))
 
-    def chains(self, baseforms: Sequence[Baseform]) -> tuple[NDArray[np.int16], Longs]:
-        """Each baseform's states, counted from 1, in a row padded with 0; and how many they are."""
-        lengths = STATES_PER_PHONE * np.array([len(baseform) for baseform in baseforms])
-        gap = bytes([SILENCE])
-        states = self.tying[contexts_of(gap.join(baseforms) + gap)] + 1
-        rows = np.zeros((len(baseforms), lengths.max() + STATES_PER_PHONE), np.int16)
-        places = np.arange(rows.shape[1], dtype=np.int16)
-        rows[places < lengths[:, None] + STATES_PER_PHONE] = states
-        rows[np.arange(len(rows))[:, None], lengths[:, None] + np.arange(STATES_PER_PHONE)] = 0
-        return rows, lengths
+    def chains(self, words: Iterable[bytes]) -> Chains:
+        """The HMMs of words, each given as its baseforms joined by NEXT_BASEFORM."""
+        packed = np.frombuffer(NEXT_WORD.join([*words, b""]), np.uint8)
+        ends_word = packed[packed >= N_PHONES] == ord(NEXT_WORD)
+        phones, sources, log_weights = self.accent.rewrite(packed)
+        gaps = np.flatnonzero(phones >= N_PHONES)
+        starts = np.append(0, gaps[:-1] + 1)
+        said = starts < gaps  # a word may have no baseform
+        spaced = phones.copy()
+        spaced[gaps] = SILENCE
+        owners = (ends_word.cumsum() - ends_word)[sources[said]]
+        spans = self._spell(spaced.tobytes(), starts[said], gaps[said])
+        return Chains(*spans, owners, log_weights[said])
+
+    def _spell(self, phones: bytes, starts: Longs, ends: Longs) -> Spans:
+        """Turn spans of phones, which have silence between them, into spans of states."""
+        return self.tying[contexts_of(phones)], STATES_PER_PHONE * starts, STATES_PER_PHONE * ends
 
 
 def contexts_of(baseform: Baseform) -> Ints:

@@ -4,13 +4,13 @@ A word that the speaker was heard to say has a string of its own. Any other is s
 the strings of its contexts. In a fenonic model the states are fenones, one for each symbol.
 """
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tangora.acoustic.hmm import Chain, PhoneHmms, contexts_of
+from tangora.acoustic.hmm import Chain, PhoneHmms, Spans, contexts_of
 from tangora.arrays import Ints, Longs
 from tangora.lexicon.phones import Baseform
 from tangora.storage import Arrays
@@ -35,8 +35,10 @@ class StoredHmms(PhoneHmms):
         lengths = [len(self.strings[number]) for number in self.tying[contexts]]
         return Chain(np.repeat(contexts, lengths), states)
 
-    def chains(self, baseforms: Sequence[Baseform]) -> tuple[NDArray[np.int16], Longs]:
-        return padded_chains([self._string(baseform) for baseform in baseforms])
+    def _spell(self, phones: bytes, starts: Longs, ends: Longs) -> Spans:
+        strings = [self._string(phones[start:end]) for start, end in zip(starts, ends, strict=True)]
+        bounds = np.cumsum([0, *map(len, strings)])
+        return np.fromiter(itertools.chain(*strings), np.int16), bounds[:-1], bounds[1:]
 
     def states_within(self, contexts: Ints) -> Ints:
         tied = np.unique(self.tying[contexts])
@@ -65,11 +67,3 @@ class StoredHmms(PhoneHmms):
         )
         by_baseform = dict(zip(map(bytes, words), heard, strict=True))
         return cls(arrays["tying"], arrays["stay_probs"], strings, by_baseform)
-
-
-def padded_chains(strings: Sequence[Sequence[int]]) -> tuple[NDArray[np.int16], Longs]:
-    """In the form that `PhoneHmms.chains` gives."""
-    lengths = np.array([len(string) for string in strings])
-    rows = np.zeros((len(strings), lengths.max()), np.int16)
-    rows[np.arange(rows.shape[1]) < lengths[:, None]] = [s + 1 for each in strings for s in each]
-    return rows, lengths

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tangora.acoustic.hmm import PAUSE
+from tangora.acoustic.hmm import PAUSE, Chains
 from tangora.arrays import Doubles, Floats, Ints, Longs
 from tangora.compiled import kernel
 from tangora.search.decoder import SearchSpace
+from tangora.search.vocabulary import Vocabulary
 
 _LEAST_LOG_PROB = -80.0  # single precision holds no less
 
@@ -34,8 +35,8 @@ class _Words(NamedTuple):
     """Entry e has the chains from `first_chains[e]` up to `first_chains[e + 1]`."""
 
     first_chains: Longs
-    chains: NDArray[np.int16]
-    lengths: Longs
+    chains: Chains
+    log_weights: Doubles  # in the units of unscaled acoustic scores
     stay_probs: Floats
 
 
@@ -43,10 +44,10 @@ class DetailedMatch:
     """As in the beam search, a pause costs only its outputs, and a word's best baseform counts."""
 
     def __init__(self, space: SearchSpace) -> None:
-        baseforms = [entry.baseforms for entry in space.entries]
-        chains, lengths = space.hmms.chains([each for own in baseforms for each in own])
-        first_chains = np.cumsum([0, *map(len, baseforms)])
-        self._words = _Words(first_chains, chains - np.int16(1), lengths, space.hmms.stay_probs)
+        chains = space.hmms.chains(Vocabulary.of(space.entries).all_sounds)
+        first_chains = np.searchsorted(chains.owners, np.arange(len(space.entries) + 1))
+        log_weights = chains.log_weights.astype(np.float64) / space.settings.acoustic_scale
+        self._words = _Words(first_chains, chains, log_weights, space.hmms.stay_probs)
 
     def __call__(self, entries: Ints, stretch: Stretch) -> Doubles:
         """The log probability of the stretch for each entry, summed over all its paths."""
@@ -67,11 +68,12 @@ def _match(
 ) -> tuple[Doubles, Longs]:
     silence = np.concatenate((np.zeros(1), np.cumsum(np.log(probs[:, PAUSE].astype(np.float64)))))
     log_probs, ends = np.full(len(entries), -np.inf), np.zeros(len(entries), np.int64)
+    chains = words.chains
     for i, entry in enumerate(entries):
         for chain in range(words.first_chains[entry], words.first_chains[entry + 1]):
-            states = words.chains[chain, : words.lengths[chain]][::direction].copy()
+            states = chains.states[chains.starts[chain] : chains.ends[chain]][::direction].copy()
             said = _forward(states, words.stay_probs, probs[: len(probs) - trail], lead)
-            whole = said + silence[-1] - silence[: len(said)]
+            whole = said + silence[-1] - silence[: len(said)] + words.log_weights[chain]
             end = whole.argmax()
             if whole[end] > -np.inf:
                 log_prob = whole[end] + math.log(np.exp(whole - whole[end]).sum())

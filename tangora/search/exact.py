@@ -14,7 +14,7 @@ _Best = dict[int, Hypothesis]  # by the language model's state
 
 def exact_search(space: SearchSpace, scores: Floats) -> Hypothesis:
     """The best string of entries for log-likelihoods of shape (frames, states)."""
-    settings, language, n_frames = space.settings, space.language, len(scores)
+    settings, language, hmms, n_frames = space.settings, space.language, space.hmms, len(scores)
     scale, scores = settings.acoustic_scale, scores - scores.max(axis=1, keepdims=True)
     silence = scale * np.concatenate([[0], np.cumsum(scores[:, PAUSE], dtype=np.float64)])
     # The best paths whose last word has ended, and whose next may begin, after so many frames.
@@ -31,13 +31,14 @@ def exact_search(space: SearchSpace, scores: Floats) -> Hypothesis:
                 _offer(ready[later], state, path, silence[later] - silence[t])
         for number, entry in enumerate(space.entries):
             word = language.ids.get(entry.token, language.ids[UNKNOWN])
-            sounds = np.max([_match(b, space.hmms, scores[t:]) for b in entry.baseforms], axis=0)
+            variants = hmms.accent.variants(entry.baseforms).items()
+            matches = [scale * _match(form, hmms, scores[t:]) + weight for form, weight in variants]
             for state, path in ready[t].items():
                 log_prob, following = language.score(state, word)
                 log_prob += entry.log_prob + settings.word_log_prob
                 longer = Hypothesis((*path.entries, number), path.log_prob + log_prob)
-                for end, sound in enumerate(sounds, t + 1):
-                    _offer(ended[end], following, longer, scale * sound)
+                for end, sound in enumerate(np.max(matches, axis=0), t + 1):
+                    _offer(ended[end], following, longer, sound)
 
     final = {language.start: Hypothesis((), silence[-1])}
     for t, paths in enumerate(ended):

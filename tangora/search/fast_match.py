@@ -10,13 +10,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tangora.acoustic.hmm import CONTEXT_SHAPE, N_PHONES, PhoneHmms
-from tangora.acoustic.stored import padded_chains
+from tangora.acoustic.hmm import CONTEXT_SHAPE, N_PHONES, PhoneHmms, Spans
 from tangora.arrays import Doubles, Floats, Ints, Longs
 from tangora.compiled import kernel, vector_kernel
-from tangora.lexicon.phones import SILENCE, Baseform
+from tangora.lexicon.phones import SILENCE
 from tangora.search.decoder import SearchSpace
 from tangora.search.tree import WAITING, PrefixTree
 
@@ -33,15 +31,16 @@ class Candidates(NamedTuple):
 
 @dataclass(frozen=True)
 class _OneStatePhones(PhoneHmms):
-    def chains(self, baseforms: Sequence[Baseform]) -> tuple[NDArray[np.int16], Longs]:
-        return padded_chains(baseforms)
+    def _spell(self, phones: bytes, starts: Longs, ends: Longs) -> Spans:
+        return np.frombuffer(phones, np.uint8).astype(np.int16), starts, ends
 
 
 class FastMatch:
     """It never changes, so threads may share it."""
 
     def __init__(self, space: SearchSpace, beam: float) -> None:
-        phones = _OneStatePhones(space.hmms.tying, np.full(N_PHONES, 0.5, np.float32))
+        stay_probs = np.full(N_PHONES, 0.5, np.float32)
+        phones = _OneStatePhones(space.hmms.tying, stay_probs, accent=space.hmms.accent)
         self._tree = replace(space, hmms=phones).tree
         contexts = np.arange(len(space.hmms.tying), dtype=np.int32).reshape(CONTEXT_SHAPE)
         states = [space.hmms.states_within(contexts[:, phone].ravel()) for phone in range(N_PHONES)]

@@ -8,15 +8,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tangora.acoustic.hmm import N_PHONES, PAUSE, STATES_PER_PHONE, PhoneHmms, contexts_of
+from tangora.acoustic.hmm import PAUSE, Chains, PhoneHmms
 from tangora.arrays import Floats, Longs, Records
 from tangora.compiled import inline_kernel, kernel, lean_kernel
 from tangora.language.ngram import NgramModel
 from tangora.language.tokens import number
-from tangora.lexicon.dictionary import NEXT_BASEFORM, NEXT_WORD
-from tangora.lexicon.phones import SILENCE
 from tangora.search.settings import SearchSettings
 from tangora.search.vocabulary import Entry, Vocabulary
 
@@ -39,7 +36,7 @@ NODE = np.dtype([
 ENDING = np.dtype([
     ("entry", np.int32),
     ("word", np.int32),
-    ("lift", np.float32),  # the entry's own log probability, which comes before the cache
+    ("lift", np.float32),  # the entry's and the variant's log weight, before the cache
 ], align=True)  # fmt: skip
 
 
@@ -60,12 +57,13 @@ def build_tree(
     entries: Sequence[Entry], hmms: PhoneHmms, language: NgramModel, settings: SearchSettings
 ) -> PrefixTree:
     vocabulary = Vocabulary.of(entries)
-    owners, chains = _chains(vocabulary, hmms)
+    chains = hmms.chains(vocabulary.all_sounds)
+    owners = chains.owners
     endings = np.empty(len(owners), ENDING)
     endings["entry"] = owners
     endings["word"] = number(vocabulary.tokens, language.ids)[owners]
     lifts = [entry.log_prob for entry in vocabulary.others]
-    endings["lift"] = np.append(np.zeros(len(vocabulary.words)), lifts)[owners]
+    endings["lift"] = np.append(np.zeros(len(vocabulary.words)), lifts)[owners] + chains.log_weights
     unigrams = _expected_log_probs(language)[endings["word"]] + endings["lift"]
 
     first_spoken = 1 + settings.pause_frames
@@ -93,31 +91,9 @@ def _expected_log_probs(language: NgramModel) -> Floats:
     return capped.clip(_LEAST_LOG_PROB)
 
 
-class _Chains(NamedTuple):
-    """The HMM of baseform ``b`` is ``states[starts[b] : ends[b]]``."""
-
-    states: NDArray[np.int16]
-    starts: Longs
-    ends: Longs
-
-
-def _chains(vocabulary: Vocabulary, hmms: PhoneHmms) -> tuple[Longs, _Chains]:
-    """The entry of each baseform, and its states."""
-    spoken = [entry.baseforms for entry in vocabulary.others]
-    sounds = [*vocabulary.sounds, *map(NEXT_BASEFORM.join, spoken), b""]
-    phones = np.frombuffer(NEXT_WORD.join(sounds), np.uint8).copy()
-    gaps = np.flatnonzero(phones >= N_PHONES)
-    ends_entry = phones[gaps] == ord(NEXT_WORD)
-    phones[gaps] = SILENCE
-    states = hmms.tying[contexts_of(phones.tobytes())]
-    starts, ends = STATES_PER_PHONE * np.append(0, gaps[:-1] + 1), STATES_PER_PHONE * gaps
-    said = starts < ends  # an entry may have no baseform
-    return (ends_entry.cumsum() - ends_entry)[said], _Chains(states, starts[said], ends[said])
-
-
 @kernel
 def _grow(
-    nodes: Records, n_nodes: int, chains: _Chains, order: Longs, unigrams: Floats, n_states: int
+    nodes: Records, n_nodes: int, chains: Chains, order: Longs, unigrams: Floats, n_states: int
 ) -> int:
     """Hang the chains below the root, with each node's children side by side.
 
@@ -155,7 +131,7 @@ def _grow(
 
 @lean_kernel
 def _group(
-    order: Longs, chains: _Chains, depth: int, places: Longs, found: Longs, spare: Longs
+    order: Longs, chains: Chains, depth: int, places: Longs, found: Longs, spare: Longs
 ) -> None:
     """A stable counting sort by the state at `depth`, ended chains first. `places` stays zero."""
     found[0], n_found = _ENDED, 1
@@ -179,6 +155,6 @@ def _group(
 
 
 @inline_kernel
-def _state(chains: _Chains, chain: int, depth: int) -> int:
+def _state(chains: Chains, chain: int, depth: int) -> int:
     place = chains.starts[chain] + depth
     return int(chains.states[place]) if place < chains.ends[chain] else _ENDED

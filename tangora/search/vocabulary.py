@@ -58,6 +58,11 @@ class Vocabulary(Sequence[Entry]):
     def tokens(self) -> list[str]:
         return [*self.words, *(entry.token for entry in self.others)]
 
+    @property
+    def all_sounds(self) -> list[bytes]:
+        """Like `sounds`, for every entry."""
+        return [*self.sounds, *(NEXT_BASEFORM.join(entry.baseforms) for entry in self.others)]
+
     @cached_property
     def numbers(self) -> dict[str, int]:
         """The last entry for each token."""

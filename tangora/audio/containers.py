@@ -87,7 +87,7 @@ def _played(opened: "InputContainer", track: "AudioStream") -> Iterator[tuple[in
     for packet in opened.demux():
         if packet.pts is not None and packet.time_base:
             latest = max(latest, float((packet.pts + (packet.duration or 0)) * packet.time_base))
-        if packet.stream.index != track.index:
+        if packet.stream_index != track.index:
             continue
         try:
             frames = track.decode(packet)
@@ -96,8 +96,8 @@ def _played(opened: "InputContainer", track: "AudioStream") -> Iterator[tuple[in
             continue
         for frame in frames:
             rate = frame.sample_rate
-            is_timed = kind in _TIMESTAMPED and frame.pts is not None
-            gap = frame.time - origin - seconds if is_timed else 0
+            time = frame.time if kind in _TIMESTAMPED else None
+            gap = 0 if time is None else time - origin - seconds
             if abs(gap) >= _LONGEST_GAP_SECONDS or gap < -_SHORTEST_GAP_SECONDS:
                 origin += gap
             elif gap > (_SHORTEST_GAP_SECONDS if seconds else 0):

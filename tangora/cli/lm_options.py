@@ -47,7 +47,7 @@ output_option = click.option(
     "--output",
     type=PATH,
     required=True,
-    help="Written as ARPA if it ends in .arpa, .lm, .gz or .xz.",
+    help="Written as ARPA if it ends in .arpa, .lm, .gz, .xz or .bz2.",
 )
 vocabulary_option = click.option(
     "--vocabulary", metavar="FILE|N", help="A word list, or the N commonest words."

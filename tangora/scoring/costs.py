@@ -111,7 +111,7 @@ def _step(bits: np.uint64, match: np.uint64, carry: np.uint64) -> tuple[np.uint6
 @kernel
 def _costs(limbs: _Limbs, gaps: int, score: int) -> NDArray[np.int64]:
     costs = np.empty(len(limbs) * _WORDS_IN_LIMB + 1, np.int64)
-    cost = costs[0] = gaps - 2 * score
+    cost = costs[0] = np.int64(gaps - 2 * score)
     for limb, bits in enumerate(limbs):
         for place in range(_WORDS_IN_LIMB):
             rises = ~np.int64(bits) >> 3 * place

@@ -27,9 +27,11 @@ def error_interval(
         word = word if pair.reference is None else pair.reference
         errors[word] += not pair.correct
 
-    n_errors, n_words = np.array(list(errors.values())), np.array(list(occurrences.values()))
-    random = np.random.default_rng(seed)
-    draws = (random.integers(len(n_words), size=len(n_words)) for _ in range(n_resamples))
-    rates = [n_errors[drawn].sum() / n_words[drawn].sum() for drawn in draws]
+    # Most words are alike in their counts, so it is enough to draw how many of each sort come up.
+    sorts = Counter(zip(errors.values(), occurrences.values(), strict=True))
+    shares = np.array(list(sorts.values())) / len(occurrences)
+    draws = np.random.default_rng(seed).multinomial(len(occurrences), shares, n_resamples)
+    n_errors, n_words = (draws @ np.array(list(sorts))).T
+    rates = n_errors / n_words
     low, high = np.percentile(rates, [2.5, 97.5])
     return float(low), float(high)

@@ -6,15 +6,16 @@ Elements are known by their local names, which Word's Strict and usual forms sha
 import io
 import posixpath
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TypeAlias
 from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
 
 from tangora.errors import TangoraError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 # Gives an element's text, and appends its text boxes and notes to a list.
 _Reader = Callable[[Element, list[Element]], str]
 
@@ -72,7 +73,7 @@ def _word_parts(archive: ZipFile, aloud: bool) -> Iterator[Element]:
 def _related(archive: ZipFile, part: str, kinds: tuple[str, ...]) -> list[str]:
     folder, name = posixpath.split(part)
     listing = posixpath.join(folder, "_rels", f"{name}.rels")
-    links = _parsed(archive, listing) if listing in archive.namelist() else ()
+    links: Iterable[Element] = _parsed(archive, listing) if listing in archive.namelist() else []
     targets = (link.get("Target", "") for link in links if link.get("Type", "").endswith(kinds))
     return [posixpath.normpath(posixpath.join(folder, each)).lstrip("/") for each in targets]
 

@@ -75,7 +75,9 @@ class Cluster(Executor):
             # Dask is shown only bytes and the standard library. It would search anything else for
             # tasks, and a worker that cannot import what is in a message dies without a word.
             futures = (self.submit(operator.call, shared, pickle.dumps(chunk)) for chunk in chunks)
-            for results in in_order(futures, self._count_threads, self._result):
+            for results, messages in in_order(futures, self._count_threads, self._result):
+                for message in messages:
+                    _log.warning("%s", message)
                 yield from results
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -120,6 +122,19 @@ class Cluster(Executor):
             raise TangoraError(f"a worker lacks {error.name}; install it there") from None
 
 
+class _Warnings(logging.Handler):
+    """Those of the thread that made it."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._thread = threading.get_ident()
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            self.messages.append(record.getMessage())
+
+
 class _Parcel:
     """A pickled function, which is opened once on each worker that it reaches."""
 
@@ -130,9 +145,14 @@ class _Parcel:
     def __reduce__(self) -> tuple[object, ...]:
         return _Parcel, (self._content, self._release)
 
-    def __call__(self, chunk: bytes) -> list[object]:
-        function = self._open()
-        return [function(*arguments) for arguments in pickle.loads(chunk)]
+    def __call__(self, chunk: bytes) -> tuple[list[object], list[str]]:
+        """The results, and the warnings that the user must see, as of a recording cut off."""
+        function, heard = self._open(), _Warnings()
+        logging.getLogger("tangora").addHandler(heard)
+        try:
+            return [function(*arguments) for arguments in pickle.loads(chunk)], heard.messages
+        finally:
+            logging.getLogger("tangora").removeHandler(heard)
 
     def _open(self) -> Callable[..., object]:
         with self._lock:

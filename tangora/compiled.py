@@ -5,13 +5,15 @@ import logging
 import sys
 import threading
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
 from numba.extending import intrinsic
+
+from tangora.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -50,11 +52,10 @@ _spare_scipy()
 
 
 def _compile(function: Function, **options: object) -> Function:
-    jit = partial(numba.njit, nogil=True, error_model="numpy", **options)
-    try:
-        return cast(Function, jit(cache=True)(function))
-    except RuntimeError:  # numba found no folder that it may write its cache to
-        return cast(Function, jit()(function))
+    compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
+    with suppress(RuntimeError):  # numba found no folder that it may write its cache to
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:

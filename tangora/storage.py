@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+import sys
 import tempfile
+import time
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 import safetensors
@@ -17,18 +19,23 @@ from numpy.typing import NDArray
 
 from tangora.errors import TangoraError
 
+Result = TypeVar("Result")
 Arrays = dict[str, NDArray[Any]]
 
 NEWER_FORMAT = "written by a newer release of tangora; please upgrade"
 
 _SCRATCH = ".writing-"
+# Windows will not replace a file that anyone has open, nor open one that is being replaced.
+_PATIENCE_SECONDS = 5 if sys.platform == "win32" else 0
 
 
 def read_text(path: Path) -> str:
     """A file that tangora wrote, so anything but UTF-8 is damage. `textfiles` reads users' own."""
     try:
         with suppress(UnicodeDecodeError):
-            if "\0" not in (text := path.read_text("utf-8-sig")):  # what a power cut leaves
+            if "\0" not in (
+                text := patiently(lambda: path.read_text("utf-8-sig"))
+            ):  # what a power cut leaves
                 return text
     except OSError as error:
         raise TangoraError(f"{path}: {error.strerror or error}") from None
@@ -54,7 +61,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             with os.fdopen(descriptor, "wb") as file:
                 yield file
                 file.flush()
-                os.fsync(descriptor)
+                sync(descriptor)
             if path.is_file():
                 shutil.copymode(path, draft)
             move_into_place(Path(draft), path)
@@ -85,13 +92,34 @@ def clear_scratch(folder: Path) -> None:
 
 def move_into_place(source: Path, target: Path) -> None:
     """Rename, and wait for the disk, so that a power cut cannot keep a later step without it."""
-    source.replace(target)
+    patiently(lambda: source.replace(target))
     with suppress(OSError):  # Windows and some network drives cannot sync a folder
         descriptor = os.open(target.parent, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def sync(descriptor: int) -> None:
+    """Wait for the disk. On macOS, `fsync` would leave what was written in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # some file systems lack it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def patiently(action: Callable[[], Result]) -> Result:
+    """Wait out a reader, a virus scanner or an indexer that has a file open on Windows."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.002)
+    return action()
 
 
 def save_arrays(

@@ -79,6 +79,14 @@ def test_a_batch_gives_the_same_files_and_names_a_bad_one(run, tmp_path, batch, 
     assert "3.wav: not readable as audio" in there.stderr
 
 
+def test_a_workers_warning_reaches_the_user(batch, address, caplog):
+    (batch / "3.wav").write_bytes((batch / "3.wav").read_bytes()[:20_000])
+    recognizer, recordings = tangora.Recognizer(vocabulary=300), tangora.find_recordings([batch])
+    list(tangora.transcribe_all(recognizer, recordings, scheduler=address))
+    relayed = [each.getMessage() for each in caplog.records if each.name == "tangora.cluster"]
+    assert sum("3.wav: cut off" in message for message in relayed) == 1
+
+
 def test_a_worker_that_dies_loses_no_file(batch):
     recognizer, recordings = tangora.Recognizer(vocabulary=300), tangora.find_recordings([batch])
     expected = list(tangora.transcribe_all(recognizer, recordings))

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import io
+import os
 import sys
 from typing import Any
 
@@ -21,6 +23,17 @@ from tangora.errors import TangoraError
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        for stream in sys.stdout, sys.stderr:
+            # Windows would write a file or a pipe in its old code page, which lacks most names.
+            if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+        try:
+            return super().main(*args, **options)
+        except OSError as error:  # one that names no file
+            _check_standard_output()
+            sys.exit(f"Error: {error.strerror or error}")
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -58,6 +71,15 @@ def main() -> None:
     # Start-up makes many objects that last until exit, and searching them is a quarter of its time.
     gc.set_threshold(200_000)
     atexit.register(_skip_last_collection)
+
+
+def _check_standard_output() -> None:
+    """What cannot be written is discarded, or Python would try it again at exit and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(f"Error: cannot write to standard output: {error.strerror}")
 
 
 def _skip_last_collection() -> None:

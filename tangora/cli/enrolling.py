@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import tangora
+from tangora.cli.outputs import force_option, own_outputs
 from tangora.cli.prompting import device_option, record_script
 from tangora.cli.terminal import PATH, bar, jobs_option, note, scheduler_option
 
@@ -76,6 +77,7 @@ def enroll(
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
+@force_option
 @click.option("--work", type=PATH, help="A folder to resume from.  [default: OUTPUT.work]")
 @click.option("--steps", type=click.IntRange(min=20), help="96 s of speech each.  [default: 14000]")
 @click.option("--states", type=click.IntRange(118, 30_000), default=1024, show_default=True)
@@ -85,6 +87,7 @@ def enroll(
 def train(
     paths: tuple[Path, ...],
     output: Path,
+    force: bool,
     work: Path | None,
     steps: int | None,
     states: int,
@@ -98,6 +101,9 @@ def train(
     recipe = tangora.StarterRecipe(n_states=states, seed=seed)
     work = work or output.with_name(f"{output.name}.work")
     recipe = recipe.lasting(steps) if steps else recipe
-    model = tangora.train(recordings, work, recipe, jobs=jobs, scheduler=scheduler, progress=bar)
-    model.save(output)
+    with own_outputs(output, force):
+        model = tangora.train(
+            recordings, work, recipe, jobs=jobs, scheduler=scheduler, progress=bar
+        )
+        model.save(output)
     note(f"Wrote {output}. Use it with --model; {work} is no longer needed.")

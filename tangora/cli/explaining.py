@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 import tangora
+from tangora.cli.outputs import force_option, own_outputs
 from tangora.cli.terminal import PATH, bar, note, search_option, speaker_option
 
 
@@ -13,6 +14,7 @@ from tangora.cli.terminal import PATH, bar, note, search_option, speaker_option
 @speaker_option
 @click.option("--reference", type=PATH, help="A text of what was said, to explain each error.")
 @click.option("-o", "--output", type=PATH, help="The page.  [default: AUDIO's name, with .html]")
+@force_option
 @click.option("--lm", metavar="uniform|PATH", help="Another language model, ours or ARPA.")
 @click.option("--vocabulary", metavar="FILE|N", help="A word list, or the N commonest words.")
 @search_option
@@ -22,6 +24,7 @@ def explain(
     speaker: str | None,
     reference: Path | None,
     output: Path | None,
+    force: bool,
     lm: str | None,
     vocabulary: str | None,
     search: str,
@@ -31,10 +34,13 @@ def explain(
     output = output or Path(f"{audio.stem}.html")
     inputs = [Path(each) for each in (reference, lm, vocabulary, model) if each]
     tangora.check_outputs([output], [tangora.Recording(audio)], inputs)
-    text = "\n\n".join(tangora.read_documents(reference, may_be_blank=True)) if reference else None
-    size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
-    recognizer = tangora.Recognizer(
-        speaker, language_model=lm, vocabulary=size, model=model, search=search
-    )
-    tangora.save_explanation(tangora.explain(recognizer, audio, text, progress=bar), output)
+    with own_outputs(output, force):
+        text = (
+            "\n\n".join(tangora.read_documents(reference, may_be_blank=True)) if reference else None
+        )
+        size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
+        recognizer = tangora.Recognizer(
+            speaker, language_model=lm, vocabulary=size, model=model, search=search
+        )
+        tangora.save_explanation(tangora.explain(recognizer, audio, text, progress=bar), output)
     note(f"Wrote {output}.")

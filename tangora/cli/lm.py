@@ -26,6 +26,7 @@ from tangora.cli.lm_options import (
     vocabulary_option,
 )
 from tangora.cli.lm_training import train
+from tangora.cli.outputs import force_option, own_outputs
 from tangora.cli.terminal import PATH, note
 
 
@@ -119,6 +120,7 @@ def predict(
 @lm.command()
 @click.argument("models", metavar="MODEL MODEL...", nargs=-1, required=True, type=PATH)
 @output_option
+@force_option
 @click.option("--weights", callback=parse_weights, help="One for each model: 0.7,0.3.")
 @held_out_option
 @test_option
@@ -130,7 +132,13 @@ def predict(
 )
 @units_options
 def mix(
-    models: Paths, output: Path, held_out: Paths, test: Paths, units: str | None, **settings: Any
+    models: Paths,
+    output: Path,
+    force: bool,
+    held_out: Paths,
+    test: Paths,
+    units: str | None,
+    **settings: Any,
 ) -> None:
     """Interpolate models, with --weights or with those that fit --held-out text.
 
@@ -140,23 +148,30 @@ def mix(
         raise tangora.TangoraError("give at least two models to mix")
     tangora.protect_inputs(output, [*models, *held_out, *test])
     keep_apart(held_out, test)
-    fitted, measured = read(held_out, units), read(test, units)
-    model, mixture = tangora.mix_language_models([*map(load, models)], held_out=fitted, **settings)
-    note(f"weights: {','.join(f'{weight:.3f}' for weight in mixture.weights)}")
-    save(model, output, measured)
+    with own_outputs(output, force):
+        fitted, measured = read(held_out, units), read(test, units)
+        model, mixture = tangora.mix_language_models(
+            [*map(load, models)], held_out=fitted, **settings
+        )
+        note(f"weights: {','.join(f'{weight:.3f}' for weight in mixture.weights)}")
+        save(model, output, measured)
 
 
 @lm.command()
 @click.argument("max_ngrams", type=POSITIVE)
 @model_option
 @output_option
+@force_option
 @test_option
 @units_options
-def prune(max_ngrams: int, lm: Path | None, output: Path, test: Paths, units: str | None) -> None:
+def prune(
+    max_ngrams: int, lm: Path | None, output: Path, force: bool, test: Paths, units: str | None
+) -> None:
     """Keep the MAX_NGRAMS n-grams whose loss would change a model most, and every word."""
     tangora.protect_inputs(output, [lm or "", *test])
-    measured = read(test, units)
-    save(tangora.prune_language_model(load(lm), max_ngrams), output, measured)
+    with own_outputs(output, force):
+        measured = read(test, units)
+        save(tangora.prune_language_model(load(lm), max_ngrams), output, measured)
 
 
 @lm.command()
@@ -185,10 +200,16 @@ def neighbours(model: Path, words: tuple[str, ...], n_shown: int) -> None:
 @lm.command()
 @click.argument("output", type=PATH)
 @model_option
-def export(output: Path, lm: Path | None) -> None:
+@force_option
+def export(output: Path, lm: Path | None, force: bool) -> None:
     """Write a model to OUTPUT as ARPA text, compressed if it ends in .gz or .xz.
 
     A class model's n-grams are of classes, whose words are listed in OUTPUT.classes.
     """
-    tangora.protect_inputs([output, f"{output}.classes"], lm or [])
-    tangora.export_language_model(load(lm), output)
+    model = load(lm)
+    written = (
+        [output, Path(f"{output}.classes")] if isinstance(model, tangora.ClassModel) else [output]
+    )
+    tangora.protect_inputs(written, lm or [])
+    with own_outputs(written, force):
+        tangora.export_language_model(model, output)

@@ -23,6 +23,7 @@ from tangora.cli.lm_options import (
     units_options,
     vocabulary_option,
 )
+from tangora.cli.outputs import force_option, own_outputs
 from tangora.cli.terminal import PATH, bar, note
 
 _SMOOTHINGS = ["kneser-ney", "jelinek-mercer", "katz", "add-one", "relative-frequency"]
@@ -111,6 +112,7 @@ _TRAINERS = {
 @click.command()
 @texts_argument
 @output_option
+@force_option
 @click.option("--model", type=click.Choice(list(_TRAINERS)), default="ngram", show_default=True)
 @held_out_option
 @test_option
@@ -139,6 +141,7 @@ _TRAINERS = {
 def train(
     texts: Paths,
     output: Path,
+    force: bool,
     model: str,
     test: Paths,
     vocabulary: str | None,
@@ -155,5 +158,6 @@ def train(
     tangora.protect_inputs(output, [*texts, *options["held_out"], *test, vocabulary or ""])
     keep_apart(texts, options["held_out"], test)
     job = _Job(model, texts, output, units, *parse_vocabulary(vocabulary, units))
-    measured = read(test, units)
-    save(_TRAINERS[model].train(job, **given), output, measured)
+    with own_outputs(output, force):
+        measured = read(test, units)
+        save(_TRAINERS[model].train(job, **given), output, measured)

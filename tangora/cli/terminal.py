@@ -11,9 +11,6 @@ Item = TypeVar("Item")
 
 PATH = click.Path(path_type=Path)
 
-force_option = click.option(
-    "--force", is_flag=True, help="Replace a file that is not this command's earlier output."
-)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), help="Cores to use.  [default: all]"
 )

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 import tangora
+from tangora.cli.outputs import check, force_option, own_outputs
 from tangora.cli.terminal import (
     PATH,
     bar,
@@ -32,6 +33,7 @@ _model = click.option("--model", type=PATH, help="An acoustic model from `tangor
 @speaker_option
 @_format
 @_output
+@force_option
 @click.option("--output-dir", type=PATH, help="A folder, to get one file for each recording.")
 @click.option("--skip-existing", is_flag=True, help="Resume: leave outputs that are there.")
 @click.option(
@@ -60,6 +62,7 @@ def transcribe(
     speaker: str | None,
     format: str | None,
     output: Path | None,
+    force: bool,
     output_dir: Path | None,
     skip_existing: bool,
     style: str,
@@ -91,6 +94,7 @@ def transcribe(
     inputs = [Path(each) for each in (*audio, context, lm, rescore, vocabulary, model) if each]
     if not skip_existing:  # which replaces nothing
         tangora.check_outputs(outputs, recordings, inputs)
+        check(outputs, force)
     else:
         # An output appears whole or not at all, so one that is there is finished.
         left = [number for number, path in enumerate(outputs) if not path.is_file()]
@@ -126,7 +130,8 @@ def transcribe(
         try:
             if isinstance(outcome.result, tangora.TangoraError):
                 raise outcome.result
-            _write(outcome.result, format, outcome.recording, outputs[number] if outputs else None)
+            path = outputs[number] if outputs else None
+            _write(outcome.result, format, outcome.recording, path, force)
         except tangora.TangoraError as error:
             note(f"Error: {error}")
             failed = True
@@ -139,6 +144,7 @@ def transcribe(
 @speaker_option
 @_format
 @_output
+@force_option
 @_model
 def align(
     audio: Path,
@@ -146,12 +152,14 @@ def align(
     speaker: str | None,
     format: str | None,
     output: Path | None,
+    force: bool,
     model: Path | None,
 ) -> None:
     """Find when each word of the file TEXT is said in AUDIO. The default format is JSON."""
     recording = tangora.Recording(audio)
     format = format or (tangora.format_for(output) if output else "json")
     tangora.check_outputs([output] if output else [], [recording], filter(None, [text, model]))
+    check(output or [], force)
     written = "\n\n".join(tangora.read_documents([text], aloud=True))
     try:
         letter = tangora.Recognizer(speaker, model=model).align(recording, written)
@@ -159,14 +167,19 @@ def align(
         raise click.ClickException(f"{audio}: {error}") from None
     if missed := [word.spoken for word in letter.words if not word.confidence]:
         note(f"Warning: {len(missed)} words of {text} were not heard: {' '.join(missed[:20])}")
-    _write(letter, format, recording, output)
+    _write(letter, format, recording, output, force)
 
 
 def _write(
-    letter: "tangora.Letter", format: str, recording: "tangora.Recording", path: Path | None
+    letter: "tangora.Letter",
+    format: str,
+    recording: "tangora.Recording",
+    path: Path | None,
+    force: bool,
 ) -> None:
     if path:
-        tangora.save_letter(letter, path, format, recording.name)
+        with own_outputs(path, force):  # again, as it may have been edited during a long batch
+            tangora.save_letter(letter, path, format, recording.name)
     elif FORMATS[format].is_binary and sys.stdout.isatty():
         raise click.UsageError(f"{format} is not for a terminal; give -o FILE")
     else:

@@ -125,5 +125,5 @@ def test_a_network_is_trained_and_mixed_but_not_pruned_or_exported(tmp_path, kin
     assert run("neighbours", network, "dog", "-n", 1).stdout == "dog\tcat\n"
     assert "weights: " in run("mix", "shipped", network, "--held-out", held_out, "-o", mixed).stderr
     assert "0 tokens (0.00%) are outside" in run("perplexity", held_out, "--lm", mixed).stdout
-    assert "only n-grams" in run("prune", 9, "--lm", network, "-o", mixed).stderr
+    assert "only n-grams" in run("prune", 9, "--lm", network, "-o", tmp_path / "p").stderr
     assert "only n-grams" in run("export", tmp_path / "a.arpa", "--lm", mixed).stderr

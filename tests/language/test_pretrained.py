@@ -1,6 +1,10 @@
+import json
 import os
 import pickle
 import socket
+import threading
+from hashlib import sha1
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -106,6 +110,80 @@ def test_what_cannot_serve_is_refused_without_the_network(tmp_path, offline):
         load_any_language_model("modles/lstm")
     with pytest.raises(TangoraError, match="give this to --rescore"):
         load_language_model("hf:someone/model")
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """A hub on this machine, which serves the files of `hub.folder` and notes each request."""
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.requests.append((self.command, self.path, self.headers["User-Agent"]))
+            files = {file.name: file.read_bytes() for file in server.folder.iterdir()}
+            name = self.path.partition("?")[0].rpartition("/")[2]
+            listing = [
+                {
+                    "type": "file",
+                    "path": each,
+                    "rfilename": each,
+                    "size": len(data),
+                    "oid": "0" * 40,
+                }
+                for each, data in files.items()
+            ]
+            model = {"id": "someone/model", "sha": "a" * 40, "siblings": listing}
+            answer = json.dumps(listing if "/tree/" in self.path else model).encode()
+            content = answer if self.path.startswith("/api/") else files[name]
+            self.send_response(200)
+            headers = {
+                "Content-Length": len(content),
+                "ETag": sha1(content).hexdigest(),
+                "X-Repo-Commit": "a" * 40,
+            }
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(content if self.command == "GET" else b"")
+
+        do_HEAD = do_GET  # noqa: N815
+
+    def only_here(host, *arguments, **options):
+        if host != "127.0.0.1":
+            pytest.fail(f"it went to {host}")
+        return look_up(host, *arguments, **options)
+
+    server, look_up = ThreadingHTTPServer(("127.0.0.1", 0), Hub), socket.getaddrinfo
+    server.folder, server.requests = save_random_model(tmp_path / "served", "gpt2"), []
+    address = f"http://127.0.0.1:{server.server_port}"
+    constants = pytest.importorskip("huggingface_hub.constants")
+    monkeypatch.setattr(constants, "ENDPOINT", address)
+    template = constants.HUGGINGFACE_CO_URL_TEMPLATE.partition("/{")
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", "".join([address, *template[1:]]))
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(socket, "getaddrinfo", only_here)
+    threading.Thread(target=server.serve_forever).start()
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_download_asks_for_the_models_files_and_tells_nothing(hub):
+    (hub.folder / "modeling.py").write_text("raise SystemExit")
+    assert load_any_language_model("hf:someone/model").knows("cat")
+    for method, path, agent in hub.requests:
+        assert method in ("GET", "HEAD")
+        assert "/someone/model" in path
+        assert not path.endswith(".py")
+        assert "torch" not in agent
+
+
+def test_a_model_without_safetensors_is_not_sent_to_be_converted(hub, monkeypatch):
+    (hub.folder / "model.safetensors").rename(hub.folder / "pytorch_model.bin")
+    convert = lambda *_, **__: pytest.fail("a conversion was asked for")  # noqa: E731
+    monkeypatch.setattr("transformers.modeling_utils.auto_conversion", convert)
+    for _ in range(2):  # the second time, some of its files are here
+        with pytest.raises(TangoraError, match=r"model\.safetensors"):
+            load_any_language_model("hf:someone/old")
 
 
 def test_a_sentence_has_the_probability_of_its_written_form(distilgpt2):

@@ -13,6 +13,7 @@ import transformers
 from tangora.arrays import Floats
 from tangora.errors import TangoraError
 from tangora.language.prefixes import PrefixTree
+from tangora.language.pretrained.hub import folder_of
 
 Pieces = tuple[int, ...]
 
@@ -121,23 +122,26 @@ def _without_bars() -> Iterator[None]:
 
 @cache
 def load_pieces(source: str | Path) -> PieceModel:
-    """A model from a folder, or by its name on the hub. Code that comes with it is never run."""
+    """A model from a folder, or by its name on the hub. Code that comes with it is never run.
 
-    def load(local: bool) -> PieceModel:
-        options: dict[str, Any] = {"local_files_only": local, "trust_remote_code": False}
-        network = transformers.AutoModelForCausalLM.from_pretrained(
-            source, use_safetensors=True, dtype=torch.float32, **options
-        )
-        return PieceModel(transformers.AutoTokenizer.from_pretrained(source, **options), network)
+    transformers is shown only folders. Given a name, it may post that to a conversion service.
+    """
+
+    def load(folder: Path) -> PieceModel:
+        options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+        with _without_bars():
+            network = transformers.AutoModelForCausalLM.from_pretrained(
+                folder, use_safetensors=True, dtype=torch.float32, **options
+            )
+        return PieceModel(transformers.AutoTokenizer.from_pretrained(folder, **options), network)
 
     try:
         try:
-            with _without_bars():
-                model = load(local=True)
-        except OSError:
+            model = load(source if isinstance(source, Path) else folder_of(source, download=False))
+        except (OSError, ValueError):  # it is not here, or its download was cut short
             if isinstance(source, Path):
                 raise
-            model = load(local=False)
+            model = load(folder_of(source, download=True))
     except Exception as error:  # the hub, the tokenizers and safetensors each have their own
         cause = str(error).strip().partition("\n")[0]
         raise TangoraError(f"{source}: cannot load it as a causal model: {cause}") from None

@@ -36,7 +36,9 @@ def explain(
     tangora.check_outputs([output], [tangora.Recording(audio)], inputs)
     with own_outputs(output, force):
         text = (
-            "\n\n".join(tangora.read_documents(reference, may_be_blank=True)) if reference else None
+            "\n\n".join(tangora.read_documents(reference, may_be_blank=True, aloud=True))
+            if reference
+            else None
         )
         size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
         recognizer = tangora.Recognizer(

@@ -202,7 +202,7 @@ def neighbours(model: Path, words: tuple[str, ...], n_shown: int) -> None:
 @model_option
 @force_option
 def export(output: Path, lm: Path | None, force: bool) -> None:
-    """Write a model to OUTPUT as ARPA text, compressed if it ends in .gz or .xz.
+    """Write a model to OUTPUT as ARPA text, compressed if it ends in .gz, .xz or .bz2.
 
     A class model's n-grams are of classes, whose words are listed in OUTPUT.classes.
     """

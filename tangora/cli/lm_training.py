@@ -148,7 +148,7 @@ def train(
     units: str | None,
     **options: Any,
 ) -> None:
-    """Train a model on TEXT: files or folders of txt, md, docx, eml or mbox; or conllu files."""
+    """Train a model on TEXT: documents, mail or folders of them; or conllu files."""
     source = click.get_current_context().get_parameter_source
     given = {
         k: v for k, v in options.items() if source(k) is not click.core.ParameterSource.DEFAULT

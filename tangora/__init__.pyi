@@ -75,8 +75,8 @@ from .personal.speakers import list_speakers as list_speakers
 from .personal.speakers import list_unfinished_speakers as list_unfinished_speakers
 from .personal.speakers import remove_speaker as remove_speaker
 from .personal.speakers import use_voice as use_voice
+from .personal.word_export import export_words as export_words
 from .personal.words import add_word as add_word
-from .personal.words import export_words as export_words
 from .personal.words import import_words as import_words
 from .personal.words import list_words as list_words
 from .personal.words import remove_word as remove_word

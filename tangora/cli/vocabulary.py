@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 import tangora
+from tangora.cli.outputs import force_option
 from tangora.cli.terminal import PATH, bar, note, speaker_option
 
 
@@ -59,11 +60,12 @@ def import_words(file: Path, speaker: str | None) -> None:
 @words.command()
 @click.argument("file", type=PATH, required=False)
 @speaker_option
+@force_option
 @click.pass_context
-def export(context: click.Context, file: Path | None, speaker: str | None) -> None:
+def export(context: click.Context, file: Path | None, speaker: str | None, force: bool) -> None:
     """Write the words to FILE, or print them, in the form that `import` reads."""
     if file:
-        tangora.export_words(file, speaker=speaker)
+        tangora.export_words(file, speaker=speaker, force=force)
     else:
         context.invoke(list_words, speaker=speaker)
 

@@ -30,14 +30,14 @@ class BestStream:
         model: BestModel,
         space: SearchSpace,
         cache: Cache,
-        second: SecondPass,
+        second: SecondPass | None,
         *,
         hints: Collection[str],
         follow: bool,
         delay_seconds: float,
     ) -> None:
         self._model, self._space, self._cache = model, space, cache
-        self._second, self._hints = second, hints
+        self._second, self._hints = second or SecondPass(space, (), ()), hints
         longest = max(delay_seconds * FRAMES_PER_SECOND, _SHORTEST_WINDOW_FRAMES)
         longest = int(min(longest, LONGEST_WINDOW_FRAMES))
         self._labels = WindowedLabels(model, OVERHANG_FRAMES, longest)

@@ -50,8 +50,6 @@ from tangora.recognition.entries import (
     with_own_words,
 )
 from tangora.recognition.preferences import Preferences
-from tangora.recognition.rescoring.second_pass import SecondPass
-from tangora.recognition.rescoring.stream import RescoredStream
 from tangora.recognition.stream import BeamStream, Recognition, Stream
 from tangora.recognition.windowed import WindowedLabels
 from tangora.search.decoder import SearchSpace
@@ -245,7 +243,7 @@ class Recognizer:
                 self._best,
                 space,
                 cache,
-                second or SecondPass(space, (), ()),
+                second,
                 hints={name.lower() for name in self._names(hints)},
                 follow=self.follows,
                 delay_seconds=delay,
@@ -254,6 +252,8 @@ class Recognizer:
             return BeamStream(self.model, space, cache, follow=self.follows, delay_seconds=delay)
         if delay_seconds is not None:
             raise TangoraError("rescoring waits for the words that follow, so it cannot be live")
+        from tangora.recognition.rescoring.stream import RescoredStream
+
         return RescoredStream(self.model, space, cache, second, follow=self.follows)
 
     @property

@@ -31,7 +31,7 @@ def random_lattice(rng, n_nodes, language, reach=2, frames=50):
             sounds.append(-3 * rng.random())
             forward = best[source] + log_prob + sounds[-1]
             into.append(
-                (source, target, entry, frames * source, frames * target, log_prob, forward)
+                (source, target, entry, frames * source, frames * target, log_prob, 0, forward)
             )
         best.append(max(row[-1] for row in into))
         rows += [(*row, best[-1] - row[-1]) for row in into]

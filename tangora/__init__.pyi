@@ -60,9 +60,10 @@ from .personal.enrolment import enrolment_script as enrolment_script
 from .personal.enrolment_report import EnrolmentReport as EnrolmentReport
 from .personal.learning import learn as learn
 from .personal.learning import unlearn as unlearn
+from .personal.models import download_models as download_models
+from .personal.models import list_models as list_models
 from .personal.recordings import drop_recordings as drop_recordings
 from .personal.recordings import list_recordings as list_recordings
-from .personal.renewal import Recognizer as Recognizer
 from .personal.renewal import renew_voice as renew_voice
 from .personal.script_reading import ScriptReading as ScriptReading
 from .personal.script_reading import Verdict as Verdict
@@ -90,6 +91,7 @@ from .recognition.batch import output_paths as output_paths
 from .recognition.batch import save_letter as save_letter
 from .recognition.batch import transcribe_all as transcribe_all
 from .recognition.export import to_hmmlearn as to_hmmlearn
+from .recognition.recognizer import Recognizer as Recognizer
 from .recognition.stream import Recognition as Recognition
 from .recognition.stream import Stream as Stream
 from .scoring.printing import describe_comparison as describe_comparison

@@ -32,12 +32,21 @@ def data():
 def _no_real_home(tmp_path_factory):
     """No test or fixture touches the profiles of whoever runs it."""
     os.environ["TANGORA_HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.environ.pop("TANGORA_MODELS", None)
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TANGORA_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def whisper(monkeypatch):
+    """Makes `best` the default quality, as downloading it does."""
+    if not (folder := os.environ.get("TANGORA_TEST_MODELS")):
+        pytest.skip("set TANGORA_TEST_MODELS to a TANGORA_MODELS that `models download` has filled")
+    monkeypatch.setenv("TANGORA_MODELS", folder)
 
 
 @pytest.fixture(scope="session")

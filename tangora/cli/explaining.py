@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 import tangora
+from tangora.cli.listening import quality_option, ready_recognizer
 from tangora.cli.outputs import force_option, own_outputs
 from tangora.cli.terminal import PATH, bar, note, search_option, speaker_option
 
@@ -12,6 +13,7 @@ from tangora.cli.terminal import PATH, bar, note, search_option, speaker_option
 @click.command()
 @click.argument("audio", type=PATH)
 @speaker_option
+@quality_option
 @click.option("--reference", type=PATH, help="A text of what was said, to explain each error.")
 @click.option("-o", "--output", type=PATH, help="The page.  [default: AUDIO's name, with .html]")
 @force_option
@@ -22,6 +24,7 @@ from tangora.cli.terminal import PATH, bar, note, search_option, speaker_option
 def explain(
     audio: Path,
     speaker: str | None,
+    quality: str | None,
     reference: Path | None,
     output: Path | None,
     force: bool,
@@ -41,8 +44,8 @@ def explain(
             else None
         )
         size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
-        recognizer = tangora.Recognizer(
-            speaker, language_model=lm, vocabulary=size, model=model, search=search
+        recognizer = ready_recognizer(
+            speaker, quality=quality, language_model=lm, vocabulary=size, model=model, search=search
         )
         tangora.save_explanation(tangora.explain(recognizer, audio, text, progress=bar), output)
     note(f"Wrote {output}.")

@@ -6,6 +6,7 @@ import click
 
 import tangora
 from tangora.cli.terminal import bar, note
+from tangora.whisper.files import has_best
 
 
 @click.group(invoke_without_command=True)
@@ -17,7 +18,7 @@ def models(context: click.Context) -> None:
     for model in tangora.list_models():
         size = "not here" if model.n_bytes is None else f"{model.n_bytes / 1e6:.1f} MB"
         click.echo(f"{model.name:<16}{size:>9}  {model.purpose}")
-    if tangora.has_best():
+    if has_best():
         click.echo(f"\nThe default quality is best. Whisper is in {model.folder}")
     else:
         click.echo("\nThe default quality is fast. For best: tangora models download")

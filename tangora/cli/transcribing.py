@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 import tangora
+from tangora.cli.listening import mention_best, quality_option, ready_recognizer
 from tangora.cli.outputs import check, force_option, own_outputs
 from tangora.cli.terminal import (
     PATH,
@@ -31,6 +32,7 @@ _model = click.option("--model", type=PATH, help="An acoustic model from `tangor
 @click.command()
 @click.argument("audio", nargs=-1, required=True, type=PATH)
 @speaker_option
+@quality_option
 @_format
 @_output
 @force_option
@@ -60,6 +62,7 @@ _model = click.option("--model", type=PATH, help="An acoustic model from `tangor
 def transcribe(
     audio: tuple[Path, ...],
     speaker: str | None,
+    quality: str | None,
     format: str | None,
     output: Path | None,
     force: bool,
@@ -103,11 +106,11 @@ def transcribe(
             return
         recordings, outputs = [recordings[n] for n in left], [outputs[n] for n in left]
 
-    if speaker and not model:
-        tangora.renew_voice(speaker, jobs=jobs, progress=bar)
     size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
-    recognizer = tangora.Recognizer(
+    recognizer = ready_recognizer(
         speaker,
+        jobs=jobs,
+        quality=quality,
         language_model=lm,
         vocabulary=size,
         model=model,
@@ -135,6 +138,8 @@ def transcribe(
         except tangora.TangoraError as error:
             note(f"Error: {error}")
             failed = True
+    if not failed and not quality:
+        mention_best()
     sys.exit(failed)
 
 
@@ -142,6 +147,7 @@ def transcribe(
 @click.argument("audio", type=PATH)
 @click.argument("text", type=PATH)
 @speaker_option
+@quality_option
 @_format
 @_output
 @force_option
@@ -150,6 +156,7 @@ def align(
     audio: Path,
     text: Path,
     speaker: str | None,
+    quality: str | None,
     format: str | None,
     output: Path | None,
     force: bool,
@@ -162,7 +169,7 @@ def align(
     check(output or [], force)
     written = "\n\n".join(tangora.read_documents([text], aloud=True))
     try:
-        letter = tangora.Recognizer(speaker, model=model).align(recording, written)
+        letter = ready_recognizer(speaker, quality=quality, model=model).align(recording, written)
     except tangora.AlignmentError as error:
         raise click.ClickException(f"{audio}: {error}") from None
     if missed := [word.spoken for word in letter.words if not word.confidence]:

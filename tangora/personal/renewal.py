@@ -21,7 +21,9 @@ _log = logging.getLogger(__name__)
 _put_off: set[Path] = set()
 
 
-def renew_voice(name: str, *, jobs: int | None = None, progress: Progress = silent) -> None:
+def renew_voice(
+    name: str, *, quality: str | None = None, jobs: int | None = None, progress: Progress = silent
+) -> None:
     """Learn a voice again if this release has another starter, or `best` does not know it yet.
 
     If that fails, a warning is logged and the old models stay. They are whole, and work as before.
@@ -30,7 +32,7 @@ def renew_voice(name: str, *, jobs: int | None = None, progress: Progress = sile
     has_failed = profile.voice().failed_starter == starter_fingerprint()
     if profile.folder not in _put_off and has_other_starter(name) and not has_failed:
         _enrol_again(name, profile, jobs, progress)
-    if profile.folder not in _put_off and lacks_head(profile):
+    if quality != "fast" and profile.folder not in _put_off and lacks_head(profile):
         from tangora.personal.heads import learn_head  # training is slow to import
 
         _log.warning("Learning %s's voice for quality best, this once...", name)

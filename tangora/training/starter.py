@@ -142,7 +142,8 @@ class StarterTraining:
         self._checkpoint, self._jobs, self._progress = checkpoint, jobs, progress
         self._executor, self._means = executor, speaker_means(utterances)
         self._lengths = [len(utterance.power) for utterance in utterances]
-        identity = (self._lengths, recipe.n_states, recipe.shape, recipe.seed)
+        texts = [utterance.text for utterance in utterances]
+        identity = (self._lengths, texts, recipe.n_states, recipe.shape, recipe.seed)
         self._fingerprint = hashlib.sha256(repr(identity).encode()).hexdigest()
 
     def run(self) -> AcousticModel:

@@ -1,4 +1,5 @@
 import json
+import lzma
 from pathlib import PureWindowsPath
 
 import numpy as np
@@ -46,8 +47,13 @@ def test_a_profile_of_version_2_opens(zoe, formats):
     assert (take.id, take.source, take.is_doubtful) == ("0123456789abcdef", "takes/1.wav", True)
 
 
-def test_an_acoustic_model_of_version_1_means_what_it_did(zoe):
+@pytest.mark.parametrize(("version", "beam"), [(1, 10.0), (2, 11.5)])
+def test_an_acoustic_model_means_what_it_did(zoe, formats, version, beam):
+    if version == 2:
+        packed = formats.with_name("formats-2") / "acoustic.safetensors.xz"
+        zoe.acoustic_model.write_bytes(lzma.decompress(packed.read_bytes()))
     model = tangora.Recognizer("zoë").model
+    assert (model.recipe, model.tuning.search.beam) == ("learned", beam)
     power = np.abs(np.sin(np.arange(48, dtype="f4"))).reshape(6, 8)
     assert model.labeler(power).tolist() == [[3, 0], [0, 1], [1, 3], [1, 3], [0, 0], [0, 0]]
     scores = next(model.tables.blocks(np.array([[0, 3]], "u1")))

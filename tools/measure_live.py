@@ -109,7 +109,8 @@ def speak(url: str, letter: Speech, seconds: float) -> Lags:
     id, key = tangora.Draft.new(SPEAKER).id, f"Bearer {tangora.workstation_token()}"
     address = f"ws{url[4:]}api/drafts/{id}/speech?speaker={SPEAKER}&rate={BROWSER_RATE}"
     with connect(address, proxy=None, additional_headers={"authorization": key}) as socket:
-        socket.recv()
+        while "send_from" not in socket.recv():
+            pass
         start = time.perf_counter()
 
         def send() -> None:
@@ -121,7 +122,8 @@ def speak(url: str, letter: Speech, seconds: float) -> Lags:
         threading.Thread(target=send).start()
         messages = [(time.perf_counter() - start, message) for message in socket]
     tangora.Draft(id, SPEAKER).remove()
-    updates = [(when, json.loads(message)["pieces"]) for when, message in messages]
+    told = [(when, json.loads(message)) for when, message in messages]
+    updates = [(when, message["pieces"]) for when, message in told if "pieces" in message]
     return Lags(*_word_lags(updates, times), updates[-1][0] - len(samples) / SAMPLE_RATE)
 
 

@@ -1,6 +1,6 @@
 """What kind of thing a piece is: a word or a mark; said, supplied, typed or corrected."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tangora.document.letter import Piece
@@ -36,6 +36,11 @@ class Corrected(Piece):
 def blank(space: str) -> Piece:
     """What holds the spaces and breaks that end a text. No other piece is empty."""
     return Piece("", (Word("", "", 0, 0),), space)
+
+
+def without_doubt(piece: Piece) -> Piece:
+    words = tuple(replace(word, confidence=1.0) for word in piece.words)
+    return replace(piece, words=words, alternatives=())
 
 
 def mark_token(piece: Piece) -> str | None:

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from tangora.document.letter import Letter, Piece
-from tangora.editing.kinds import Corrected, Mishearing, blank, is_said, is_word, mark_token
+from tangora.editing.kinds import without_doubt, Corrected, Mishearing, blank, is_said, is_word, mark_token
 from tangora.errors import TangoraError
 from tangora.text.abbreviations import SHORT_FORMS, TITLES
 from tangora.text.normalise import spoken_words
@@ -45,11 +45,11 @@ def corrected(old: Sequence[Piece], text: str, *, was_said: bool) -> list[Piece]
     """The words of `text`, in which there is no doubt, on the lines of `old`."""
     text = unicodedata.normalize("NFC", " ".join(text.split()))
     if text == " ".join(_text(old).split()):
-        return list(map(_sure, old))
+        return list(map(without_doubt, old))
     pieces, spare = [], ""
     for was, new in _blocks([part for piece in old for part in _lines(piece)], text):
         if len(was) == len(new) == 1 and new[0].text in (was[0].text, *was[0].alternatives):
-            new = [replace(_sure(was[0]), text=new[0].text, space_before=new[0].space_before)]
+            new = [replace(without_doubt(was[0]), text=new[0].text, space_before=new[0].space_before)]
         elif was_said and new:
             new = _as_said(was, _over(was, new))
         elif len(new) == 1:
@@ -136,11 +136,6 @@ def _as_said(old: Sequence[Piece], new: list[Piece]) -> list[Piece]:
 def _lines(piece: Piece) -> list[Piece]:
     """A template is one piece of several lines, and its breaks are to be kept like any other."""
     return _split(piece.space_before + piece.text) if "\n" in piece.text else [piece]
-
-
-def _sure(piece: Piece) -> Piece:
-    words = tuple(replace(word, confidence=1.0) for word in piece.words)
-    return replace(piece, words=words, alternatives=())
 
 
 def _spaced(piece: Piece, space: str) -> Piece:

@@ -10,8 +10,9 @@ import numpy as np
 from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.document.letter import Letter, Piece
+from tangora.editing.kinds import is_supplied
 from tangora.errors import TangoraError
-from tangora.live.typist import Typist, is_supplied
+from tangora.live.typist import Typist
 from tangora.recognition.recognizer import Recognizer
 from tangora.transcript import Word
 

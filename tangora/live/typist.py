@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from tangora.document.letter import Letter, Piece
+from tangora.editing.kinds import is_supplied
 from tangora.text.marks import MARKS, SENTENCE_ENDS
 from tangora.transcript import Word
 
@@ -125,11 +126,6 @@ class Typist:
             mark = MARKS.get(new[0].words[0].token)
             new[0] = replace(new[0], space_before="" if mark and mark.joins_left else " ")
         return new
-
-
-def is_supplied(piece: Piece) -> bool:
-    """Whether this is a mark that the speaker did not say."""
-    return not piece.words[0].spoken
 
 
 def sentence_starts(pieces: Sequence[Piece]) -> Iterator[int]:

@@ -1,6 +1,6 @@
 """A user's own words: names, jargon and phrases. With no speaker they serve everyone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +10,11 @@ from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.audio.recordings import Recording
 from tangora.errors import TangoraError
 from tangora.lexicon.dictionary import cmudict
-from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel
 from tangora.paths import AnyPath
 from tangora.personal.renewal import Recognizer
 from tangora.personal.sampling import baseform_heard
+from tangora.profile.sounds import Source, set_sources
 from tangora.profile.store import Profile
 from tangora.profile.words import (
     OwnWord,
@@ -41,7 +41,7 @@ def add_word(
     heard_as: str = "",
     speaker: str | None = None,
 ) -> OwnWord:
-    """Add a word or phrase, or give one that was added before its new sound.
+    """Add a word or phrase, or give one that was added before its new sound, if one is given.
 
     Parameters
     ----------
@@ -60,14 +60,16 @@ def add_word(
     baseforms = [
         checked_baseform(each) for each in ([phones] if isinstance(phones, str) else phones)
     ]
+    if not baseforms and sounds_like is None and audio is None:
+        for word in stored_words(profile.words):
+            if word.written == written:
+                return word
     if sounds_like is not None or not baseforms:
         baseforms += spelled_sounds(sounds_like or written)
-    if audio is not None:
-        model = Recognizer(speaker).model
-        likely = [*baseforms, *sounds_of(heard_as)]
-        baseforms.insert(0, _sampled(audio, sounds_like or written, likely, model))
     word = OwnWord(written, tuple(dict.fromkeys(baseforms)))
-    _add(profile, [word])
+    if audio is not None:
+        word = with_sample(word, audio, sounds_like or written, heard_as, Recognizer(speaker).model)
+    store_words(profile, [word], Source(sounds_like or "", audio is not None))
     return word
 
 
@@ -85,6 +87,7 @@ def remove_word(written: str, *, speaker: str | None = None) -> None:
         if not doomed:
             raise TangoraError(f"{written!r} is not among the words of {speaker or 'everyone'}")
         write_words(profile.words, (word for word in words if word not in doomed))
+        set_sources(profile, {word.written: Source() for word in doomed})
 
 
 def import_words(path: AnyPath, *, speaker: str | None = None) -> list[OwnWord]:
@@ -102,7 +105,7 @@ def import_words(path: AnyPath, *, speaker: str | None = None) -> list[OwnWord]:
         ]
     except TangoraError as error:
         raise TangoraError(f"{path}: {error}") from None
-    _add(profile, words)
+    store_words(profile, words, Source())
     return words
 
 
@@ -121,26 +124,28 @@ def _is_export(path: Path) -> bool:
         return False
 
 
-def _add(profile: Profile, words: Iterable[OwnWord]) -> None:
+def store_words(profile: Profile, words: Sequence[OwnWord], source: Source) -> None:
     with profile.editing():
         merged = {word.written: word for word in [*stored_words(profile.words), *words]}
         write_words(profile.words, merged.values())
+        set_sources(profile, {word.written: source for word in words})
 
 
-def _sampled(
-    audio: AnyPath | Floats, text: str, likely: list[Baseform], model: AcousticModel
-) -> Baseform:
+def with_sample(
+    word: OwnWord, audio: AnyPath | Floats, text: str, heard_as: str, model: AcousticModel
+) -> OwnWord:
+    """The word with the pronunciation that is heard in `audio` first. `text` spells its sound."""
     if isinstance(audio, np.ndarray):
         samples, audio = audio, "the sample"
     else:
         samples = read_samples(Recording(Path(audio)))
     if len(samples) > _MOST_SAMPLE_SECONDS * SAMPLE_RATE:
         raise TangoraError(f"{audio}: a sample is the word alone, at most {_MOST_SAMPLE_SECONDS} s")
-    readings = dict.fromkeys(likely, 0.0)
+    readings = dict.fromkeys([*word.baseforms, *sounds_of(heard_as)], 0.0)
     spoken = spoken_words(text)
     if len(spoken) == 1 and spoken[0] not in cmudict() and sounds_of(text):
         readings = dict(default_letter_to_sound().pronounce(spoken[0], _N_READINGS)) | readings
     baseform = baseform_heard(samples, readings, model)
     if baseform is None:
         raise TangoraError(f"{audio}: no word can be heard in it")
-    return baseform
+    return OwnWord(word.written, tuple(dict.fromkeys([baseform, *word.baseforms])))

@@ -27,6 +27,8 @@ class Correction:
         Those of them that this correction made the user's own.
     take
         The name of its sound among the waiting takes.
+    is_guests
+        Whether a guest made it. Its names are then in no list, and only guests have them.
     """
 
     draft: str
@@ -37,6 +39,7 @@ class Correction:
     names: tuple[str, ...]
     added: tuple[str, ...]
     take: str
+    is_guests: bool = False
 
 
 def stored_corrections(profile: Profile) -> list[Correction]:
@@ -49,12 +52,18 @@ def write_corrections(profile: Profile, corrections: Sequence[Correction]) -> No
     write_record(profile.corrections, _VERSION, corrections=corrections[-_MOST_KEPT:])
 
 
+def own_names(profile: Profile) -> set[str]:
+    """The words of the profile's list, and those that guests have brought."""
+    guests = (name for each in stored_corrections(profile) if each.is_guests for name in each.names)
+    return {*guests, *(word.written for word in stored_words(profile.words))}
+
+
 def expectations(profile: Profile) -> tuple[list[str], list[str]]:
     """The names and the phrases that corrections have brought.
 
     A name counts until it is itself corrected, or is removed from the user's words.
     """
-    own = {word.written for word in stored_words(profile.words)}
+    own = own_names(profile)
     names: set[str] = set()
     kept: list[Correction] = []
     for correction in stored_corrections(profile):
@@ -78,6 +87,7 @@ def _parse(record: dict[str, Any]) -> list[Correction]:
             tuple(map(str, each["names"])),
             tuple(map(str, each["added"])),
             f"{int(each['take'], 16):016x}",  # it becomes a file's name
+            bool(each.get("is_guests")),
         )
         for each in record["corrections"]
     ]

@@ -10,9 +10,11 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
 from tangora.errors import TangoraError
-from tangora.workstation import drafts, speakers, transcriptions, words
+from tangora.profile.drafts import OutdatedError
+from tangora.workstation import backups, drafts, enrolling, speakers, transcriptions, words
 from tangora.workstation.guard import Guard, refusal
 from tangora.workstation.recognizers import Recognizers
+from tangora.workstation.wording import for_page
 
 
 def make_app(recognizers: Recognizers, *, token: str, is_local: bool) -> ASGIApp:
@@ -21,8 +23,8 @@ def make_app(recognizers: Recognizers, *, token: str, is_local: bool) -> ASGIApp
         openapi_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    app.state.recognizers, app.state.trainings = recognizers, {}
-    for routes in drafts, speakers, transcriptions, words:
+    app.state.recognizers, app.state.trainings, app.state.lines = recognizers, {}, {}
+    for routes in backups, drafts, enrolling, speakers, transcriptions, words:
         app.include_router(routes.router)
     for kind in TangoraError, OSError, HTTPException, RequestValidationError:
         app.add_exception_handler(kind, _explain)
@@ -38,6 +40,6 @@ def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return refusal(400, f"{first['loc'][-1]}: {first['msg']}")
-    if isinstance(error, OSError):
-        return refusal(500, f"{error.filename or 'the disk'}: {error.strerror}")
-    return refusal(400, str(error))
+    status = 409 if isinstance(error, OutdatedError) else 500 if isinstance(error, OSError) else 400
+    is_for_page = request.url.path.startswith("/api/")
+    return refusal(status, for_page(error) if is_for_page else str(error))

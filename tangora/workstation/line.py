@@ -1,7 +1,9 @@
 """A WebSocket that brings sound, as a plain iterator for code that runs in a thread.
 
 The client sends 16-bit little-endian mono PCM in binary messages, and any text message to end it.
-The server sends JSON. Its last message has either "done" or "error".
+The server sends JSON. Its first message has "send_from", the second of the recording with which the
+client is to begin, and its last has either "done" or "error". In between, an empty one comes twice
+a second unless sound is overdue, so that silence from the server means that the line has stalled.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,6 +17,7 @@ from fastapi import WebSocket, WebSocketDisconnect
 from tangora.arrays import Floats
 from tangora.audio.pcm import PcmDecoder
 from tangora.errors import TangoraError
+from tangora.workstation.wording import for_page
 
 Json = dict[str, Any]
 
@@ -22,6 +25,7 @@ MOST_LINES = 32
 
 _PROTOCOL = "tangora"
 _MOST_WAITING = 64
+_BEAT_SECONDS = 0.5
 _threads = anyio.lowlevel.RunVar[anyio.CapacityLimiter]("threads")
 
 
@@ -37,7 +41,8 @@ class Line:
     def __init__(self, socket: WebSocket, rate: int) -> None:
         self._socket, self._rate = socket, rate
         self._inlet, self._outlet = anyio.create_memory_object_stream[bytes](_MOST_WAITING)
-        self.is_dropped = False
+        self.is_dropped = self._is_starved = False
+        self._receiving = anyio.CancelScope()
 
     def __iter__(self) -> Iterator[Floats]:
         decoder = PcmDecoder(self._rate)
@@ -48,6 +53,11 @@ class Line:
     def send(self, message: Json) -> None:
         from_thread.run(self._send, message)
 
+    def drop(self) -> None:
+        """Stop waiting for a client that has given this connection up."""
+        self.is_dropped = True
+        self._receiving.cancel()
+
     async def serve(self, listen: Callable[["Line"], Json]) -> None:
         """Run `listen` in a thread, and end with what it returns or raises."""
         offered = self._socket.scope.get("subprotocols", ())
@@ -55,22 +65,32 @@ class Line:
         with self._inlet, self._outlet:
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(self._receive)
+                tasks.start_soon(self._beat)
                 try:
                     last = await to_thread.run_sync(listen, self, limiter=_free_threads())
                     last["done"] = True
                 except (TangoraError, OSError) as error:
-                    last = {"error": str(error)}
+                    last = {"error": for_page(error)}
                 tasks.cancel_scope.cancel()
         await self._send(last)
         with suppress(WebSocketDisconnect, RuntimeError):
             await self._socket.close()
 
     async def _receive(self) -> None:
-        with self._inlet:
+        with self._inlet, self._receiving:
             while (data := (message := await self._socket.receive()).get("bytes")) is not None:
+                self._is_starved = False
                 if data:
                     await self._inlet.send(data)
             self.is_dropped = message["type"] == "websocket.disconnect"
+
+    async def _beat(self) -> None:
+        while True:
+            await anyio.sleep(_BEAT_SECONDS)
+            inlet = self._inlet.statistics()
+            if not self._is_starved or inlet.tasks_waiting_send or not inlet.open_send_streams:
+                await self._send({})
+            self._is_starved = True
 
     async def _backlog(self) -> bytes:
         """All that waits. Larger blocks cost less, so a busy server catches up by itself."""

@@ -133,11 +133,9 @@ async def dictate(
 
     line, lines = Line(socket, rate), socket.app.state.lines
     key = id, recording or line
-    if earlier := lines.get(key):  # its client knows that it has stalled, and the server may not
-        earlier.drop()
-    lines[key] = line
+    earlier, lines[key] = lines.get(key), line
     try:
-        await line.serve(listen)
+        await line.serve(listen, earlier)
     finally:
         if lines.get(key) is line:
             del lines[key]

@@ -42,7 +42,7 @@ class Line:
         self._socket, self._rate = socket, rate
         self._inlet, self._outlet = anyio.create_memory_object_stream[bytes](_MOST_WAITING)
         self.is_dropped = self._is_starved = False
-        self._receiving = anyio.CancelScope()
+        self._receiving, self._ended = anyio.CancelScope(), anyio.Event()
 
     def __iter__(self) -> Iterator[Floats]:
         decoder = PcmDecoder(self._rate)
@@ -53,13 +53,11 @@ class Line:
     def send(self, message: Json) -> None:
         from_thread.run(self._send, message)
 
-    def drop(self) -> None:
-        """Stop waiting for a client that has given this connection up."""
-        self.is_dropped = True
-        self._receiving.cancel()
+    async def serve(self, listen: Callable[["Line"], Json], earlier: "Line | None" = None) -> None:
+        """Run `listen` in a thread, and end with what it returns or raises.
 
-    async def serve(self, listen: Callable[["Line"], Json]) -> None:
-        """Run `listen` in a thread, and end with what it returns or raises."""
+        An `earlier` line is one that this client has given up, though the server may not know it.
+        """
         offered = self._socket.scope.get("subprotocols", ())
         await self._socket.accept(_PROTOCOL if _PROTOCOL in offered else None)
         with self._inlet, self._outlet:
@@ -67,10 +65,16 @@ class Line:
                 tasks.start_soon(self._receive)
                 tasks.start_soon(self._beat)
                 try:
+                    if earlier:
+                        earlier.is_dropped = True
+                        earlier._receiving.cancel()
+                        await earlier._ended.wait()
                     last = await to_thread.run_sync(listen, self, limiter=_free_threads())
                     last["done"] = True
                 except (TangoraError, OSError) as error:
                     last = {"error": for_page(error)}
+                finally:
+                    self._ended.set()
                 tasks.cancel_scope.cancel()
         await self._send(last)
         with suppress(WebSocketDisconnect, RuntimeError):

@@ -10,34 +10,38 @@ export function takeToken() {
 function address(path, query) {
   const url = new URL(`/api/${path}`, location);
   for (const [name, value] of Object.entries(query)) {
-    if (value !== "") url.searchParams.set(name, value);
+    if (value !== "" && value != null) url.searchParams.set(name, value);
   }
   return url;
 }
 
 /** Resolves to JSON, to a Blob, or to nothing. `body` is an object or FormData. */
-export async function request(method, path, query = {}, body = undefined) {
-  const token = localStorage.getItem("token");
-  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+export async function request(method, path, query = {}, body = undefined, options = {}) {
+  const headers = { Authorization: `Bearer ${localStorage.getItem("token")}` };
   if (body && !(body instanceof FormData)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
-  const response = await fetch(address(path, query), { method, headers, body }).catch(() => {
-    throw new Error("The server does not answer. Is “tangora serve” still running?");
-  });
+  const unanswered = () => {
+    const error = new Error("The server does not answer. Is Tangora still running?");
+    throw Object.assign(error, { isOffline: true });
+  };
+  const url = address(path, query);
+  const response = await fetch(url, { method, headers, body, ...options }).catch(unanswered);
   if (response.status === 204) return undefined;
   if (response.status === 401) {
-    throw new Error("Open the whole address that “tangora serve” printed, with its token.");
+    const error = new Error("Open the whole address that Tangora printed when it started.");
+    throw Object.assign(error, { isOffline: true });
   }
   const isJson = response.headers.get("Content-Type") === "application/json";
-  const content = await (isJson ? response.json() : response.blob());
-  if (!response.ok) throw serverError(content.error?.message ?? "the server failed");
-  return content;
+  const content = await (isJson ? response.json() : response.blob()).catch(unanswered);
+  if (response.ok) return content;
+  const error = serverError(content.error?.message ?? "the server failed");
+  throw Object.assign(error, { isOutdated: response.status === 409 });
 }
 
 export function serverError(message) {
-  return new Error(message[0].toUpperCase() + message.slice(1));
+  return new Error(message[0].toUpperCase() + message.slice(1).replace(/\.?$/, "."));
 }
 
 export function connect(path, query) {

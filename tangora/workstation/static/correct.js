@@ -1,72 +1,86 @@
-// The panel in which chosen words are heard and corrected.
+// The panel in which the chosen words are heard and corrected.
 
-import { $, attempt, button } from "./page.js";
+import { $, attempt, button, play } from "./page.js";
 
-const SPACES = { same: null, space: " ", none: "", line: "\n", paragraph: "\n\n" };
+// More than this is a passage to delete or to type over, and no mishearing.
+const MOST_PIECES = 200;
+const MARGIN_PIXELS = 24;
 
 export class Correction {
-  #audio = null;
-  #playing = null;
-  #opening = 0;
-  #isSending = false;
+  #shown = null;
 
-  /** `ask(path, query)` reads from the draft, and `change(body)` corrects it. */
-  constructor(letter, { ask, change }) {
-    Object.assign(this, { letter, ask, change });
+  /** `draft()` gives the open draft, and `onCorrected(text, news)` follows each correction. */
+  constructor(letter, draft, onCorrected) {
+    Object.assign(this, { letter, draft, onCorrected });
     $("correction").onsubmit = attempt(() => this.#write($("typed").value));
     $("erase").onclick = attempt(() => this.#write(""));
     $("hear").onclick = attempt(() => this.hear());
-    $("cancel").onclick = () => this.#leave();
-    $("correction").onkeydown = (event) => {
-      if (event.key === "Escape") this.#leave();
-    };
+    $("cancel").onclick = () => this.leave();
+    $("correction").onkeydown = ({ key }) => key === "Escape" && this.leave();
   }
 
-  async open(isByKeyboard) {
-    const opening = ++this.#opening;
-    const [choices] = await Promise.all([this.ask("choices", this.letter.chosen), this.hear()]);
-    if (opening !== this.#opening) return; // the user has moved on
-    $("chosen").textContent = $("typed").value = this.letter.chosenText;
-    $("space").value = "same";
+  get isPossible() {
+    const { length } = this.letter.chosen;
+    return length > 0 && length <= MOST_PIECES;
+  }
+
+  get #key() {
+    const { start, end } = this.letter.selection;
+    return `${this.draft().id} ${start} ${end} ${this.letter.text.slice(start, end)}`;
+  }
+
+  /** Show what goes with the selection. The draft's turn must have come. */
+  async update() {
+    const key = this.#key;
+    if (!this.isPossible) return this.close();
+    if (key === this.#shown) return;
+    const choices = await this.draft().ask("GET", "choices");
+    if (key !== this.#key) return; // the user has moved on
+    const { chosen, text } = this.letter;
+    const words = text.slice(chosen[0].start, chosen.at(-1).end).replace(/\s+/g, " ");
+    $("chosen").textContent = $("typed").value = words;
     $("learn").checked = true;
-    $("choices").replaceChildren(
-      ...choices.map((text) => button({}, text, () => this.#write(text))),
-    );
+    $("choices").replaceChildren(...choices.map((each) => button({}, each, () => this.#write(each))));
     $("correction").hidden = false;
+    this.#shown = key;
+    // In a narrow window the panel lies over the foot of the page.
+    const [word, panel] = [this.letter.reveal(), $("correction").getBoundingClientRect()];
+    if (word.left > panel.left) scrollBy(0, Math.max(word.bottom + MARGIN_PIXELS - panel.top, 0));
+  }
+
+  /** Open it, and go into it. */
+  async enter() {
+    await this.draft().inTurn(() => this.update());
+    if (!this.#shown) return;
     $("typed").select();
-    ((isByKeyboard && $("choices").firstChild) || $("typed")).focus();
+    ($("choices").firstChild ?? $("typed")).focus();
+  }
+
+  closeIfOutdated() {
+    if (this.#shown && this.#shown !== this.#key) this.close();
   }
 
   close() {
-    this.#opening++;
+    if ($("correction").contains(document.activeElement)) this.letter.focus();
+    this.#shown = null;
     $("correction").hidden = true;
   }
 
+  leave() {
+    this.letter.collapse();
+    this.close();
+    this.draft().touch();
+  }
+
   async hear() {
-    const sound = await this.ask("sound", this.letter.chosen);
-    this.#audio ??= new AudioContext();
-    // A mark that was supplied has no sound, and a WAV of no samples does not decode.
-    const buffer = await this.#audio.decodeAudioData(await sound.arrayBuffer()).catch(() => null);
-    this.#playing?.stop();
-    this.#playing = new AudioBufferSourceNode(this.#audio, { buffer });
-    this.#playing.connect(this.#audio.destination);
-    this.#playing.start();
+    await play(await this.draft().inTurn(() => this.draft().ask("GET", "sound")));
   }
 
   async #write(text) {
-    if (this.#isSending) return;
-    this.#isSending = true;
-    try {
-      const options = { space_before: SPACES[$("space").value], learn: $("learn").checked };
-      await this.change({ ...this.letter.chosen, text, ...options });
-      this.#leave();
-    } finally {
-      this.#isSending = false;
-    }
-  }
-
-  #leave() {
+    if (!this.#shown) return;
     this.close();
-    (this.letter.root.hidden ? $("listen") : this.letter.root).focus();
+    const news = await this.draft().edit({ action: "correct", text, was_said: $("learn").checked });
+    this.leave();
+    this.onCorrected(text, news);
   }
 }

@@ -1,149 +1,205 @@
-// The letter: its pieces, and which of them are chosen. To a screen reader it is a list box, which
-// gets the arrow keys, and whose words can say that they are doubtful.
+// The letter: a plain text box, so that keys, input methods and screen readers work as anywhere.
 
-import { $, element } from "./page.js";
+import { Overlay } from "./overlay.js";
+import { $ } from "./page.js";
+import { difference, moved } from "./splices.js";
 
-const MOST_CHOSEN = 50;
+const UNWRITABLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff\p{Surrogate}]/gu;
+const LETTER = /^[\p{L}\p{N}]/u;
+const MOVES = /^(Arrow|Home|End|Page)/;
+const MARGIN_PIXELS = 48;
 
 export class Letter {
-  pieces = [];
-  #nodes = [];
-  #anchor = 0;
-  #active = 0;
+  /** Whether a drag or a composed character is under way, which nothing must disturb. */
+  isHeld = false;
+  /** The pieces as `{start, end, kind}`, moved along by what has been typed since. */
+  #spans = [];
+  #drawn = "";
+  #before = null;
+  #wasAtEnd = false;
+  #hasDeleted = false;
 
-  /** `actions` has `correct(isByKeyboard)`, `hear()`, `moved()` and `say(text)`. */
-  constructor(root, actions) {
-    Object.assign(this, { root, actions });
-    root.onkeydown = (event) => this.#press(event);
-    root.onclick = (event) => {
-      const place = this.#nodes.indexOf(event.target);
-      if (place < 0) return;
-      this.choose(place, event.shiftKey);
-      actions.correct(false);
-    };
+  /** `actions` has `touched(deletion)`, `selected()`, `clicked()` and `hasMended()`. */
+  constructor(box, actions) {
+    Object.assign(this, { box, actions, overlay: new Overlay($("highlights")) });
+    box.onpointerdown = () => this.#press();
+    box.onclick = (event) => this.#click(event);
+    box.onbeforeinput = () => (this.#before = this.selection);
+    box.oninput = (event) => this.#typed(event);
+    box.onfocus = box.onblur = () => this.#draw();
+    box.addEventListener("compositionstart", () => (this.isHeld = true));
+    box.addEventListener("compositionend", () => this.#release());
+    box.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+      if (!MOVES.test(key) && !((ctrlKey || metaKey) && key === "a")) return;
+      this.#wasAtEnd = this.#hasDeleted = false;
+      actions.touched();
+    });
+    // On a touch screen, the selection's handles give no other event.
+    box.onselect = () => this.hasChoice && document.activeElement === box && actions.selected();
+    for (const type of ["pointerup", "pointercancel"]) {
+      addEventListener(type, () => this.isHeld && this.#release());
+    }
   }
 
   get text() {
-    return this.pieces.map((piece) => piece.space_before + piece.text).join("");
+    return this.box.value;
   }
 
+  get selection() {
+    return { start: this.box.selectionStart, end: this.box.selectionEnd };
+  }
+
+  get hasChoice() {
+    return this.box.selectionEnd > this.box.selectionStart;
+  }
+
+  /** The pieces that the selection reaches into. */
   get chosen() {
-    const [first, last] = [this.#anchor, this.#active].sort((a, b) => a - b);
-    return { first, last };
+    const { start, end } = this.selection;
+    return this.#spans.filter((span) => start < end && span.end > start && span.start < end);
   }
 
-  get chosenText() {
-    const { first, last } = this.chosen;
-    const pieces = this.pieces.slice(first, last + 1);
-    return pieces
-      .map((piece) => (piece.space_before && " ") + piece.text)
-      .join("")
-      .trim();
-  }
-
-  /** Replace the pieces from the place `from` on. */
-  update({ from, pieces }) {
-    for (const node of this.#nodes.splice(from)) {
-      node.previousSibling.remove();
-      node.remove();
+  /** The `spans` are those of `stored`, from which `text` differs by what is not yet saved. */
+  show(text, stored, spans) {
+    const splice = difference(this.text, text);
+    if (splice) {
+      const { start, end } = this.selection;
+      this.box.setRangeText(splice.text, splice.start, splice.end);
+      this.box.setSelectionRange(moved(start, splice), moved(end, splice));
     }
-    this.pieces.length = from;
-    for (const piece of pieces) {
-      const node = this.#nodeFor(piece, this.pieces.length);
-      this.root.append(piece.space_before, node);
-      this.pieces.push(piece);
-      this.#nodes.push(node);
+    [this.#spans, this.#drawn] = [spans, stored];
+    this.#draw();
+  }
+
+  focus() {
+    this.box.focus({ preventScroll: true });
+  }
+
+  select(start, end = start) {
+    this.box.setSelectionRange(start, end);
+    this.#draw();
+  }
+
+  /** Scroll the paper to the selection. */
+  reveal() {
+    const { start } = this.selection;
+    const [{ top, bottom }] = this.overlay.boxes(start, start);
+    const paper = $("paper").getBoundingClientRect();
+    $("paper").scrollTop +=
+      Math.min(top - MARGIN_PIXELS - paper.top, 0) +
+      Math.max(bottom + MARGIN_PIXELS - paper.bottom, 0);
+    return this.overlay.boxes(start, start)[0];
+  }
+
+  /** Leave the choice. One who clicked on a word while writing at the end goes on there. */
+  collapse() {
+    this.select(this.#wasAtEnd ? this.text.length : this.selection.end);
+  }
+
+  /** Choose the next or the previous doubtful word. Returns whether there is one. */
+  chooseDoubtful(isBack) {
+    const { start, end } = this.selection;
+    const doubtful = this.#spans.filter((span) => span.kind === "doubtful");
+    const span = isBack
+      ? (doubtful.findLast((each) => each.end <= start) ?? doubtful.at(-1))
+      : (doubtful.find((each) => each.start >= end) ?? doubtful[0]);
+    if (span) this.#choose(span);
+    return Boolean(span);
+  }
+
+  chooseAtCaret() {
+    const { start } = this.selection;
+    const span = this.#spans.findLast((each) => each.start <= start);
+    if (span && !this.hasChoice) this.#choose(span);
+  }
+
+  #choose(span) {
+    this.#hasDeleted = false;
+    this.select(span.start, span.end);
+    this.actions.touched();
+  }
+
+  #press() {
+    this.#before = this.selection;
+    if (!this.hasChoice) this.#wasAtEnd = this.selection.start === this.text.length;
+    this.isHeld = true;
+    this.#hasDeleted = false;
+    this.actions.touched();
+  }
+
+  #release() {
+    this.isHeld = false;
+    this.actions.touched();
+  }
+
+  /** A click on a word chooses it. Another, or one beside the word, leaves a caret. */
+  #click({ clientX: x, clientY: y, detail, shiftKey }) {
+    if (detail !== 1 || shiftKey) return;
+    // A click inside the selection leaves it standing until after this event.
+    const { start, end } = this.selection;
+    if (start < end) return;
+    const isUnder = (box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+    const span = this.#spans.find(
+      (each) =>
+        each.start <= start &&
+        start <= each.end &&
+        this.overlay.boxes(each.start, each.end).some(isUnder),
+    );
+    const before = this.#before ?? {};
+    const wasInside = span?.start < before.end && before.start < span?.end;
+    if (!span || wasInside) return;
+    this.#choose(span);
+    this.actions.clicked();
+  }
+
+  #typed({ inputType, data }) {
+    const { box } = this;
+    const caret = box.selectionEnd;
+    if (this.text.search(UNWRITABLE) >= 0) {
+      box.value = this.text.replace(UNWRITABLE, " ");
+      box.setSelectionRange(caret, caret);
     }
-    this.#select(this.#active, false);
+    if (this.#hasDeleted && inputType === "insertText" && LETTER.test(data)) this.#makeRoom(data);
+    const deletion = inputType?.startsWith("deleteContent") && this.#before;
+    this.#hasDeleted = Boolean(deletion) && deletion.start < deletion.end;
+    this.#wasAtEnd = false;
+    this.#draw();
+    this.actions.touched(this.#hasDeleted ? deletion : null);
   }
 
-  choose(place, extend = false) {
-    this.#select(place, extend);
-    this.#nodes[this.#active]?.scrollIntoView({ block: "nearest" });
+  /** A deleted word took its space with it, which a word typed in its place needs back. */
+  #makeRoom(data) {
+    const { box, text } = this;
+    const [start, end] = [box.selectionEnd - data.length, box.selectionEnd];
+    const [before, after] = [text.slice(0, start), text.slice(end)];
+    const isWithinWord = /[\p{L}\p{N}]$/u.test(before) && LETTER.test(after);
+    if (isWithinWord || !this.actions.hasMended()) return;
+    const lead = /\S$/.test(before) ? " " : "";
+    box.setRangeText(lead + data + (LETTER.test(after) ? " " : ""), start, end);
+    box.setSelectionRange(end + lead.length, end + lead.length);
   }
 
-  #nodeFor(piece, place) {
-    const node = element("span", { id: `piece-${place}`, role: "option" }, piece.text);
-    const isMark = !/[\p{L}\p{N}]/u.test(piece.text);
-    const isDoubtful = piece.doubtful && !piece.tentative;
-    const notes = [
-      piece.space_before.includes("\n") && "on a new line",
-      isDoubtful && "doubtful",
-    ].filter(Boolean);
-    if (isMark || notes.length) {
-      node.ariaLabel = [(isMark && piece.spoken) || piece.text, ...notes].join(", ");
+  #draw() {
+    const splice = difference(this.#drawn, this.text, this.box.selectionEnd);
+    if (splice) {
+      const shift = splice.text.length - (splice.end - splice.start);
+      this.#spans = this.#spans.flatMap((span) => {
+        if (span.end <= splice.start) return span;
+        if (span.start < splice.end) return [];
+        return { ...span, start: span.start + shift, end: span.end + shift };
+      });
+      this.#drawn = this.text;
     }
-    node.ariaSelected = "false";
-    node.classList.toggle("doubtful", isDoubtful);
-    node.classList.toggle("tentative", piece.tentative);
-    return node;
-  }
-
-  #select(place, extend) {
-    this.#mark("false");
-    const clamp = (n, low, high) => Math.max(low, Math.min(n, high));
-    this.#active = clamp(place, 0, this.#nodes.length - 1);
-    const reach = extend ? MOST_CHOSEN - 1 : 0;
-    this.#anchor = clamp(this.#anchor, this.#active - reach, this.#active + reach);
-    this.#mark("true");
-    if (this.#nodes.length)
-      this.root.setAttribute("aria-activedescendant", `piece-${this.#active}`);
-    else this.root.removeAttribute("aria-activedescendant");
-  }
-
-  #mark(state) {
-    const { first, last } = this.chosen;
-    for (const node of this.#nodes.slice(first, last + 1)) node.ariaSelected = state;
-  }
-
-  #press(event) {
-    if (event.ctrlKey || event.altKey || event.metaKey) return;
-    const move = (place) => {
-      this.choose(place, event.shiftKey);
-      this.actions.moved();
-    };
-    const action = {
-      arrowleft: () => move(this.#active - 1),
-      arrowright: () => move(this.#active + 1),
-      arrowup: () => move(this.#onOtherLine(-1)),
-      arrowdown: () => move(this.#onOtherLine(1)),
-      home: () => move(0),
-      end: () => move(Infinity),
-      n: () => move(this.#doubtful(1)),
-      p: () => move(this.#doubtful(-1)),
-      escape: () => move(this.#active),
-      enter: () => this.actions.correct(true),
-      " ": () => this.actions.hear(),
-    }[event.key.toLowerCase()];
-    if (!action) return;
-    event.preventDefault();
-    action();
-  }
-
-  #doubtful(step) {
-    const n = this.pieces.length;
-    for (let distance = 1; distance <= n; distance++) {
-      const place = (this.#active + step * distance + n) % n;
-      if (this.pieces[place].doubtful) return place;
+    let marks = this.#spans.filter((span) => span.kind);
+    // A text box that has lost the focus no longer shows its selection.
+    if (document.activeElement !== this.box && this.text) {
+      const { start, end } = this.selection;
+      const own = { start, end, kind: start < end ? "chosen" : "caret" };
+      const earlier = marks.filter((mark) => mark.end <= start);
+      marks = [...earlier, own, ...marks.filter((mark) => mark.start >= end)];
     }
-    this.actions.say("No word is doubtful.");
-    return this.#active;
+    this.overlay.draw(this.text, marks);
+    this.box.scrollTop = 0;
+    $("blank").hidden = this.text.length > 0;
   }
-
-  /** The piece above or below this one. */
-  #onOtherLine(step) {
-    const box = (place) => this.#nodes[place]?.getBoundingClientRect();
-    const start = box(this.#active);
-    let place = this.#active;
-    while (box(place + step) && box(place).top === start.top) place += step;
-    const { top } = box(place);
-    const distance = (place) => Math.abs(box(place).left - start.left);
-    while (box(place + step)?.top === top && distance(place + step) < distance(place))
-      place += step;
-    return place;
-  }
-}
-
-export function scrollToEnd() {
-  $("paper").scrollTop = $("paper").scrollHeight;
 }

@@ -1,15 +1,22 @@
-// Sending the microphone to the server. It is open only while someone is meant to be speaking.
+// The microphone, its button and its meter. It is open only while someone is meant to be speaking.
 
-import { connect, serverError } from "./api.js";
+import { hush } from "./page.js";
 
 // The recognizer adapts to level and room by itself, and these would change them as it listens.
 const RAW = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
 // People stop just as they finish a word, whose end is then still on its way.
 const TAIL_MILLISECONDS = 250;
+const DEAF_MILLISECONDS = 1500;
+const WATCH_MILLISECONDS = 250;
 const ADVICE = {
   NotAllowedError: "Allow this page to use the microphone, in the browser’s address bar.",
   NotFoundError: "No microphone was found.",
   NotReadableError: "The microphone cannot be opened. Is another program using it?",
+};
+const TROUBLE = {
+  asking: "Not listening yet: waiting for the microphone. The browser may be asking for it.",
+  suspended: "Not listening: the browser has paused the sound. Click on the page to go on.",
+  silent: "Not listening: no sound is coming from the microphone. Is it muted?",
 };
 
 async function openMicrophone() {
@@ -21,8 +28,10 @@ async function openMicrophone() {
   });
 }
 
-/** One microphone button and its meter. */
 export class Microphone {
+  /** Whether sound is arriving; and if it is overdue, why. */
+  isHearing = false;
+  trouble = "";
   #stop = null;
 
   constructor(button, meter, stopLabel) {
@@ -37,60 +46,64 @@ export class Microphone {
     this.#stop?.();
   }
 
-  /** Resolves to the server's last message. `onStart` is called once sound is flowing. */
-  async listen(path, query, { onStart, onMessage = () => {} }) {
+  /** Calls `onSamples(samples, rate)` until `stop`, and `onChange` whenever its state changes. */
+  async listen(onSamples, onChange) {
+    hush();
     const stopped = new Promise((resolve) => (this.#stop = resolve));
-    this.#show();
     const context = new AudioContext();
-    let stream;
-    try {
-      await context.audioWorklet.addModule("capture.js");
+    let track = null;
+    let heardAt = performance.now();
+    const report = (isHearing, trouble) => {
+      if (isHearing === this.isHearing && trouble === this.trouble) return;
+      Object.assign(this, { isHearing, trouble });
+      onChange();
+    };
+    const watch = setInterval(() => {
+      if (track?.readyState === "ended") return this.stop();
+      if (context.state !== "running") context.resume().catch(() => {});
+      if (performance.now() - heardAt < DEAF_MILLISECONDS) return;
+      const cause = !track ? "asking" : context.state === "running" ? "silent" : "suspended";
+      this.meter.value = this.meter.min;
+      report(false, TROUBLE[cause]);
+    }, WATCH_MILLISECONDS);
+
+    const start = async () => {
+      // Before the microphone opens, so that its first sound has somewhere to go.
+      const stream = await context.audioWorklet.addModule("capture.js").then(openMicrophone);
+      [track] = stream.getAudioTracks();
+      if (context.state === "closed") return track.stop();
       const capture = new AudioWorkletNode(context, "capture", {
         numberOfOutputs: 0,
         channelCount: 1,
         channelCountMode: "explicit",
       });
-      stream = await openMicrophone();
-      stream.getAudioTracks()[0].onended = () => this.stop(); // it was pulled out
       context.createMediaStreamSource(stream).connect(capture);
-      const socket = connect(path, { ...query, rate: context.sampleRate });
-      return await this.#relay(capture.port, socket, stopped, onStart, onMessage);
+      capture.port.onmessage = ({ data }) => {
+        if (!this.isOn || context.state === "closed") return;
+        onSamples(new Int16Array(data.pcm), context.sampleRate);
+        this.meter.value = Math.max(data.level, this.meter.value - 3);
+        if (track.muted || track.readyState === "ended") return;
+        heardAt = performance.now();
+        report(true, "");
+      };
+      await stopped;
+    };
+
+    this.#show();
+    try {
+      await Promise.race([start(), stopped]);
+      if (track?.readyState === "ended") {
+        throw new Error("The microphone stopped. Was it unplugged? What it heard is kept.");
+      }
+      await new Promise((resolve) => setTimeout(resolve, TAIL_MILLISECONDS));
     } finally {
-      stream?.getTracks().forEach((track) => track.stop());
-      await context.close();
+      clearInterval(watch);
+      track?.stop();
+      context.close();
       this.#stop = null;
       this.#show();
+      report(false, "");
     }
-  }
-
-  #relay(port, socket, stopped, onStart, onMessage) {
-    const waiting = [];
-    const flush = () => {
-      while (waiting.length && socket.readyState === WebSocket.OPEN) socket.send(waiting.shift());
-    };
-    port.addEventListener("message", onStart, { once: true });
-    port.onmessage = ({ data }) => {
-      this.meter.value = Math.max(data.level, this.meter.value - 3);
-      waiting.push(data.pcm);
-      flush();
-    };
-    socket.onopen = flush;
-    stopped.then(() =>
-      setTimeout(() => {
-        port.onmessage = null;
-        waiting.push("stop");
-        flush();
-      }, TAIL_MILLISECONDS),
-    );
-    return new Promise((resolve, reject) => {
-      socket.onmessage = ({ data }) => {
-        const message = JSON.parse(data);
-        if (message.error) reject(serverError(message.error));
-        else if (message.done) resolve(message);
-        else onMessage(message);
-      };
-      socket.onclose = () => reject(new Error("The connection to the server was lost."));
-    }).finally(() => (port.onmessage = null));
   }
 
   #show() {

@@ -78,7 +78,7 @@ class Editor(History):
             raise TangoraError("choose the words to correct")
         self.select_pieces(chosen.start, chosen.stop)
         old = self.pieces[chosen.start : chosen.stop]
-        new = corrected(old, checked_text(text), was_said=was_said)
+        new = corrected(old, checked_text(" ".join(text.split())), was_said=was_said)
         if not new:
             self.delete()
             return

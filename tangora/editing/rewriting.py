@@ -8,7 +8,15 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from tangora.document.letter import Letter, Piece
-from tangora.editing.kinds import without_doubt, Corrected, Mishearing, blank, is_said, is_word, mark_token
+from tangora.editing.kinds import (
+    Corrected,
+    Mishearing,
+    blank,
+    is_said,
+    is_word,
+    mark_token,
+    without_doubt,
+)
 from tangora.errors import TangoraError
 from tangora.text.abbreviations import SHORT_FORMS, TITLES
 from tangora.text.normalise import spoken_words
@@ -43,13 +51,15 @@ def retyped(old: Sequence[Piece], text: str) -> list[Piece]:
 
 def corrected(old: Sequence[Piece], text: str, *, was_said: bool) -> list[Piece]:
     """The words of `text`, in which there is no doubt, on the lines of `old`."""
-    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    text = unicodedata.normalize("NFC", text)
     if text == " ".join(_text(old).split()):
         return list(map(without_doubt, old))
     pieces, spare = [], ""
     for was, new in _blocks([part for piece in old for part in _lines(piece)], text):
         if len(was) == len(new) == 1 and new[0].text in (was[0].text, *was[0].alternatives):
-            new = [replace(without_doubt(was[0]), text=new[0].text, space_before=new[0].space_before)]
+            new = [
+                replace(without_doubt(was[0]), text=new[0].text, space_before=new[0].space_before)
+            ]
         elif was_said and new:
             new = _as_said(was, _over(was, new))
         elif len(new) == 1:

@@ -106,7 +106,9 @@ class DraftWriter:
 
     def _settle(self, seconds: float) -> None:
         receipt = self._draft.receipt
-        self._draft.receipt = receipt._replace(settled_seconds=max(receipt.settled_seconds, seconds))
+        self._draft.receipt = receipt._replace(
+            settled_seconds=max(receipt.settled_seconds, seconds)
+        )
 
     def _last_break(self) -> str:
         """A break that ends the speech has no piece to stand before, so one is tried after it."""
@@ -116,7 +118,9 @@ class DraftWriter:
         end = words[-1].end_seconds
         filler = replace(words[-1], spoken="x", token="x", written="x", start_seconds=end)
         pieces = self._recognizer.format([*words, replace(filler, end_seconds=end + 1)]).pieces
-        return next((p.space_before.strip(" ") for p in pieces if p.start_seconds >= end and is_said(p)), "")
+        return next(
+            (p.space_before.strip(" ") for p in pieces if p.start_seconds >= end and is_said(p)), ""
+        )
 
     def _keep(self, samples: Floats) -> None:
         data = np.clip(samples * (1 << 15), -(1 << 15), (1 << 15) - 1).astype(SAMPLE_TYPE).tobytes()

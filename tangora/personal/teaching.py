@@ -15,10 +15,10 @@ from tangora.document.letter import Piece
 from tangora.document.wordlists import MONTHS, WEEKDAYS
 from tangora.editing.history import difference
 from tangora.editing.kinds import Corrected, Mishearing, is_said, is_word
-from tangora.model import AcousticModel
-from tangora.personal.recordings import drop_recordings
 from tangora.errors import AlignmentError, TangoraError
 from tangora.language.files import default_language_model
+from tangora.model import AcousticModel
+from tangora.personal.recordings import drop_recordings
 from tangora.personal.words import remove_word, store_words, with_sample
 from tangora.profile.corrections import Correction, own_names, stored_corrections, write_corrections
 from tangora.profile.drafts import Draft
@@ -71,7 +71,9 @@ class Teacher:
         profile = Profile.open(self._draft.speaker)
         # To strike out a passage is no verdict on the spelling of a name in it.
         mended = [p for p in gone if len(gone) <= _LONGEST_SLIP or _overlaps(p, come)]
-        dropped = _forget(profile, lambda each: each.draft == self._draft.id and _overlaps(each, mended))
+        dropped = _forget(
+            profile, lambda each: each.draft == self._draft.id and _overlaps(each, mended)
+        )
         lessons = [self._teach(profile, each) for each in dict.fromkeys(mishearings)]
         added = tuple(word for lesson in lessons for word in lesson.new_words)
         for_voice = any(lesson.for_voice for lesson in lessons)
@@ -79,7 +81,9 @@ class Teacher:
 
     def _teach(self, profile: Profile, mishearing: Mishearing) -> Taught:
         (heard, said, start, end), draft = mishearing, self._draft
-        if any(c.draft == draft.id and _overlaps(c, [mishearing]) for c in stored_corrections(profile)):
+        if any(
+            c.draft == draft.id and _overlaps(c, [mishearing]) for c in stored_corrections(profile)
+        ):
             return Taught()  # a passage has come back
         recognizer = self._listener()
         samples = draft.samples_around(start, end)
@@ -97,7 +101,9 @@ class Teacher:
         # Sound that does not fit its text would teach the voice something false.
         for_voice = bool(draft.speaker and aligned) and all(word.confidence for word in aligned)
         phrase, take = _phrase(draft.pieces, mishearing), secrets.token_hex(8)
-        correction = Correction(draft.id, start, end, heard, phrase, names, added, take, not draft.speaker)
+        correction = Correction(
+            draft.id, start, end, heard, phrase, names, added, take, not draft.speaker
+        )
         store_words(profile, words, Source(is_recorded=True))
         with profile.editing():
             write_corrections(profile, [*stored_corrections(profile), correction])
@@ -134,7 +140,9 @@ def _forget(profile: Profile, is_slip: Callable[[Correction], bool]) -> list[str
         slips, kept = list(filter(is_slip, corrections)), list(filterfalse(is_slip, corrections))
         added = own.intersection(name for slip in slips for name in slip.added)
         # A word that later corrections need becomes theirs to take back.
-        kept = [replace(c, added=tuple(n for n in c.names if n in {*added, *c.added})) for c in kept]
+        kept = [
+            replace(c, added=tuple(n for n in c.names if n in {*added, *c.added})) for c in kept
+        ]
         write_corrections(profile, kept)
     dropped = sorted(added.difference(name for each in kept for name in each.names))
     if profile.name:
@@ -142,7 +150,9 @@ def _forget(profile: Profile, is_slip: Callable[[Correction], bool]) -> list[str
             with suppress(TangoraError):  # it had no take, or the user has dropped that
                 drop_recordings(profile.name, [slip.take])
     stored = {word.written for word in stored_words(profile.words)}
-    for name in stored.intersection(dropped, (n for s in slips if not s.is_guests for n in s.added)):
+    for name in stored.intersection(
+        dropped, (n for s in slips if not s.is_guests for n in s.added)
+    ):
         remove_word(name, speaker=profile.name)
     return dropped
 
@@ -191,7 +201,9 @@ def _sounded(name: str, sample: Floats | None, heard: str, model: AcousticModel)
 
 def _phrase(pieces: Sequence[Piece], mishearing: Mishearing) -> str:
     """The spoken words of a correction, and its neighbours up to the first mark."""
-    own = [n for n, p in enumerate(pieces) if isinstance(p, Corrected) and p.mishearing == mishearing]
+    own = [
+        n for n, p in enumerate(pieces) if isinstance(p, Corrected) and p.mishearing == mishearing
+    ]
     before = _plain(reversed(pieces[max(own[0] - _NEIGHBOURS, 0) : own[0]]))
     after = _plain(pieces[own[-1] + 1 : own[-1] + 1 + _NEIGHBOURS])
     return " ".join([*reversed(before), *spoken_words(mishearing.said), *after])

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from tangora.errors import TangoraError
 from tangora.paths import AnyPath
@@ -41,26 +42,38 @@ def export_speaker(name: str, path: AnyPath, *, force: bool = False) -> None:
 
     Without `force`, only an earlier export of theirs is replaced.
     """
-    profile, path = Profile.open(name), Path(path)
+    Profile.open(name)
+    path = Path(path)
     is_taken = path.is_file() and path.stat().st_size and _speaker_in(path) != key_of(name)
     if is_taken and not force:
         raise TangoraError(
             f"{path}: exists, and is not an export of {name}; write elsewhere, or give --force"
         )
+    with replacing(path) as file:
+        pack_speaker(name, file)
+
+
+def pack_speaker(name: str, file: IO[bytes]) -> None:
+    """`export_speaker`, into an open file."""
+    profile = Profile.open(name)
     with profile.editing():
         if damage := damage_in(profile):
             raise TangoraError("\n".join([*damage, f"{name} is not whole, so nothing is exported"]))
         places = _places(profile)
         _check_size([(profile.folder / place).stat().st_size for place in places])
-        with replacing(path) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as zipped:
+        with zipfile.ZipFile(file, "w", strict_timestamps=False) as zipped:
             for place in places:
                 zipped.write(profile.folder / place, f"{profile.folder.name}/{place}")
 
 
 def import_speaker(path: AnyPath, *, name: str | None = None) -> str:
     """Add an exported speaker, whole or not at all, and return their name here."""
-    path = Path(path)
-    with _opened(path) as archive:
+    return unpack_speaker(Path(path), str(path), name)
+
+
+def unpack_speaker(file: Path | IO[bytes], called: str, name: str | None) -> str:
+    """`import_speaker`, from a file that may be open already, and is `called` so in messages."""
+    with _opened(file, called) as archive:
         exported, entries = _contents(archive)
         profile = Profile.at(exported) if name is None else Profile.for_enrolling(name)
         with profile.locked(), writing(profile.folder):
@@ -103,22 +116,22 @@ def _check_size(sizes: Sequence[int]) -> None:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def _opened(file: Path | IO[bytes], called: str) -> Iterator[zipfile.ZipFile]:
     """Whatever goes wrong inside is told of the archive."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(file) as archive:
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        raise TangoraError(f"{path}: damaged, or not an exported speaker") from None
+        raise TangoraError(f"{called}: damaged, or not an exported speaker") from None
     except OSError as error:
-        raise TangoraError(f"{path}: {error.strerror}") from None
+        raise TangoraError(f"{called}: {error.strerror}") from None
     except TangoraError as error:
-        raise TangoraError(f"{path}: {error}") from None
+        raise TangoraError(f"{called}: {error}") from None
 
 
 def _speaker_in(path: Path) -> str | None:
     try:
-        with _opened(path) as archive:
+        with _opened(path, str(path)) as archive:
             return _contents(archive)[0]
     except TangoraError:
         return None

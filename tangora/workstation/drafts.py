@@ -123,7 +123,10 @@ async def dictate(
             told = None
             for samples in line:
                 has_changed = writer.push(samples) is not None
-                state = [writer.tentative.start, writer.tentative.stop], draft.receipt.settled_length
+                state = (
+                    [writer.tentative.start, writer.tentative.stop],
+                    draft.receipt.settled_length,
+                )
                 if has_changed or state != told:
                     line.send(showing.news() | {"tentative": state[0], "settled": state[1]})
                 told = state

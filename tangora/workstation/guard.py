@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tangora.profile.archives import LARGEST_ARCHIVE_GIGABYTES
 from tangora.workstation.addresses import host_in, is_loopback
 
 LARGEST_UPLOAD_MEGABYTES = 100
@@ -54,7 +55,7 @@ class Guard:
         headers = Headers(scope=scope)
         try:
             self._admit(scope, headers)
-            receive = _limited(receive, headers)
+            receive = _limited(receive, headers, scope["path"])
         except HTTPException as error:
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
@@ -82,10 +83,12 @@ class Guard:
         return any(secrets.compare_digest(each.encode(), self._token.encode()) for each in offered)
 
 
-def _limited(receive: Receive, headers: Headers) -> Receive:
+def _limited(receive: Receive, headers: Headers, path: str) -> Receive:
     """Refuse a body that is declared too large at once, and any other when it proves so."""
     is_upload = headers.get("content-type", "").lower().startswith("multipart/")
     megabytes = LARGEST_UPLOAD_MEGABYTES if is_upload else _LARGEST_OTHER_MEGABYTES
+    if is_upload and path == "/api/backups":
+        megabytes = LARGEST_ARCHIVE_GIGABYTES << 10
     n_received = 0
 
     def check(n_bytes: int) -> None:

@@ -1,13 +1,12 @@
-"""The routes of speakers: reading the script, training on it, listing and removing them."""
+"""The routes of speakers: who there is, what is stored of each, and adding and removing them."""
 
-import threading
 from dataclasses import asdict
 
-from fastapi import APIRouter, Request, WebSocket
+from fastapi import APIRouter, HTTPException, Request, Response
+from pydantic import BaseModel
 
-from tangora.audio.levels import Endpointer
-from tangora.audio.reading import SAMPLE_RATE
 from tangora.errors import TangoraError
+from tangora.personal.recordings import drop_recordings, list_recordings
 from tangora.personal.script_reading import ScriptReading, count_waiting_takes
 from tangora.personal.speakers import (
     describe_speaker,
@@ -15,87 +14,79 @@ from tangora.personal.speakers import (
     list_unfinished_speakers,
     remove_speaker,
 )
+from tangora.profile.drafts import list_drafts
 from tangora.profile.store import Profile
 from tangora.workstation.guard import LARGEST_UPLOAD_MEGABYTES
-from tangora.workstation.line import Json, Line
-from tangora.workstation.training import Training
+from tangora.workstation.line import Json
+from tangora.workstation.wording import for_page
 
 router = APIRouter(prefix="/api/speakers")
 
-_starting = threading.Lock()
+
+class Newcomer(BaseModel):
+    name: str
 
 
 @router.get("")
 def index(request: Request) -> Json:
+    """Every page asks for this every few seconds, so it reads little."""
+    trained, trainings = list_speakers(), request.app.state.trainings.copy()
+    busy = {profile.name for profile, training in trainings.items() if training.is_running}
     return {
-        "speakers": list(map(_described, list_speakers())),
-        "unfinished": list_unfinished_speakers(),
+        "speakers": [
+            {"name": name, "is_trained": name in trained, "is_training": name in busy}
+            for name in sorted([*trained, *list_unfinished_speakers()], key=str.lower)
+        ],
         "default": request.app.state.recognizers.default_speaker,
         "largest_upload_megabytes": LARGEST_UPLOAD_MEGABYTES,
     }
 
 
-@router.delete("/{name}", status_code=204)
-def remove(request: Request, name: str) -> None:
-    remove_speaker(name)
-    request.app.state.trainings.pop(Profile.at(name).name, None)
+@router.post("")
+def begin(newcomer: Newcomer) -> Json:
+    """A name that is taken is answered with its owner's way of writing it, and nothing is done."""
+    reading = ScriptReading(" ".join(newcomer.name.split()))
+    if not (is_taken := Profile.at(reading.name).is_begun):
+        reading.begin()
+    return {"name": reading.name, "is_taken": is_taken}
 
 
-@router.get("/{name}/script")
-def script(name: str) -> Json:
-    reading = ScriptReading(name)
-    return {"name": reading.name, "sentences": reading.sentences} | _progress(reading, 0)
-
-
-@router.post("/{name}/script/{number}/skip")
-def skip(name: str, number: int) -> Json:
-    reading = ScriptReading(name)
-    reading.skip(number)
-    return _progress(reading, number)
-
-
-@router.websocket("/{name}/script/{number}/speech")
-async def record(socket: WebSocket, name: str, number: int, rate: int = SAMPLE_RATE) -> None:
-    """One take, which ends at a pause or when the client says so."""
-
-    def listen(line: Line) -> Json:
-        reading, take = ScriptReading(name), Endpointer()
-        if not any(map(take.push, line)) and line.is_dropped:
-            return {}  # half a sentence must not replace a good take
-        verdict = reading.submit(number, take.samples)
-        return _progress(reading, number) | {"problem": verdict.problem, "message": str(verdict)}
-
-    await Line(socket, rate).serve(listen)
-
-
-@router.post("/{name}/training")
-def train(request: Request, name: str) -> Json:
-    trainings: dict[str, Training] = request.app.state.trainings
-    name = str(Profile.at(name).name)
-    with _starting:
-        if name not in trainings or not trainings[name].is_running:
-            trainings[name] = Training(name)
-    return trainings[name].status
-
-
-@router.get("/{name}/training")
-def training(request: Request, name: str) -> Json:
-    latest: Training | None = request.app.state.trainings.get(Profile.at(name).name)
-    return latest.status if latest else {"state": "none"}
-
-
-def _described(name: str) -> Json:
+@router.get("/{name}")
+def show(name: str) -> Json:
     try:
         facts = asdict(describe_speaker(name))
-    except TangoraError as error:  # one damaged profile must not hide the others
-        return {"name": name, "problem": str(error)}
-    del facts["folder"]
-    return facts | {"n_waiting": count_waiting_takes(name)}
-
-
-def _progress(reading: ScriptReading, number: int) -> Json:
-    return {
-        "states": reading.states(),
-        "next": reading.next_number(number),
-        "n_waiting": count_waiting_takes(reading.name),
+    except TangoraError as error:  # a damaged speaker is still shown, and can be deleted
+        return {"name": name, "problem": for_page(error)}
+    files = (path for path in facts.pop("folder").rglob("[!.]*") if path.is_file())
+    return facts | {
+        "n_waiting": count_waiting_takes(name),
+        "n_drafts": len(list_drafts(name)),
+        "n_bytes": sum(path.stat().st_size for path in files),
     }
+
+
+@router.delete("/{name}", status_code=204)
+def remove(request: Request, name: str) -> None:
+    if training := request.app.state.trainings.pop(Profile.at(name), None):
+        training.cancel()
+    remove_speaker(name)
+
+
+@router.get("/{name}/recordings")
+def recordings(name: str) -> list[Json]:
+    shown = "id", "seconds", "text", "is_doubtful", "is_waiting"
+    return [{fact: getattr(each, fact) for fact in shown} for each in list_recordings(name)]
+
+
+@router.get("/{name}/recordings/{id}")
+def sound(name: str, id: str) -> Response:
+    for recording in list_recordings(name):
+        if recording.id == id:
+            return Response(recording.path.read_bytes(), media_type="audio/flac")
+    raise HTTPException(404, "this recording has been dropped")
+
+
+@router.delete("/{name}/recordings/{id}", status_code=204)
+def drop(name: str, id: str) -> None:
+    if any(recording.id == id for recording in list_recordings(name)):
+        drop_recordings(name, [id])

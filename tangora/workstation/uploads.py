@@ -17,11 +17,16 @@ LONGEST_UPLOAD_HOURS = 8
 _LONGEST_NAME = 80
 
 
+def name_of(upload: UploadFile) -> str:
+    """For messages."""
+    return repr((upload.filename or "the upload")[:_LONGEST_NAME])
+
+
 def uploaded_samples(
     upload: UploadFile, warn: Callable[[str], None]
 ) -> Generator[Floats, None, None]:
     """In blocks, from the server's own spool: a file with no name, which ends with the process."""
-    name, n_samples = repr((upload.filename or "the upload")[:_LONGEST_NAME]), 0
+    name, n_samples = name_of(upload), 0
     descriptor = upload.file.fileno()  # which moves a small upload out of memory
     upload.file.flush()
     file = FileIO(descriptor, closefd=False)

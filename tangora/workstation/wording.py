@@ -2,7 +2,7 @@
 
 import re
 
-from tangora.profile.store import home
+from tangora.paths import home
 
 _FOR_A_TERMINAL = re.compile(r"(;|,? or) [^;\n]*?(--\w|`tangora )[^;\n]*")
 _KINDS = {
@@ -23,6 +23,7 @@ def for_page(error: Exception) -> str:
         return f"the disk could not be used: {error.strerror}"
     message = re.sub(r"there is no draft '.*'", "this draft has been deleted", str(error))
     message = re.sub(r"no speaker is called '?(.*?)'?;.*", r"\1 is no longer a speaker", message)
+    message = re.sub(r"add it with --sounds-like.*", "fill in “Sounds like”", message)
     own_file = rf"{re.escape(str(home()))}(?:[/\\]speakers[/\\][^/\\:]+)?([^:,\n]*)"
     return _FOR_A_TERMINAL.sub("", re.sub(own_file, _kind_of, message))
 

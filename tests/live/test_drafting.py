@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import tangora
+from tangora.editing.history import Selection
 from tangora.profile import drafts
 
 
@@ -64,7 +65,7 @@ def test_two_writers_are_kept_apart(recognizer, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(json.dumps({"version": 2}), "newer release"), ("{", "damaged")]
+    ("content", "cause"), [(json.dumps({"version": 3}), "newer release"), ("{", "damaged")]
 )
 def test_a_draft_that_cannot_be_read_is_left_as_it_is(recognizer, content, cause):
     draft = tangora.Draft.new()
@@ -77,3 +78,45 @@ def test_a_draft_that_cannot_be_read_is_left_as_it_is(recognizer, content, cause
 def test_an_id_cannot_name_another_folder():
     with pytest.raises(tangora.TangoraError, match="no draft"):
         tangora.Draft("..", None).remove()
+
+
+def test_dictation_goes_over_the_choice_and_is_one_step_to_undo(recognizer, said):
+    draft = tangora.Draft.new()
+    with draft.editing():
+        draft.editor.type("We got your note today. It was kind.")
+        draft.save()
+    with tangora.dictate_into(draft, recognizer, at=Selection(12, 16)) as writer:
+        writer.push(said("letter"))
+    editor = tangora.Draft.open(draft.id).editor
+    assert editor.text == "We got your letter today. It was kind."
+    editor.undo()
+    assert editor.text == "We got your note today. It was kind."
+
+
+def test_a_recording_does_not_run_on_from_a_signature(recognizer, sample_lines):
+    draft = tangora.Draft.new()
+    for number in -1, 0, 1:  # the second ends with "new paragraph", for the third to follow
+        dictate(draft, recognizer, sample_lines[number][1])
+    assert "Johnson\n\nDear Mr. Wilson,\n\nThank you" in draft.letter.text
+
+
+def test_what_is_final_is_already_stored(recognizer, sample_lines):
+    draft = tangora.Draft.new()
+    with tangora.dictate_into(draft, recognizer) as writer:
+        for chunk in np.array_split(sample_lines[2][1], 40):
+            writer.push(chunk)
+            n_final = writer.tentative.start
+            assert tangora.Draft.open(draft.id).pieces[:n_final] == draft.pieces[:n_final]
+    assert n_final > 8
+
+
+@pytest.mark.parametrize("share", [0.03, 0.3, 0.55, 0.8])
+def test_a_recording_that_broke_off_in_any_word_is_taken_up(recognizer, sample_lines, share):
+    draft, (_, samples) = tangora.Draft.new(), sample_lines[2]
+    with tangora.dictate_into(draft, recognizer, recording="a") as writer:
+        for chunk in np.array_split(samples[: round(share * len(samples))], 10):
+            writer.push(chunk)
+    with tangora.dictate_into(draft, recognizer, recording="a") as writer:
+        writer.push(samples[round(16_000 * draft.receipt.settled_length) :])
+    assert draft.letter.text == recognizer.transcribe(samples).text
+    np.testing.assert_allclose(draft.samples(0, 60), samples, atol=1e-4)

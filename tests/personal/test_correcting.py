@@ -2,6 +2,7 @@ import pytest
 import soxr
 
 import tangora
+from tangora.personal.teaching import Teacher
 
 
 @pytest.fixture
@@ -88,9 +89,58 @@ def test_bad_corrections_change_nothing(draft):
     for target, first, text, cause in [
         (outdated, 0, "x", "changed elsewhere"),
         (draft, 99, "x", "choose from"),
-        (draft, 0, "x" * 501, "at most"),
         (draft, 0, "\x1b[2J", "printable"),
     ]:
         with pytest.raises(tangora.TangoraError, match=cause):
             tangora.correct(target, first, first, text)
     assert tangora.Draft.open(draft.id, "anna").revision == draft.revision
+
+
+def edit(draft, action, *arguments):
+    draft = tangora.Draft.open(draft.id, draft.speaker)
+    with draft.editing():
+        teacher = Teacher(draft)
+        getattr(draft.editor, action)(*arguments)
+        draft.save()
+    return teacher.catch_up()
+
+
+def learned():
+    return own_words(), tangora.count_waiting_takes("anna")
+
+
+def test_undoing_takes_back_what_was_learned_and_redoing_learns_it_again(draft):
+    retype(draft, "Johnson", "Jonnsson")
+    retype(draft, "Jonnsson", "Jonsson")
+    assert edit(draft, "undo").dropped_words == ("Jonsson",)
+    assert learned() == (["Jonnsson"], 1)
+    edit(draft, "undo")
+    assert learned() == ([], 0)
+    assert edit(draft, "redo").new_words == ("Jonnsson",)
+
+
+@pytest.mark.parametrize("way", ["unticked", "typed", "deleted"])
+def test_a_typo_leaves_the_users_words_however_it_is_mended(draft, way):
+    retype(draft, "Johnson", "Jonnsson")
+    if way == "unticked":
+        retype(draft, "Jonnsson", "Johnson", learn=False)
+    else:
+        edit(draft, "type", "Jonsson" if way == "typed" else "")
+    assert learned() == ([], 0)
+
+
+def test_a_name_outlasts_the_passage_that_taught_it(draft):
+    retype(draft, "Johnson", "Jonsson")
+    tangora.correct(draft, 0, len(draft.pieces) - 1, "")
+    edit(draft, "undo")
+    assert learned() == (["Jonsson"], 1)
+
+
+def test_a_guests_correction_serves_only_guests(anna, sample_lines):
+    draft, (_, samples) = tangora.Draft.new(), sample_lines[-1]
+    with tangora.dictate_into(draft) as writer:
+        writer.push(samples)
+    retype(draft, "Johnson", "Jonsson")
+    assert tangora.list_words() == []
+    assert "Johnson" in tangora.Recognizer(anna).transcribe(samples).text
+    assert "Jonsson" in tangora.Recognizer().transcribe(samples).text

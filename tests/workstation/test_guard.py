@@ -41,7 +41,7 @@ def test_a_token_guards_all_but_the_empty_page(serve, run, given):
     with pytest.raises(InvalidStatus, match="403"), client.socket(SPEECH, subprotocols=None):
         pass
     with client.socket(SPEECH, subprotocols=["tangora", f"token.{token}"]) as socket:
-        assert "no draft" in json.loads(socket.recv())["error"]
+        assert "deleted" in json.loads(socket.recv())["error"]
 
 
 def test_the_token_is_made_once_and_stays_private(run, home, monkeypatch):

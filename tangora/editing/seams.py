@@ -8,7 +8,7 @@ from tangora.document.letter import Piece
 from tangora.editing.kinds import blank, is_supplied, is_word, mark_token
 from tangora.language.files import default_language_model
 from tangora.text.abbreviations import TITLES
-from tangora.text.marks import CLOSERS, MARKS, SENTENCE_ENDS
+from tangora.text.marks import CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
 
 # Enough pieces to see a stop behind its quotes and brackets.
 REACH = 4
@@ -125,6 +125,11 @@ class Gap:
             return self.is_caret or not self.after or n_pieces > _SHORTEST_SENTENCE
         is_between = self.did_open and opens_sentence(self.before, self.left or " ")
         return bool(is_between and is_word(self.after[0]) and n_pieces > _SHORTEST_SENTENCE)
+
+    def has_mark(self, piece: Piece) -> bool:
+        """Whether this is a stop or a comma that is there already."""
+        is_next = self._goes_on and self.after[0].text == piece.text
+        return is_next and mark_token(piece) in CLAUSE_ENDS
 
     def following(self, pieces: Sequence[Piece], space: str = "") -> list[Piece]:
         """`after`, as it stands after `pieces` and a `space` that ends them."""

@@ -34,8 +34,7 @@ _SETTLING_SECONDS = 30
 
 
 class DraftWriter:
-    """`dictate_into` makes one. After each push, the draft has all that was heard, and has saved
-    all that is final.
+    """`dictate_into` makes one. A push writes all that was heard, and saves all that is final.
 
     Attributes
     ----------

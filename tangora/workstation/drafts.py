@@ -123,12 +123,10 @@ async def dictate(
             told = None
             for samples in line:
                 has_changed = writer.push(samples) is not None
-                state = (
-                    [writer.tentative.start, writer.tentative.stop],
-                    draft.receipt.settled_length,
-                )
+                tentative = writer.tentative.start, writer.tentative.stop
+                state = {"tentative": tentative, "settled": draft.receipt.settled_length}
                 if has_changed or state != told:
-                    line.send(showing.news() | {"tentative": state[0], "settled": state[1]})
+                    line.send(showing.news() | state)
                 told = state
             if not line.is_dropped:
                 writer.finish()

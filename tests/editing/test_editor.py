@@ -81,6 +81,7 @@ def choose(editor, marked):
         ("your[] letter", "write", "long", "your long letter"),
         ("yo[]ur letter", "write", "long", "your long letter"),
         ("your [letter].", "write", "kind note", "your kind note."),
+        ("your [letter].", "write", "note period", "your note."),
         ("letter.[] We", "write", "it was good period", "letter. It was good. We"),
         (",\n\n[]Thank", "write", "i", ",\n\nI thank"),
         ("Wilson[],\n\n", "write", "and mary", "Wilson and Mary,\n\n"),

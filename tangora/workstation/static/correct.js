@@ -16,7 +16,9 @@ export class Correction {
     $("erase").onclick = attempt(() => this.#write(""));
     $("hear").onclick = attempt(() => this.hear());
     $("cancel").onclick = () => this.leave();
-    $("correction").onkeydown = ({ key }) => key === "Escape" && this.leave();
+    $("correction").onkeydown = ({ key }) => {
+      if (key === "Escape") this.leave();
+    };
   }
 
   get isPossible() {

@@ -1,0 +1,140 @@
+import re
+import shutil
+import subprocess
+
+import pytest
+
+import tangora
+
+
+@pytest.fixture
+def text(anna, user, sample, expect):
+    """Anna's sample letter is on the page."""
+    user.chooser.select_option(anna)
+    user.page.locator("#file").set_input_files(sample)
+    user.sees("Saved. Choose a word")
+    text = user.letter.input_value()
+    assert "Wilson,\n\nThank you for your letter" in text
+    return text
+
+
+def test_by_mouse(user, text, expect):
+    user.click("happy")
+    user.keys.type("very glad")
+    user.has(typed := text.replace("happy", "very glad"))
+    user.click("your")
+    user.keys.press("Delete")
+    user.has(deleted := typed.replace("your ", ""))
+    user.keys.type("my")
+    user.has(mended := typed.replace("your", "my"))
+
+    user.drag("Wilson", "you")
+    expect(user.page.get_by_label("Or type it")).to_have_value("Wilson, Thank you")
+    user.finds_it_accessible()
+    user.page.get_by_label("Or type it").fill("Wilsonn, Thank you")
+    user.page.get_by_role("button", name="Accept").dblclick()
+    user.sees("Added to your words: Wilsonn.")
+    user.has(mended.replace("Wilson", "Wilsonn"))
+
+    user.page.reload()
+    for earlier in mended, deleted, typed:
+        user.page.get_by_role("button", name="Undo").click()
+        user.has(earlier)
+    assert tangora.list_words("anna") == []
+    user.page.get_by_role("button", name="Redo").click()
+    user.has(deleted)
+    assert user.stored("anna") == deleted
+
+
+def test_by_keyboard(user, text, expect):
+    user.letter.focus()
+    for key in ["Shift+ArrowLeft"] * len("Johnson") + ["Enter"]:
+        user.keys.press(key)
+    expect(user.page.locator("#correction :focus")).to_be_visible()
+    user.enter("Or type it", "Jonsson 😀")
+    user.has(corrected := text.replace("Johnson", "Jonsson 😀"))
+    expect(user.letter).to_be_focused()
+
+    user.keys.press("Enter")
+    user.keys.type("Clerkk")
+    user.keys.press("Backspace")
+    user.has(signed := f"{corrected}\nClerk")
+    user.letter.evaluate("(box, n) => box.setSelectionRange(n, n)", text.index(". We"))
+    user.keys.press("Delete")
+    user.keys.type(";")
+    user.has(signed.replace(". We", "; we"))
+
+    for key in "Control+a", "Backspace":
+        user.keys.press(key)
+    user.has("")
+    user.keys.press("Control+z")
+    user.has(signed.replace(". We", "; we"))
+    user.press("Copy")
+    user.sees("Copied.")
+    assert user.page.evaluate("navigator.clipboard.readText()") == user.stored("anna")
+
+
+def test_dictation_goes_where_the_user_is_even_with_the_microphone_on(user, sample_lines, expect):
+    user.letter.fill("Hello.\n\nGoodbye.")
+    user.has("Hello.\n\nGoodbye.")
+    user.click("Hello")
+    user.speak(sample_lines[1][1])
+    expect(user.letter).to_have_value(re.compile(r"^Thank you for your letter.*12\.+\n\nGoodbye"))
+    user.click("Goodbye")
+    user.keys.type("Farewell")
+    expect(user.page.locator("#saved")).to_be_empty()
+    user.sees("Listening.")
+    user.keys.press("F2")
+    user.has(re.compile(r"^Thank you for your letter of March 12\.\n\nFarewell\.$"))
+    assert user.stored() == user.letter.input_value()
+
+
+def test_a_word_file_has_the_same_text_in_libreoffice(user, text, tmp_path):
+    if not (office := shutil.which("soffice")):
+        pytest.skip("there is no soffice on the PATH: apt install libreoffice-writer")
+    user.letter.focus()
+    user.keys.insert_text('\n<b> Zoë & "Łukasz" owe £5')
+    shutil.copy(user.download("Download Word file"), tmp_path / "letter.docx")
+    settings = f"-env:UserInstallation={(tmp_path / 'office').as_uri()}"
+    command = [office, settings, "--headless", "--convert-to", "txt:Text (encoded):UTF8"]
+    subprocess.run([*command, "letter.docx"], cwd=tmp_path, check=True, capture_output=True)
+    lines = (tmp_path / "letter.txt").read_text("utf-8-sig").splitlines()
+    assert list(filter(None, lines)) == list(filter(None, user.letter.input_value().split("\n")))
+
+
+def test_dropped_files_bad_ones_and_text_that_looks_like_markup(user, sample, expect):
+    drop = """files => {
+        const dataTransfer = new DataTransfer();
+        for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    user.finds_it_accessible()
+    cut = list(sample.read_bytes()[:40_000])
+    user.page.evaluate(drop, [["<i>bad.wav", [1, 2, 3]], ["cut.opus", cut], ["again.opus", cut]])
+    expect(user.page.get_by_role("alert")).to_contain_text("'<i>bad.wav': not readable")
+    assert "'cut.opus': cut off" in user.page.get_by_role("alert").text_content()
+    assert user.letter.input_value().count("\n\nDear Mr. Wilson") == 1
+
+    user.click("Dear")
+    user.enter("Or type it", "<img/src=x>")
+    expect(user.page.locator("#drafts")).to_contain_text("<img/src=x>")
+    assert user.page.locator("main img").count() == 0
+    user.click("Mr.")
+    user.enter("Or type it", "Doctor")
+    user.sees("Wrote “Doctor”.")
+    user.keys.press("F8")
+    user.click("Doctor")
+    user.press("Mr.")  # what was replaced is now an alternative
+    user.sees("Wrote “Mr.”.")
+    assert user.download("Download text file").read_text().startswith("<img/src=x> Mr.")
+
+
+def test_a_narrow_window_shows_the_panel_and_whole_names(user, text, expect):
+    tangora.add_word("Featherstonehaugh", sounds_like="fan shaw", speaker="anna")
+    user.page.set_viewport_size({"width": 360, "height": 640})
+    user.click("Wilson")
+    expect(user.page.get_by_role("button", name="Accept")).to_be_in_viewport(ratio=1)
+    assert 0 < user.point("Wilson")[-1] < user.page.locator("#correction").bounding_box()["y"]
+    user.press("Words", "link")
+    assert user.page.get_by_text("Featherstonehaugh", exact=True).bounding_box()["height"] < 30
+    assert user.page.evaluate("document.documentElement.scrollWidth") == 360

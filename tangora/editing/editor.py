@@ -134,9 +134,8 @@ class Insertion:
         self._pieces[n_kept:] = pieces
         shown = self._pieces.copy()
         ending = shown.pop().space_before if shown and not shown[-1].text else ""
-        if shown and is_supplied(shown[-1]) and not gap.takes_stop(len(shown)):
-            shown.pop()
-        elif shown and not ending and gap.has_mark(shown[-1]):
+        is_needless = shown and is_supplied(shown[-1]) and not gap.takes_stop(len(shown))
+        if is_needless or (shown and not ending and gap.has_mark(shown[-1])):
             shown.pop()
         shown[: 2 * REACH] = gap.joined(shown[: 2 * REACH]) if shown else []
         if shown or ending:

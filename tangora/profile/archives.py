@@ -25,7 +25,7 @@ MOST_ARCHIVE_FILES = 100_000
 _FILE = re.compile(
     "|".join(
         [
-            r"(profile|script|corrections|sounds)\.json|(name|words)\.txt|commands\.toml",
+            r"(profile|script|corrections|sounds|writing)\.json|(name|words)\.txt|commands\.toml",
             MODEL_FILE.pattern,
             rf"(recordings|waiting)/{TAKE_NAME.pattern}\.(flac|txt)",
             rf"drafts/{DRAFT_ID.pattern}/(changes\.jsonl|draft\.json|sound\.pcm)",

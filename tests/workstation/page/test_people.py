@@ -1,7 +1,6 @@
 import re
 import threading
 
-
 import tangora
 from tangora.audio.reading import read_samples
 from tangora.personal import script_reading

@@ -105,7 +105,8 @@ def test_a_word_file_has_the_same_text_in_libreoffice(user, text, tmp_path):
 def test_dropped_files_bad_ones_and_text_that_looks_like_markup(user, sample, expect):
     drop = """files => {
         const dataTransfer = new DataTransfer();
-        for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        for (const [name, bytes] of files)
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
         dispatchEvent(new DragEvent("drop", { dataTransfer }));
     }"""
     user.finds_it_accessible()

@@ -1,6 +1,6 @@
 """What was heard, before any formatting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,3 +34,7 @@ class Word:
     confidence: float = 1.0
     alternatives: tuple[Alternative, ...] = ()
     written: str | None = None
+
+    def later(self, seconds: float) -> "Word":
+        start, end = self.start_seconds + seconds, self.end_seconds + seconds
+        return replace(self, start_seconds=start, end_seconds=end) if seconds else self

@@ -113,7 +113,7 @@ class Voice:
         phoneme_starts = np.cumsum(np.asarray(durations))[::2]
         cuts = phoneme_starts[np.cumsum([len(entry) for entry in entries[:-1]])]
         for piece in np.split(samples, cuts)[1:]:
-            yield _trim(soxr.resample(piece, self._piper.config.sample_rate, SAMPLE_RATE))
+            yield trim(soxr.resample(piece, self._piper.config.sample_rate, SAMPLE_RATE))
 
     def _citation_form(self, word: str) -> str:
         """The phonemes of `word` said alone, where even "of" and "to" are stressed."""
@@ -128,7 +128,7 @@ class Voice:
         return _VOWEL.sub("ˈ", phonemes, count=1).replace("ˈə", "ˈʌ")
 
 
-def _trim(samples: Samples) -> Samples:
+def trim(samples: Samples) -> Samples:
     """Cut the silence round a word, fade its edges and set its level."""
     frame = SAMPLE_RATE // 100
     frames = samples[: len(samples) // frame * frame].reshape(-1, frame)

@@ -8,7 +8,7 @@ from tangora.profile.lessons import lessons
 from tangora.profile.store import Profile
 from tangora.profile.words import OwnWord, stored_words
 from tangora.storage import read_text
-from tangora.text.commands import COMMANDS, Commands, read_commands
+from tangora.text.commands import COMMANDS, EDITS, Commands, read_commands
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Preferences:
     acoustic_model: Path | None
     own_words: list[OwnWord]
     commands: Commands
+    edits: Commands
     language_model: Path | None
     learned_words: list[OwnWord]
     spellings: list[str]
@@ -34,6 +35,7 @@ class Preferences:
             profiles[-1].acoustic_model if speaker is not None and profiles[-1].exists else None,
             list(own.values()),
             read_commands(renamings[-1]) if renamings else COMMANDS,
+            read_commands(renamings[-1], EDITS) if renamings else EDITS,
             learned[-1].language_model if learned else None,
             stored_words(learned[-1].words) if learned else [],
             read_text(learned[-1].spellings).split() if learned else [],

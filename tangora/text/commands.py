@@ -93,6 +93,37 @@ COMMANDS: Commands = {
     "<spell>": ("spell",),
 }
 
+# These count only between long pauses, and so have no token in the language model.
+PAGE_EDITS: Commands = {
+    "<new-draft>": ("new draft",),
+    "<copy-that>": ("copy that",),
+    "<what-can-i-say>": ("what can i say",),
+}
+EDITS: Commands = {
+    "<select>": ("select",),
+    "<through>": ("through",),
+    "<correct>": ("correct",),
+    "<correct-that>": ("correct that",),
+    "<choose>": ("choose",),
+    "<spell-that>": ("spell that",),
+    "<replace>": ("replace",),
+    "<with>": ("with",),
+    "<insert-before>": ("insert before",),
+    "<insert-after>": ("insert after",),
+    "<go-to-end>": ("go to end", "go to the end"),
+    "<go-to-start>": ("go to start", "go to the start"),
+    "<delete>": ("delete",),
+    "<delete-that>": ("delete that",),
+    "<delete-last-word>": ("delete last word", "delete the last word"),
+    "<delete-last-words>": ("delete last", "delete the last"),
+    "<delete-last-sentence>": ("delete last sentence", "delete the last sentence"),
+    "<undo-that>": ("undo that",),
+    "<redo-that>": ("redo that",),
+    "<go-to-sleep>": ("go to sleep",),
+    "<wake-up>": ("wake up",),
+    **PAGE_EDITS,
+}
+
 _PHRASE = re.compile(r"[a-z']+( [a-z']+)*")
 
 
@@ -100,8 +131,8 @@ def is_command(token: str) -> bool:
     return token in COMMANDS
 
 
-def read_commands(path: Path) -> Commands:
-    """Read a user's changes to the commands from a TOML file.
+def read_commands(path: Path, usual: Commands = COMMANDS) -> Commands:
+    """Read a user's changes to `COMMANDS`, or to `EDITS`, from the TOML file that has both.
 
     Each line names a command and gives every way to say it. A command that the file does not
     name keeps its usual phrases; one that is turned off stays in the result, with none::
@@ -115,22 +146,26 @@ def read_commands(path: Path) -> Commands:
     except tomllib.TOMLDecodeError as error:
         raise TangoraError(f"{path}: not valid TOML: {error}") from None
 
-    commands = dict(COMMANDS)
+    given = {}
     for name, setting in settings.items():
         token = f"<{'-'.join(name.lower().split())}>"
-        if not is_command(token):
-            known = ", ".join(command.strip("<>") for command in COMMANDS)
+        if token not in COMMANDS and token not in EDITS:
+            known = ", ".join(command.strip("<>") for command in {**COMMANDS, **EDITS})
             raise TangoraError(f"{path}: no command is called {name!r}; there are {known}")
         if setting is not True:
-            commands[token] = _phrases(setting, f"{path}: {name}")
+            given[token] = _phrases(setting, f"{path}: {name}")
 
+    # "Delete that" may be someone's own way to say "scratch that".
+    taken = {phrase for phrases in given.values() for phrase in phrases}
+    edits = {token: tuple(p for p in said if p not in taken) for token, said in EDITS.items()}
+    commands = {**COMMANDS, **edits, **given}
     meanings: dict[str, str] = {}
     for token, phrases in commands.items():
         for phrase in phrases:
             if meanings.setdefault(phrase, token) != token:
                 both = f"{meanings[phrase].strip('<>')} and {token.strip('<>')}"
                 raise TangoraError(f"{path}: {phrase!r} would mean both {both}")
-    return commands
+    return {token: commands[token] for token in usual}
 
 
 def _phrases(setting: object, where: str) -> tuple[str, ...]:

@@ -2,7 +2,7 @@ import pytest
 
 from tangora.errors import TangoraError
 from tangora.spelling.pronouncing import pronounce
-from tangora.text.commands import COMMANDS, read_commands
+from tangora.text.commands import COMMANDS, EDITS, read_commands
 
 
 @pytest.fixture
@@ -49,3 +49,10 @@ def test_an_empty_file_changes_nothing(settings):
 def test_a_mistake_is_named(settings, text, cause):
     with pytest.raises(TangoraError, match=f"commands.toml: .*{cause}"):
         read_commands(settings(text))
+
+
+def test_edits_are_renamed_in_the_same_file_and_give_way_to_the_users_phrases(tmp_path):
+    (path := tmp_path / "commands.toml").write_text('select = "pick"\nscratch-that = "undo that"')
+    edits = read_commands(path, EDITS)
+    assert (edits["<select>"], edits["<undo-that>"]) == (("pick",), ())
+    assert read_commands(path) == {**COMMANDS, "<scratch-that>": ("undo that",)}

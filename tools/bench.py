@@ -65,10 +65,16 @@ class Bench:
             tangora.write_arpa(tangora.default_language_model(), path)
         return path
 
-    def recognizer(self, speaker: str | None, task: Task) -> tangora.Recognizer:
-        if task == "letters":
-            return tangora.Recognizer(speaker)
-        return tangora.Recognizer(speaker, language_model="uniform", vocabulary=self.vocabulary)
+    def recognizer(
+        self, speaker: str | None, task: str, quality: str = "fast"
+    ) -> tangora.Recognizer:
+        if speaker:
+            tangora.renew_voice(speaker, quality=quality)
+        if task != "words":
+            return tangora.Recognizer(speaker, quality=quality)
+        return tangora.Recognizer(
+            speaker, quality=quality, language_model="uniform", vocabulary=self.vocabulary
+        )
 
 
 def transcriber(recognizer: tangora.Recognizer) -> Transcriber:

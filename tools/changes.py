@@ -1,27 +1,29 @@
 """Seeded changes to a recording: other levels, microphones, rooms, noises and pauses.
 
 They work on samples, and share no code with the imitations that the network is trained on. The
-room and the noises are synthetic; the other talkers are LibriSpeech's readers.
+room and the noises are synthetic; the other talkers are the `strangers`, whom nothing trained on.
 """
 
 import io
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+import librosa
 import numpy as np
 import scipy.signal
 import soundfile
 import soxr
 
+from corpora.common_voice import volunteers
 from tangora.arrays import Doubles, Floats
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.audio.recordings import Recording
 from tangora.textfiles import read_text
 
-_NOISE_GAIN = 10 ** (-15 / 20)
-_N_TALKERS = 8
+_N_TALKERS, _LEAST_CLIPS = 8, 3
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,10 @@ class Scene:
         noise /= noise.std()
         return noise
 
-    def with_noise(self, noise: Doubles) -> Doubles:
-        """The noise is set 15 dB below the words, pauses not counted."""
-        mixed: Doubles = self.samples + noise * (_NOISE_GAIN * self.speech.std() / noise.std())
+    def with_noise(self, noise: Doubles, decibels: float = -15) -> Doubles:
+        """The noise is set against the words, pauses not counted."""
+        gain = 10 ** (decibels / 20)
+        mixed: Doubles = self.samples + noise * (gain * self.speech.std() / noise.std())
         return mixed
 
 
@@ -101,13 +104,28 @@ def street(scene: Scene) -> Doubles:
 
 
 def talkers(scene: Scene) -> Doubles:
-    chapters = sorted({path.parent for path in (scene.data / "librispeech").rglob("*.opus")})
-    crowd = np.zeros(len(scene.samples))
-    for number in scene.rng.choice(len(chapters), _N_TALKERS, replace=False):
-        files = sorted(chapters[number].glob("*.opus"))[:4]
-        voice = np.concatenate([read_samples(Recording(file)) for file in files])
-        crowd += np.resize(voice / voice.std(), len(crowd))
-    return scene.with_noise(crowd)
+    return scene.with_noise(np.sum([_talking(scene) for _ in range(_N_TALKERS)], axis=0))
+
+
+def one_talker(scene: Scene) -> Doubles:
+    """20 dB below the words, and with no echo to give them away."""
+    return scene.with_noise(_talking(scene), decibels=-20)
+
+
+def _talking(scene: Scene) -> Doubles:
+    """One stranger's sentences without a break, as long as the recording, and of unit power."""
+    voices = _voices(scene.data)
+    voice = np.roll(voices[scene.rng.integers(len(voices))], scene.rng.integers(1 << 20))
+    return np.resize(voice / voice.std(), len(scene.samples)).astype(np.float64)
+
+
+@cache
+def _voices(data: Path) -> list[Floats]:
+    clips: dict[str | None, list[Floats]] = {}
+    for recording in volunteers(data).strangers:
+        spoken, _ = librosa.effects.trim(read_samples(recording), top_db=25)
+        clips.setdefault(recording.speaker, []).append(spoken)
+    return [np.concatenate(own) for own in clips.values() if len(own) >= _LEAST_CLIPS]
 
 
 def telephone(scene: Scene) -> Floats:

@@ -3,7 +3,7 @@
 import io
 import json
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -39,11 +39,15 @@ class Corpus:
 
     @classmethod
     def copy(
-        cls, source: Path, folder: Path, change: Callable[[Floats, Recording], Floats] | None = None
+        cls,
+        source: Path | Sequence[Recording],
+        folder: Path,
+        change: Callable[[Floats, Recording], Floats] | None = None,
     ) -> Self:
         """Copy the recordings in `source` to `folder`, unless they are there already."""
         audio, texts = {}, {}
-        for recording in find_recordings([source], with_texts=True):
+        found = find_recordings(source, with_texts=True) if isinstance(source, Path) else source
+        for recording in found:
             if recording.text is None:
                 raise TangoraError(f"{recording}: no .txt file says what it holds")
             texts[recording.name] = recording.text

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -13,6 +14,12 @@ def test_the_wheel_holds_all_that_it_needs(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
         assert sum(f.file_size for f in wheel.filelist if "/models/" in f.filename) <= 40e6
+
+    metadata = next((tmp_path / "site").glob("*.dist-info/METADATA")).read_text("utf-8")
+    licences = re.search("License-Expression: (.*)", metadata)[1].split(" AND ")
+    assert {"MIT", "BSD-2-Clause", "CC-BY-4.0", "CC-BY-SA-4.0"} <= set(licences)
+    for folder in (tmp_path / "site" / "tangora" / "_shipped" / "models").iterdir():
+        assert "licence" in (folder / "README.md").read_text("utf-8").lower()
 
     code = """
 import tangora

@@ -1,5 +1,9 @@
-"""Install tangora into .venv and transcribe the sample letter. Needs nothing but Python."""
+"""Install tangora into .venv, and transcribe the sample letter or run the tests.
 
+It needs Python alone: nothing is compiled.
+"""
+
+import argparse
 import subprocess
 import sys
 import venv
@@ -8,18 +12,34 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / ".venv" / ("Scripts" if sys.platform == "win32" else "bin")
 
+# Where a package's newest release has no wheel for this machine, pip takes the last that has.
+_WHEELS_ONLY = ["--only-binary", ":all:"]
+# Readers that the tests check our files with. They have no wheels, but are plain Python.
+_PLAIN_SOURCES = ["--no-binary", "srt,textgrid"]
+
 
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("tangora needs Python 3.11 or later")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--test", action="store_true", help="add the test tools, and run the tests")
+    options = parser.parse_args()
+
     print("Installing into .venv ...", file=sys.stderr, flush=True)
-    venv.create(PROGRAMS.parent, with_pip=True, symlinks=sys.platform != "win32")
-    for command in (
-        [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", ".[dev]"],
-        [PROGRAMS / "tangora", "transcribe", "corpora/sample-letter.opus"],
-    ):
-        if status := subprocess.run(list(map(str, command)), cwd=ROOT).returncode:
-            sys.exit(status)
+    if not any(PROGRAMS.glob("pip*")):
+        venv.create(PROGRAMS.parent, with_pip=True, symlinks=sys.platform != "win32")
+    install = ["-m", "pip", "install", "--quiet", *_WHEELS_ONLY]
+    if options.test:
+        run("python", *install, *_PLAIN_SOURCES, "--editable", ".[test]")
+        run("python", "-m", "pytest")
+    else:
+        run("python", *install, "--editable", ".[media,microphone,workstation]")
+        run("tangora", "transcribe", "corpora/sample-letter.opus")
+
+
+def run(program: str, *arguments: str) -> None:
+    if status := subprocess.run([str(PROGRAMS / program), *arguments], cwd=ROOT).returncode:
+        sys.exit(status)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hmmlearn.hmm import CategoricalHMM
 
 from tangora.acoustic.graph import START, Slips, text_graph
 from tangora.acoustic.hmm import PAUSE, UNKNOWN, PhoneHmms, contexts_of
@@ -35,7 +34,9 @@ def in_hmmlearn(graph, outputs):
     targets = np.repeat(np.arange(n), np.diff(graph.first_arc))
     np.add.at(moves, (graph.sources, targets), np.exp(graph.log_probs))
     moves[:n, n], moves[n, n] = np.exp(graph.final_log_probs), 1
-    model = CategoricalHMM(n + 1, n_features=N_SYMBOLS + 1, init_params="", params="e", n_iter=1)
+    model = pytest.importorskip("hmmlearn.hmm").CategoricalHMM(
+        n + 1, n_features=N_SYMBOLS + 1, init_params="", params="e", n_iter=1
+    )
     model.startprob_, model.transmat_ = moves[START], moves[:START]
     model.emissionprob_ = np.zeros((n + 1, N_SYMBOLS + 1))
     model.emissionprob_[:n, :N_SYMBOLS], model.emissionprob_[n, -1] = outputs.T[graph.states], 1

@@ -103,6 +103,7 @@ def test_an_unheard_word_is_spelled_with_the_fenones_of_its_phones():
 
 @pytest.mark.parametrize("baseforms", ["phonetic", "fenonic"])
 def test_hmmlearn_scores_an_exported_word_as_we_do(data, baseforms):
+    pytest.importorskip("hmmlearn")
     recognizer = of_digits(trained(data, ClassicRecipe(baseforms=baseforms)))
     symbols = recognizer.symbols(takes(data, "test")[0][0])
     graph = text_graph([cmudict()["zero"]], recognizer.model.hmms)
@@ -112,6 +113,7 @@ def test_hmmlearn_scores_an_exported_word_as_we_do(data, baseforms):
 
 
 def test_only_a_model_with_one_symbol_a_frame_is_exported():
+    pytest.importorskip("hmmlearn")
     with pytest.raises(tangora.TangoraError, match="one codebook"):
         tangora.to_hmmlearn(tangora.Recognizer(), "zero")
 

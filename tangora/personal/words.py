@@ -109,21 +109,6 @@ def import_words(path: AnyPath, *, speaker: str | None = None) -> list[OwnWord]:
     return words
 
 
-def export_words(path: AnyPath, *, speaker: str | None = None) -> None:
-    """Write the words with their phones. Only an earlier export is ever replaced."""
-    path = Path(path)
-    if path.is_file() and not _is_export(path):
-        raise TangoraError(f"{path}: exists, and is not an exported word list; write elsewhere")
-    write_words(path, list_words(speaker))
-
-
-def _is_export(path: Path) -> bool:
-    try:
-        return all(word.baseforms for word in read_words(path))
-    except TangoraError:
-        return False
-
-
 def store_words(profile: Profile, words: Sequence[OwnWord], source: Source) -> None:
     with profile.editing():
         merged = {word.written: word for word in [*stored_words(profile.words), *words]}

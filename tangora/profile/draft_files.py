@@ -5,7 +5,6 @@ only as much as the change. A last line that a crash left unfinished does not co
 """
 
 import json
-import os
 import re
 import threading
 from dataclasses import dataclass, replace
@@ -17,7 +16,7 @@ from tangora.editing.history import Edit, Selection, difference
 from tangora.editing.kinds import Corrected, Mishearing, blank
 from tangora.errors import TangoraError
 from tangora.profile.records import read_record, write_record
-from tangora.storage import write_atomically, writing
+from tangora.storage import sync, write_atomically, writing
 from tangora.text.commands import COMMANDS
 from tangora.text.marks import BREAKS
 from tangora.transcript import Alternative, Word
@@ -98,7 +97,7 @@ def write_draft(folder: Path, old: Contents, new: Contents, title: str) -> Conte
             file.seek(old.n_bytes)
             file.write(line)
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         new = replace(new, first_bytes=old.first_bytes, n_bytes=old.n_bytes + len(line))
     if not old.n_bytes or read_opening(folder) != title:
         write_record(folder / HEADING, _VERSION, title=title)

@@ -81,6 +81,12 @@ from .personal.words import add_word as add_word
 from .personal.words import import_words as import_words
 from .personal.words import list_words as list_words
 from .personal.words import remove_word as remove_word
+from .personal.writing import add_replacement as add_replacement
+from .personal.writing import format_text as format_text
+from .personal.writing import get_locale as get_locale
+from .personal.writing import list_replacements as list_replacements
+from .personal.writing import remove_replacement as remove_replacement
+from .personal.writing import set_locale as set_locale
 from .profile.archives import export_speaker as export_speaker
 from .profile.archives import import_speaker as import_speaker
 from .profile.drafts import Draft as Draft

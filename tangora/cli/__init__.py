@@ -19,6 +19,7 @@ from tangora.cli import (
     speakers,
     transcribing,
     vocabulary,
+    writing,
 )
 from tangora.errors import TangoraError
 
@@ -50,6 +51,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         transcribing.transcribe,
+        writing.format_typed,
         transcribing.align,
         explaining.explain,
         dictating.dictate,
@@ -61,6 +63,8 @@ class _Commands(click.Group):
         enrolling.train,
         vocabulary.words,
         vocabulary.learn,
+        writing.replacements,
+        writing.locale,
         models.models,
         score.score,
         lm.lm,

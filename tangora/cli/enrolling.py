@@ -8,7 +8,7 @@ import click
 import tangora
 from tangora.cli.outputs import force_option, own_outputs
 from tangora.cli.prompting import device_option, record_script
-from tangora.cli.terminal import PATH, bar, jobs_option, note, scheduler_option
+from tangora.cli.terminal import PATH, bar, jobs_option, locale_option, note, scheduler_option
 
 
 @click.command()
@@ -36,6 +36,7 @@ def script() -> None:
 @click.option("--prototypes", type=int, help="For classic: a codebook's size.  [default: 200]")
 @click.option("--speaker", help="Whose rows to take from a manifest.  [default: NAME's]")
 @click.option("--model", type=PATH, help="A starter model from `tangora train`.")
+@locale_option
 @jobs_option
 def enroll(
     name: str,
@@ -48,6 +49,7 @@ def enroll(
     prototypes: int | None,
     speaker: str | None,
     model: Path | None,
+    locale: str | None,
     jobs: int | None,
 ) -> None:
     """Learn NAME's voice, adding to any recordings enrolled before.
@@ -72,6 +74,7 @@ def enroll(
             name, paths, recipe=chosen, speaker=speaker, starter=model, jobs=jobs, progress=bar
         )
     )
+    tangora.set_locale(locale or tangora.get_locale(name), speaker=name)
 
 
 @click.command()

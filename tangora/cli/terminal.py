@@ -10,7 +10,14 @@ from tqdm import tqdm
 Item = TypeVar("Item")
 
 PATH = click.Path(path_type=Path)
+LOCALE = click.Choice(["en-GB", "en-US"], case_sensitive=False)
 
+locale_option = click.option(
+    "--locale",
+    type=LOCALE,
+    metavar="en-GB|en-US",
+    help="British or American letters.  [default: the speaker's, or else the system's]",
+)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), help="Cores to use.  [default: all]"
 )

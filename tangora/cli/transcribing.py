@@ -12,6 +12,7 @@ from tangora.cli.terminal import (
     PATH,
     bar,
     jobs_option,
+    locale_option,
     note,
     scheduler_option,
     search_option,
@@ -33,6 +34,7 @@ _model = click.option("--model", type=PATH, help="An acoustic model from `tangor
 @click.argument("audio", nargs=-1, required=True, type=PATH)
 @speaker_option
 @quality_option
+@locale_option
 @_format
 @_output
 @force_option
@@ -63,6 +65,7 @@ def transcribe(
     audio: tuple[Path, ...],
     speaker: str | None,
     quality: str | None,
+    locale: str | None,
     format: str | None,
     output: Path | None,
     force: bool,
@@ -111,6 +114,7 @@ def transcribe(
         speaker,
         jobs=jobs,
         quality=quality,
+        locale=locale,
         language_model=lm,
         vocabulary=size,
         model=model,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tangora.document.cardinals import is_number_word
 from tangora.document.wordlists import FILLERS
 from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, SENTENCE_ENDS
 from tangora.transcript import Word
@@ -15,7 +16,7 @@ def clean(words: Sequence[Word]) -> list[Word]:
         last = kept[-1].token if kept else "<new-line>"
         if word.token == "<scratch-that>":
             _scratch(kept)
-        elif word.token in FILLERS and word.written is None and last != "<literal>":
+        elif _is_filler(word, last):
             pass
         elif dropped and word.token in CLAUSE_ENDS and (last in CLAUSE_ENDS or last in BREAKS):
             # The mark belonged to what was dropped, unless it ends the sentence before.
@@ -27,6 +28,11 @@ def clean(words: Sequence[Word]) -> list[Word]:
             continue
         dropped = True
     return kept
+
+
+def _is_filler(word: Word, last: str) -> bool:
+    is_unit = word.token == "mm" and (is_number_word(last) or last == "per")
+    return word.token in FILLERS and word.written is None and last != "<literal>" and not is_unit
 
 
 def _scratch(words: list[Word]) -> None:

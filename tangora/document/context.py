@@ -6,6 +6,7 @@ from functools import lru_cache
 from tangora.document.wordlists import FILLERS
 from tangora.language.ngram import ROOT, NgramModel
 from tangora.language.tokens import END, UNKNOWN
+from tangora.text.british import american
 
 # "<unk>" stands for all rare words together; this is any one word's share of it.
 _LOG_SHARE_OF_UNKNOWN = -7.0
@@ -24,10 +25,14 @@ class Context:
         if token in FILLERS:
             return 0.0, state
         ids = self.model.ids
-        if token in ids:
+        if token in ids or (token := american(token)) in ids:
             return self.model.score(state, ids[token])
         log_prob, state = self.model.score(state, ids[UNKNOWN])
         return log_prob + _LOG_SHARE_OF_UNKNOWN, state
+
+    def follows(self, before: str, token: str) -> float:
+        """The log probability of `token` after the one word `before`, or anywhere if that is ""."""
+        return self.step(self.step(ROOT, before)[1] if before else ROOT, token)[0]
 
     def score(self, state: int, tokens: Iterable[str]) -> tuple[float, int]:
         """Like `step`, for several tokens."""

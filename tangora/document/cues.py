@@ -1,101 +1,128 @@
-"""What grammar says about a phrase that may be a command, beyond what a trigram has seen."""
+"""What grammar says about a phrase that may be a command, where no written text could teach it."""
 
 import math
 from collections.abc import Sequence
 
 from tangora.document.cardinals import is_number_word
 from tangora.document.casing import Casing
-from tangora.document.spelling import LETTERS
 from tangora.document.wordlists import (
     ARTICLES,
     BEFORE_VERB,
     DETERMINERS,
     FILLERS,
     FUNCTION_WORDS,
+    LETTERS,
     PREPOSITIONS,
 )
 from tangora.text.commands import is_command
-from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, ITEMS
 
-_CERTAIN, _DECISIVE, _STRONG, _SOME, _SLIGHT = 30.0, 14.0, 7.0, 3.0, 1.0
+_CERTAIN, _DECISIVE, _STRONG, _SOME = 30.0, 14.0, 7.0, 3.0
 _CASE_COMMANDS = {"<cap>", "<all-caps>", "<no-caps>"}
 _MODIFIERS = _CASE_COMMANDS | {"<no-space>"}
-_SIGNS = {"<dollar-sign>", "<number-sign>", "<plus-sign>"}
+_MODES_ON = {"<caps-on>", "<all-caps-on>", "<no-caps-on>"}
+_MODES_OFF = {"<caps-off>", "<all-caps-off>", "<no-caps-off>"}
+_STOPS = {"", "<tab>", *CLAUSE_ENDS, *BREAKS}
+_FURTHEST_PARTNER = 80
+# These have an everyday sense, and people dictate the marks less often than they type them.
+_EVERYDAY = {"period": 0.0, "colon": -2.0, "slash": -1.0, "dash": -4.0, "underscore": -_STRONG}
 
 
 def command_log_odds(
-    token: str, before: Sequence[str], after: Sequence[str], casing: Casing
+    marked: Sequence[str], start: int, end: int, token: str, phrase: str, casing: Casing
 ) -> float:
-    """The evidence that a phrase is the command `token` and not plain words.
+    """The evidence that `phrase`, said at `start:end`, is the command `token` and not words.
 
     Parameters
     ----------
-    before, after
-        The two words before it and the three after: "" past either end of the recording, and a
-        command's token where a word may be part of that command.
+    marked
+        The padded words, with a command's token wherever one may be part of that command.
     """
-    previous, following = before[-1], after[0]
+    previous, following = marked[start - 1], marked[end]
     if token == "<literal>":
         return _only_if(is_command(following) or is_number_word(following) or following in FILLERS)
     if token == "<numeral>":
         return _only_if(is_number_word(following))
     if token == "<spell>":
-        first, second, *_ = [word for word in after if word not in _CASE_COMMANDS] + ["", ""]
+        first, second, *_ = [w for w in marked[end : end + 4] if w not in _CASE_COMMANDS] + ["", ""]
         is_word = first in ("a", "i") and second not in LETTERS and following == first
         return _only_if(first in LETTERS and not is_word)
     if token == "<scratch-that>":
         has_object = previous in BEFORE_VERB and following not in FUNCTION_WORDS
         return -_DECISIVE if has_object else _STRONG
     if token in _MODIFIERS:
-        return _modifier_log_odds(token, before, after, casing)
-    return _mark_log_odds(token, previous, following)
+        return _modifier_log_odds(marked, start, end, token, casing)
+    if token.endswith("-that>"):
+        if not previous or is_command(previous) or previous in DETERMINERS | BEFORE_VERB:
+            return -_DECISIVE
+        return _STRONG if following in _STOPS else -_SOME
+    if token in _MODES_ON:
+        if _comes_first(marked, end, _MODES_OFF, _MODES_ON):
+            return _CERTAIN
+        return _SOME if previous in _STOPS else -_DECISIVE
+    if token in _MODES_OFF:
+        return _CERTAIN if _MODES_ON.intersection(marked[:start]) else 0.0
+    if phrase == "quote":
+        if following == "<close-quote>":  # "a quote unquote friend"
+            return -math.inf
+        return _STRONG if _comes_first(marked, end, {"<close-quote>"}, {token}) else -_DECISIVE
+    if phrase == "unquote":
+        return -math.inf if previous == "<open-quote>" else _STRONG
+    if token in ITEMS or token == "<tab>":
+        if previous in _STOPS:
+            return _STRONG if following not in ("of", "is", "was") else -_SOME
+        is_in_list = token in marked[max(start - _FURTHEST_PARTNER, 0) : start]
+        return -math.inf if phrase == "bullet" else _SOME if is_in_list else -_SOME
+    if token in BREAKS and previous in _STOPS - {""}:
+        return _STRONG
+    if token == "<colon>" and (following in BREAKS or following in ITEMS):
+        return _STRONG
+    if token in ("<slash>", "<underscore>") and (previous in BEFORE_VERB or following in ARTICLES):
+        return -_DECISIVE  # a verb
+    if token.startswith("<open-"):
+        return -_DECISIVE if not following or following in CLAUSE_ENDS else _STRONG
+    if token.endswith("-sign>") and (is_number_word(following) or is_number_word(previous)):
+        return _STRONG
+    if previous in ARTICLES:  # a noun must follow, unless "a" is a letter, as in "plan a period"
+        is_letter = previous == "a" and (
+            marked[start - 2] in LETTERS or is_number_word(marked[start - 2])
+        )
+        return 0.0 if is_letter else -_STRONG if previous == "a" else -_DECISIVE
+    return _EVERYDAY.get(phrase, _SOME)
 
 
 def _only_if(applies: bool) -> float:
     return _CERTAIN if applies else -math.inf
 
 
+def _comes_first(marked: Sequence[str], start: int, wanted: set[str], others: set[str]) -> bool:
+    for token in marked[start : start + _FURTHEST_PARTNER]:
+        if token in wanted or token in others:
+            return token in wanted
+    return False
+
+
 def _modifier_log_odds(
-    token: str, before: Sequence[str], after: Sequence[str], casing: Casing
+    marked: Sequence[str], start: int, end: int, token: str, casing: Casing
 ) -> float:
     """For the commands that change the next word."""
-    previous, following = before[-1], after[0]
+    previous, following = marked[start - 1], marked[end]
     if not following or following in CLAUSE_ENDS | CLOSERS or following in BREAKS:
         return -math.inf
-    if following in LETTERS and (following not in ("a", "i") or after[1] in LETTERS):
+    if following in LETTERS and (following not in ("a", "i") or marked[end + 1] in LETTERS):
         return _STRONG
-    if following == "<spell>" or _MODIFIERS.intersection([*before, *after[:2]]):
+    nearby = [marked[start - 2], previous, following, marked[end + 1]]
+    if following == "<spell>" or _MODIFIERS.intersection(nearby):
         return _STRONG  # they come in runs, as in a title
     if token == "<cap>":
         if following in FUNCTION_WORDS:
             return -_DECISIVE
         if casing.may_be_name(following):
-            return 0.0
+            return _SOME
         return -_STRONG if previous in DETERMINERS - {"the"} | BEFORE_VERB else -_SOME
-    if token == "<all-caps>":
-        return -_SOME if previous in ("in", "use", "using") else _STRONG
     # "There is no space for it", "no caps on spending".
     if following in PREPOSITIONS or (token == "<no-space>" and following in FUNCTION_WORDS):
         return -_DECISIVE
+    if token == "<all-caps>":
+        return -_SOME if previous in ("in", "use", "using") else _STRONG
     return -_SOME if previous in ("is", "was", "are", "have", "has", "had", "there's") else _SOME
-
-
-def _mark_log_odds(token: str, previous: str, following: str) -> float:
-    if token.startswith("<open-") or token in _SIGNS:
-        if not following or following in CLAUSE_ENDS:
-            return -_DECISIVE
-        return _STRONG if token not in _SIGNS or is_number_word(following) else 0.0
-    if previous in ARTICLES:  # but "a" may be a letter, as in "plan a period"
-        return -_STRONG if previous == "a" else -_DECISIVE
-    if token in ("<slash>", "<underscore>") and (previous in BEFORE_VERB or following in ARTICLES):
-        return -_STRONG
-    if token in CLAUSE_ENDS and following in CLAUSE_ENDS - {"<dash>", "<ellipsis>"}:
-        return -_STRONG  # one of the two is a word, and it is seldom the last
-    if following == "of" or (not previous and token not in BREAKS):
-        return -_SOME
-    if token in BREAKS and (previous in CLAUSE_ENDS or previous in BREAKS):
-        return _STRONG
-    if token == "<period>":  # a trigram has seen too few of the words that precede the noun
-        return -_SLIGHT if following and not is_command(following) else 0.0
-    # These have an everyday sense; "comma" and the rest hardly do.
-    return 0.0 if token in ("<dash>", "<slash>", "<underscore>") else _SOME

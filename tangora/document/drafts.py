@@ -1,14 +1,13 @@
 """Words on their way to the page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from tangora.document.slots import Slot
 from tangora.transcript import Word
 
-# Takes the place of a token that no further rule may rewrite.
+# Takes the place of a token that no later stage may rewrite.
 SETTLED = "<settled>"
-# No rule looks further ahead than this without a match, which keeps formatting linear.
-LONGEST_RUN = 60
 
 
 class Draft(NamedTuple):
@@ -18,48 +17,22 @@ class Draft(NamedTuple):
     ----------
     keeps_case
         True of "iPhone" and of an address, which take no capital to open a sentence.
+    slot
+        What kind of figure it is, if it is one.
     """
 
     token: str
     text: str
     words: tuple[Word, ...]
     keeps_case: bool = False
+    slot: Slot = Slot.WORD
+    alternatives: tuple[str, ...] = ()
 
 
-class Match(NamedTuple):
-    """The tokens from where a rule was tried up to `end` are written as `text`."""
-
-    text: str
-    end: int
-    keeps_case: bool = False
+def padded(tokens: Iterable[str]) -> list[str]:
+    """A list that gives "" for some way beyond either end, so that one may look around freely."""
+    return [*tokens, *[""] * 8]
 
 
-class Tokens:
-    """A list that gives "" beyond either end, so that rules may look around freely."""
-
-    def __init__(self, tokens: Sequence[str]) -> None:
-        self._tokens = tokens
-
-    def __getitem__(self, position: int) -> str:
-        return self._tokens[position] if 0 <= position < len(self._tokens) else ""
-
-
-Rule = Callable[[Tokens, int], Match | None]
-
-
-def rewrite(drafts: Sequence[Draft], rules: Sequence[Rule]) -> list[Draft]:
-    """From left to right, make one settled draft of all that the first fitting rule matches."""
-    tokens = Tokens([draft.token for draft in drafts])
-    result = []
-    position = 0
-    while position < len(drafts):
-        for rule in rules:
-            if match := rule(tokens, position):
-                words = tuple(w for draft in drafts[position : match.end] for w in draft.words)
-                result.append(Draft(SETTLED, match.text, words, match.keeps_case))
-                position = match.end
-                break
-        else:
-            result.append(drafts[position])
-            position += 1
-    return result
+def words_of(drafts: Iterable[Draft]) -> tuple[Word, ...]:
+    return tuple(word for draft in drafts for word in draft.words)

@@ -1,28 +1,31 @@
 """From the words that were heard to the letter that was meant."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from tangora.document.cardinals import is_number_word
 from tangora.document.casing import Casing, default_casing
 from tangora.document.cleaning import clean
 from tangora.document.context import Context
-from tangora.document.dates import write_weekday
-from tangora.document.drafts import SETTLED, Draft, Rule, rewrite
-from tangora.document.identifiers import write_lettered
+from tangora.document.drafts import SETTLED, Draft, padded
+from tangora.document.figures.choosing import write_figures
+from tangora.document.figures.readings import Speech
+from tangora.document.habits import says_punctuation
+from tangora.document.headings import write_headings
 from tangora.document.layout import lay_out
-from tangora.document.letter import Letter
+from tangora.document.letter import Letter, single_words
+from tangora.document.lists import number_items
+from tangora.document.locales import locale_named
 from tangora.document.names import write_names
-from tangora.document.numbers import write_number
-from tangora.document.reading import CommandReader, says_punctuation
+from tangora.document.reading import CommandReader
+from tangora.document.replacements import Replacer
+from tangora.document.respelling import is_verb_of_own_noun, respell
 from tangora.document.sentences import add_sentence_ends
-from tangora.document.short_forms import write_short_form
-from tangora.document.spelling import write_address, write_spelled
-from tangora.document.streets import write_house_number
-from tangora.document.wordlists import MONTHS
+from tangora.document.slots import default_slots
 from tangora.errors import TangoraError
 from tangora.language.ngram import NgramModel
-from tangora.text.commands import COMMANDS, Commands
+from tangora.text.commands import COMMANDS, Commands, is_command
+from tangora.text.marks import MARKS
 from tangora.transcript import Word
 
 STYLES = ("clean", "verbatim")
@@ -40,6 +43,12 @@ class Formatter:
         The ways to say each command; see `tangora.text.commands.read_commands`.
     casing
         The model of capitals; by default, the one that comes with the package.
+    locale
+        "en-US" or "en-GB".
+    replacements
+        The text to write for each of some spoken phrases.
+    own_words
+        Spellings that no locale changes.
     """
 
     def __init__(
@@ -47,10 +56,18 @@ class Formatter:
         language_model: NgramModel,
         commands: Commands = COMMANDS,
         casing: Casing | None = None,
+        *,
+        locale: str = "en-US",
+        replacements: Mapping[str, str] | None = None,
+        own_words: Iterable[str] = (),
     ) -> None:
-        self._context = Context(language_model)
-        self._casing = casing or default_casing()
-        self._reader = CommandReader(self._context, commands, self._casing)
+        self._context, self._slots = Context(language_model), default_slots()
+        self._casing, self._locale = casing or default_casing(), locale_named(locale)
+        self._replacer = Replacer(replacements or {})
+        self._own_words = frozenset(own_words)
+        self._reader = CommandReader(
+            self._context, self._slots, commands, self._casing, self._locale
+        )
 
     def format(self, words: Sequence[Word], style: str = "clean") -> Letter:
         """Write down one whole recording.
@@ -62,7 +79,8 @@ class Formatter:
         """
         if style not in STYLES:
             raise TangoraError(f"no style is called {style!r}; there are {' and '.join(STYLES)}")
-        reading = self._reader.read(words)
+        plain = [part for word in words for part in _plain_words(word)]
+        reading, rivals = self._reader.read(self._replacer.replace(plain))
         meant = reading
         if not says_punctuation([word.token for word in reading]):
             meant = add_sentence_ends(meant, self._context)
@@ -70,37 +88,49 @@ class Formatter:
             meant = clean(meant)
 
         # An own word that shares its sound with an everyday one has another token, and stays apart.
-        own = {word.written for word in meant if word.written and word.token == word.spoken}
-        casing = self._casing.with_spellings(sorted(own))
-        rules: list[Rule] = [
-            partial(write_address, casing),
-            partial(write_house_number, casing),
-            write_short_form,
-            write_number,
-            write_lettered,
-            write_weekday,
-            partial(write_spelled, casing),
-        ]
-        drafts = rewrite(_draft(meant, casing), rules)
-        return Letter(tuple(words), tuple(reading), tuple(lay_out(drafts)))
+        own = {
+            w.written
+            for w in meant
+            if w.written and w.token == w.spoken and not w.written.islower()
+        }
+        casing = self._casing.with_spellings(sorted(own)) if own else self._casing
+        drafts = number_items(self._draft(meant, rivals, casing))
+        speech = Speech(padded(d.token for d in drafts), self._locale, casing, self._context)
+        drafts = write_figures(drafts, speech, self._slots)
+        drafts = write_headings(drafts, casing, self._locale.is_british)
+        if self._locale.is_british:
+            drafts = respell(drafts, casing, self._own_words)
+        pieces = lay_out(drafts, self._locale)
+        return Letter(tuple(words), tuple(reading), tuple(pieces), self._locale.name)
+
+    def _draft(
+        self, words: Sequence[Word], rivals: Mapping[Word, str], casing: Casing
+    ) -> list[Draft]:
+        cased = write_names([word.token for word in words], casing, self._locale)
+        drafts = []
+        previous = ""
+        for word, text in zip(words, cased, strict=True):
+            if word.written is not None and not is_verb_of_own_noun(word, previous):
+                # "June" may be part of a date and "Okafor" of an address, but "Five" is no number.
+                is_plain = word.spoken.isalpha() and len(word.spoken) > 1
+                is_plain &= word.token != Replacer.TOKEN and not is_number_word(word.spoken)
+                token = word.spoken if is_plain else SETTLED
+                draft = Draft(token, word.written, (word,), not word.written.islower())
+            elif word.token == "<scratch-that>" or previous == "<literal>":
+                draft = Draft(SETTLED, word.spoken, (word,))
+            else:
+                draft = Draft(word.token, text, (word,), keeps_case=text[1:] != text[1:].lower())
+            if rivals and (rival := rivals.get(word)):
+                draft = draft._replace(
+                    alternatives=(MARKS[rival].text if rival in MARKS else rival,)
+                )
+            drafts.append(draft)
+            previous = word.token
+        return drafts
 
 
-def _draft(words: Sequence[Word], casing: Casing) -> list[Draft]:
-    cased = write_names([word.token for word in words], casing)
-    drafts = []
-    previous = ""
-    for word, text in zip(words, cased, strict=True):
-        if word.written is not None:
-            # "June" may be part of a date and "Okafor" of an address, but "Five" is no number.
-            is_plain = word.spoken.isalpha() and len(word.spoken) > 1
-            token = word.spoken if is_plain and not is_number_word(word.spoken) else SETTLED
-            draft = Draft(token, word.written, (word,), not word.written.islower())
-        elif word.token == "<scratch-that>" or previous == "<literal>":
-            draft = Draft(SETTLED, word.spoken, (word,))
-        elif word.token in MONTHS and text.islower():  # the "may" of "may first" is no month
-            draft = Draft(SETTLED, text, (word,))
-        else:
-            draft = Draft(word.token, text, (word,), keeps_case=text[1:] != text[1:].lower())
-        drafts.append(draft)
-        previous = word.token
-    return drafts
+def _plain_words(word: Word) -> list[Word]:
+    """Undo the decoder's guess that `word` is a command."""
+    if word.written is None and (is_command(word.token) or " " in word.spoken):
+        return [replace(part, token=part.spoken) for part in single_words(word)]
+    return [word]

@@ -1,6 +1,7 @@
 """A finished document, each piece of which knows where it was said."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,10 @@ from tangora.transcript import Word
 
 # A piece below this confidence is worth a proofreader's glance.
 DOUBTFUL_BELOW = 0.8
+BULLET = "•"
+
+# "a.m." keeps its stops, and a figure that is typed as one passes through.
+_TYPED_WORD = re.compile(r"(?:[a-z]\.){2,}|\S*\d(?:\S*[\w%])?|\w+(?:'\w+)*")
 
 
 @dataclass(frozen=True)
@@ -59,11 +64,14 @@ class Letter:
         The same speech as it was understood: a word's token says if it was taken as a command.
     pieces
         What is written.
+    locale
+        Whose house style it is in, which also gives a document its paper and its language.
     """
 
     words: tuple[Word, ...] = ()
     reading: tuple[Word, ...] = ()
     pieces: tuple[Piece, ...] = ()
+    locale: str = "en-US"
 
     @cached_property
     def text(self) -> str:
@@ -83,3 +91,17 @@ def single_words(word: Word) -> list[Word]:
     return [
         Word(part, part, edges[n], edges[n + 1], word.confidence) for n, part in enumerate(parts)
     ]
+
+
+def typed_words(text: str) -> list[Word]:
+    """Typed words as if they were said at an even pace, with a long pause at each line's end.
+
+    Capitals and marks cannot be heard, so they are dropped.
+    """
+    words, clock = [], 0.0
+    for line in text.lower().replace("’", "'").splitlines():
+        for word in _TYPED_WORD.findall(line):
+            words.append(Word(word, word, clock, clock + 0.5))
+            clock += 0.75
+        clock += 0.75
+    return words

@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 
-from tangora.document.amounts import ends_phrase
 from tangora.document.cardinals import is_number_word, read_tens
 from tangora.document.casing import Casing, Kind
-from tangora.document.drafts import Tokens
-from tangora.document.streets import STREETS, read_house
+from tangora.document.drafts import padded
+from tangora.document.locales import AMERICAN, Locale
 from tangora.document.wordlists import (
     AUXILIARIES,
     BEFORE_VERB,
     DETERMINERS,
     FUNCTION_WORDS,
     GREETINGS,
-    LABELS,
     MONTHS,
     PREPOSITIONS,
     SUBJECTS,
@@ -37,17 +35,19 @@ _TITLES = {"doctor": "Dr.", "dr": "Dr."} | {
         reverend father sir lord lady saint mayor secretary ambassador
     """.split()
 }
+_WITHOUT_STOPS = {
+    form: form.replace(".", "") for form in "Mr. Mrs. Ms. Dr. Messrs. Inc. Corp. Jr. U.S.".split()
+}
 _COMPANIES = {"inc", "corp", "llc", "llp", "ltd"}
-# A lone "a" after one of these is a letter: "see exhibit a".
-_LETTERED = LABELS | set("appendix attachment building class exhibit option part plan".split())
+_STREETS = {"street", "road", "avenue", "boulevard"}
 _NOT_ADDRESSEES = {"all", "everyone", "everybody", "team", "folks", "there", "again", "guys"}
 _LONGEST_NAME = 4
 
 
-def write_names(spoken: Sequence[str], casing: Casing) -> list[str]:
+def write_names(spoken: Sequence[str], casing: Casing, locale: Locale = AMERICAN) -> list[str]:
     """Write each token as it would be in the middle of a sentence."""
     written = casing.apply(spoken)
-    tokens = Tokens(spoken)
+    tokens = padded(spoken)
     for position, token in enumerate(spoken):
         name = range(0)
         if token in _ALWAYS:
@@ -58,18 +58,14 @@ def write_names(spoken: Sequence[str], casing: Casing) -> list[str]:
             written[position] = token.capitalize()
         elif token == "dr":
             written[position] = "doctor"
-        elif token == "a" and tokens[position - 1] in _LETTERED:
-            written[position] = "A" if ends_phrase(tokens[position + 1]) else token
 
         if token in _COURTESY_TITLES:
             name = range(position + 1, min(position + 2, len(spoken)))
         elif token in _TITLES and _is_title(tokens, position, casing):
             written[position] = _TITLES[token]
             name = range(position + 1, position + 2)
-        elif token in STREETS or token in ("drive", "lane"):
+        elif token in _STREETS or token in ("drive", "lane"):
             name = _street(tokens, position, casing)
-        elif house := read_house(casing, tokens, position):
-            name = house.street
         elif position and _is_company(tokens, position):
             name = range(position - 1, position)
         elif position == 0 or spoken[position - 1] in BREAKS:
@@ -78,10 +74,12 @@ def write_names(spoken: Sequence[str], casing: Casing) -> list[str]:
             is_word = spoken[part] in FUNCTION_WORDS - {"may", "will"} or is_command(spoken[part])
             if written[part].islower() and not is_word:
                 written[part] = casing.as_name(spoken[part])
+    if locale.is_british:
+        return [_WITHOUT_STOPS.get(word, word) for word in written]
     return written
 
 
-def _is_verb(tokens: Tokens, position: int) -> bool:
+def _is_verb(tokens: Sequence[str], position: int) -> bool:
     """True in "they march" and "you may first ask", but not in "see you May first"."""
     before = tokens[position - 1]
     if before in ("you", "one") and tokens[position] in AUXILIARIES:
@@ -92,7 +90,7 @@ def _is_verb(tokens: Tokens, position: int) -> bool:
     return before in ("i", "we", "he", "she", "they")
 
 
-def _is_date(tokens: Tokens, month: int) -> bool:
+def _is_date(tokens: Sequence[str], month: int) -> bool:
     before = tokens[month - 1]
     if before == "of" and is_number_word(tokens[month - 2]):
         return True
@@ -102,7 +100,7 @@ def _is_date(tokens: Tokens, month: int) -> bool:
     return before in PREPOSITIONS - {"to"} | WEEKDAYS or (day.is_ordinal and day.value > 2)
 
 
-def _is_title(tokens: Tokens, position: int, casing: Casing) -> bool:
+def _is_title(tokens: Sequence[str], position: int, casing: Casing) -> bool:
     before, after = tokens[position - 1], tokens[position + 1]
     if before in DETERMINERS or after in FUNCTION_WORDS or after in MONTHS or after in _ALWAYS:
         return False
@@ -112,21 +110,21 @@ def _is_title(tokens: Tokens, position: int, casing: Casing) -> bool:
     return casing.may_be_name(after)
 
 
-def _street(tokens: Tokens, street: int, casing: Casing) -> range:
+def _street(tokens: Sequence[str], street: int, casing: Casing) -> range:
     """The name that ends at `street`, with no number before it, as in "on Old Mill Road"."""
     for start in (street - 1, street - 2):
         word, before = tokens[start], tokens[start - 1]
         if not word or word in FUNCTION_WORDS or is_command(word) or is_number_word(word):
             break
-        if tokens[street] not in STREETS and not casing.may_be_name(word):
+        if tokens[street] not in _STREETS and not casing.may_be_name(word):
             break
         if before in ("on", "in", "along", "near", "off"):
             return range(start, street + 1)
-    named = tokens[street] in STREETS and casing.is_name(tokens[street - 1])
+    named = tokens[street] in _STREETS and casing.is_name(tokens[street - 1])
     return range(street - 1, street + 1) if named else range(0)
 
 
-def _is_company(tokens: Tokens, position: int) -> bool:
+def _is_company(tokens: Sequence[str], position: int) -> bool:
     """Whether "inc", "l l c" or the like begins here, after a word that may be a name."""
     word = tokens[position]
     if word == "l":
@@ -134,7 +132,7 @@ def _is_company(tokens: Tokens, position: int) -> bool:
     return word in _COMPANIES and tokens[position - 1] not in ("new", "own")
 
 
-def _addressee(tokens: Tokens, start: int) -> range:
+def _addressee(tokens: Sequence[str], start: int) -> range:
     """Whom a line such as "Dear Bill," greets."""
     if tokens[start] not in GREETINGS or tokens[start + 1] in _NOT_ADDRESSEES:
         return range(0)
@@ -144,7 +142,7 @@ def _addressee(tokens: Tokens, start: int) -> range:
     return name if ends_line and not is_clause else range(0)
 
 
-def _signature(tokens: Tokens, start: int, casing: Casing) -> range:
+def _signature(tokens: Sequence[str], start: int, casing: Casing) -> range:
     """A line of possible names, under one that ends with a comma."""
     name = _words_from(tokens, start)
     if tokens[start - 2] != "<comma>" or tokens[name.stop] not in ("", *BREAKS):
@@ -152,7 +150,7 @@ def _signature(tokens: Tokens, start: int, casing: Casing) -> range:
     return name if all(casing.may_be_name(tokens[position]) for position in name) else range(0)
 
 
-def _words_from(tokens: Tokens, start: int) -> range:
+def _words_from(tokens: Sequence[str], start: int) -> range:
     end = start
     while end < start + _LONGEST_NAME and tokens[end] and not is_command(tokens[end]):
         end += 1

@@ -31,6 +31,7 @@ def write_json(letter: Letter, name: str) -> bytes:
     ]
     pieces = [
         {"text": piece.text, "space_before": piece.space_before, **_timing(piece)}
+        | ({"alternatives": list(piece.alternatives)} if piece.alternatives else {})
         for piece in letter.pieces
     ]
     document = {"version": JSON_VERSION, "name": name, "text": letter.text}

@@ -1,23 +1,26 @@
 """Command or word? "The trial period ends in May period" has one of each.
 
-Wherever a command's phrase occurs, both readings are scored by the language model, and a Viterbi
-search picks the likeliest path through them. It runs twice: the first pass shows how this speaker
-dictates, and the second takes that into account.
+This is the one place that decides: to the search the two are the same sound, and what it took them
+for is not used. The language model lists the likely readings of each cluster of phrases. The slot
+model, which sees further, and the speaker's habits then rank them, and a close call is reported.
 """
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from tangora.document.casing import Casing
 from tangora.document.context import Context
 from tangora.document.cues import command_log_odds
-from tangora.document.letter import single_words
+from tangora.document.drafts import padded
+from tangora.document.habits import Habits, observe_habits, says_punctuation
+from tangora.document.locales import Locale
 from tangora.document.pauses import relative_pauses
+from tangora.document.slots import Slot, SlotModel, Surroundings
 from tangora.language.ngram import ROOT
-from tangora.text.commands import Commands, is_command
-from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
+from tangora.text.commands import Commands
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, ITEMS, MARKS, SENTENCE_ENDS
 from tangora.transcript import Word
 
 # Written text shows where these go. It says nothing of "cap" or "scratch that".
@@ -25,115 +28,126 @@ _MODELLED = {*CLAUSE_ENDS, *BREAKS, "<hyphen>", "<slash>"} | {
     f"<{side}-{mark}>" for side in ("open", "close") for mark in ("quote", "parenthesis")
 }
 _UNMODELLED_LOG_PROB = -8.0
-_MOST_WORDS_A_SENTENCE = 50
-_OUT_OF_CHARACTER = -4.0
+_UNSAID_END_LOG_ODDS = -4.0  # for one who says the others
 _LONG_PAUSE = math.log(1.6)
+_MOST_PATHS, _LOG_BEAM = 8, 25.0
+# A call is close within these log odds. A lost word is worse than a stray one, which shows.
+_CLOSE_FOR_COMMAND, _CLOSE_FOR_WORD = 5.0, 2.0
+
+_MARK_SLOTS = {
+    **dict.fromkeys(SENTENCE_ENDS, Slot.PERIOD_MARK),
+    "<comma>": Slot.COMMA_MARK,
+    "<colon>": Slot.COLON_MARK,
+    "<dash>": Slot.DASH_MARK,
+    "<slash>": Slot.SLASH_MARK,
+    "<open-quote>": Slot.QUOTE_MARK,
+    "<cap>": Slot.CAPITAL,
+}
+_WORD_SLOTS = {
+    word: Slot[f"{word.upper()}_WORD"] for word in "period colon dash slash quote cap".split()
+}
 
 
 class _Phrase(NamedTuple):
-    """Words `start:end` may be the command `token`."""
+    """Words `start:end`, which are `said`, may be the command `token`."""
 
     start: int
     end: int
     token: str
+    said: str
     log_odds: float
 
 
 class _Path(NamedTuple):
-    """A reading up to some word: its score, its last command, and the reading before that."""
-
     log_prob: float
-    command: _Phrase | None = None
-    earlier: "_Path | None" = None
+    commands: tuple[_Phrase, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Habits:
-    """How someone dictates, as log odds to add to a reading."""
+class Understood(NamedTuple):
+    """The same speech, with each command as one word that bears its token.
 
-    spoken_mark: float = 0.0
-    silent_end: float = _OUT_OF_CHARACTER / 2
-    long_pause_after_end: float = 0.0
-    short_pause_after_end: float = 0.0
+    Attributes
+    ----------
+    rivals
+        For each close call, the token that the word nearly had.
+    """
 
-
-def says_punctuation(tokens: Sequence[str]) -> bool:
-    """Whether enough sentence ends were spoken to trust that all of them were."""
-    n_ends = sum(token in SENTENCE_ENDS for token in tokens)
-    left_open = bool(tokens) and not is_command(tokens[-1])
-    return (n_ends - left_open) * _MOST_WORDS_A_SENTENCE >= len(tokens)
+    words: list[Word]
+    rivals: dict[Word, str]
 
 
 class CommandReader:
-    """Finds the commands among spoken words, whatever the decoder took them for."""
+    """Finds the commands among spoken words."""
 
-    def __init__(self, context: Context, commands: Commands, casing: Casing) -> None:
-        self._context = context
-        self._casing = casing
+    def __init__(
+        self, context: Context, slots: SlotModel, commands: Commands, casing: Casing, locale: Locale
+    ) -> None:
+        self._context, self._slots, self._casing, self._locale = context, slots, casing, locale
+        self._log_rates: list[float] = slots.log_rates.tolist()
         self._phrases: dict[str, list[tuple[list[str], str]]] = {}
         for token, phrases in commands.items():
             for phrase in phrases:
+                meaning = locale.meanings.get((phrase, token), token)
                 # A vocabulary may hold "semi colon" as "semicolon" or "semi-colon" too.
                 for form in {phrase, phrase.replace(" ", ""), phrase.replace(" ", "-")}:
-                    self._phrases.setdefault(form.split()[0], []).append((form.split(), token))
+                    self._phrases.setdefault(form.split()[0], []).append((form.split(), meaning))
+        for alike in self._phrases.values():
+            alike.sort(key=lambda entry: -len(entry[0]))
 
-    def read(self, heard: Sequence[Word]) -> list[Word]:
-        """Return the same speech, with each command as one word that bears its token."""
-        words = [part for word in heard for part in _plain_words(word)]
+    def read(self, words: Sequence[Word]) -> Understood:
+        """`words` must be single words, of which none bears a command's token."""
         tokens = [word.token for word in words]
         phrases = list(self._find_phrases(words))
-        long_pauses = [pause > _LONG_PAUSE for pause in relative_pauses(words)]
-        commands = self._search(tokens, phrases, long_pauses, _Habits())
-        habits = _observe_habits(tokens, commands, long_pauses)
-        commands = self._search(tokens, phrases, long_pauses, habits)
+        clusters = list(_clusters(phrases, self._context.model.order))
+        says_marks = says_punctuation(_marked(tokens, phrases))
+        choices, marked = self._list_choices(tokens, clusters, says_marks)
+        if says_marks and not says_punctuation(marked):
+            choices, marked = self._list_choices(tokens, clusters, False)
 
-        reading: list[Word] = []
+        long_pauses = [pause > _LONG_PAUSE for pause in relative_pauses(words)]
+        likely = [(c.token, c.said, c.end) for paths in choices for c in paths[0].commands]
+        habits = observe_habits(marked, likely, long_pauses, self._locale)
+        evidence = self._weigh(phrases, marked, habits)
+        understood = Understood([], {})
         position = 0
-        for start, end, token, _ in commands:
-            reading += [*words[position:start], _joined(words[start:end], token)]
-            position = end
-        return reading + words[position:]
+        for paths in choices:
+            for phrase, is_taken, is_close in _decide(paths, evidence):
+                word = _joined(words[phrase.start : phrase.end], phrase.token if is_taken else "")
+                understood.words.extend([*words[position : phrase.start], word])
+                if is_close:
+                    understood.rivals[word] = word.spoken if is_taken else phrase.token
+                position = phrase.end
+        understood.words.extend(words[position:])
+        return understood
 
     def _find_phrases(self, words: Sequence[Word]) -> Iterator[_Phrase]:
         # A word of the user's own is never part of a command.
         spoken = [word.spoken if word.written is None else "<own>" for word in words]
-        found = [
-            (start, start + len(phrase), token)
-            for start, first in enumerate(spoken)
-            for phrase, token in self._phrases.get(first, ())
-            if spoken[start : start + len(phrase)] == phrase
-        ]
+        found: list[_Phrase] = []
+        for start, first in enumerate(spoken):
+            for phrase, token in self._phrases.get(first, ()):  # the longest first
+                is_free = not found or found[-1].end <= start
+                if is_free and spoken[start : start + len(phrase)] == phrase:
+                    found.append(_Phrase(start, start + len(phrase), token, " ".join(phrase), 0.0))
         # The cues see a neighbour that may be a command as that command.
-        marked = spoken.copy()
-        for start, end, token in reversed(found):
-            marked[start:end] = [token] * (end - start)
-        shielded_until = 0
-        for start, end, token in found:
-            if start < shielded_until:
-                continue
-            if start and marked[start - 1] == "<literal>":
-                shielded_until = end
-                continue
-            before = ["", "", *marked[max(start - 2, 0) : start]][-2:]
-            after = [*marked[end : end + 3], "", "", ""][:3]
-            log_odds = command_log_odds(token, before, after, self._casing)
-            if log_odds > -math.inf:
-                yield _Phrase(start, end, token, log_odds)
+        marked = padded(_marked(spoken, found))
+        for start, end, token, said, _ in found:
+            is_shielded = marked[start - 1] == "<literal>" and marked[start - 2] != "<literal>"
+            log_odds = command_log_odds(marked, start, end, token, said, self._casing)
+            if log_odds > -math.inf and not is_shielded:
+                yield _Phrase(start, end, token, said, log_odds)
 
-    def _search(
-        self, tokens: list[str], phrases: list[_Phrase], long_pauses: list[bool], habits: _Habits
-    ) -> list[_Phrase]:
-        commands = []
-        for cluster in _clusters(phrases, self._context.model.order):
-            path: _Path | None = self._best_path(tokens, cluster, long_pauses, habits)
-            while path and path.command:
-                commands.append(path.command)
-                path = path.earlier
-        return sorted(commands)
+    def _list_choices(
+        self, tokens: list[str], clusters: list[list[_Phrase]], says_marks: bool
+    ) -> tuple[list[list[_Path]], list[str]]:
+        """Each cluster's paths, and the tokens as the best of them read."""
+        silent_end = _UNSAID_END_LOG_ODDS * says_marks
+        choices = [self._best_paths(tokens, cluster, silent_end) for cluster in clusters]
+        return choices, _marked(tokens, [c for paths in choices for c in paths[0].commands])
 
-    def _best_path(
-        self, tokens: list[str], cluster: list[_Phrase], long_pauses: list[bool], habits: _Habits
-    ) -> _Path:
+    def _best_paths(
+        self, tokens: list[str], cluster: list[_Phrase], silent_end: float
+    ) -> list[_Path]:
         context, model = self._context, self._context.model
         start = cluster[0].start
         stop = min(max(phrase.end for phrase in cluster) + model.order - 1, len(tokens))
@@ -141,33 +155,39 @@ class CommandReader:
         for phrase in cluster:
             starting.setdefault(phrase.start, []).append(phrase)
         ends = {phrase.end for phrase in cluster} | {len(tokens)}
-        # At each position, the best path to each state of the model.
-        paths = {start: {context.state_before(tokens, start): _Path(0.0)}}
+        # At each position, the best score of each reading in each state of the model.
+        scores: dict[int, dict[tuple[int, tuple[_Phrase, ...]], float]] = {
+            start: {(context.state_before(tokens, start), ()): 0.0}
+        }
 
         def arrive(position: int, state: int, path: _Path, end_log_odds: float | None) -> None:
             """Go on in the same sentence, or end it here. The last one has to end."""
             options = [] if position == len(tokens) else [(state, path.log_prob)]
             if end_log_odds is not None:
                 options.append((model.start, path.log_prob + end_log_odds + context.finish(state)))
-            best = paths.setdefault(position, {})
+            best = scores.setdefault(position, {})
             for following, log_prob in options:
-                if following not in best or log_prob > best[following].log_prob:
-                    best[following] = _Path(log_prob, path.command, path.earlier)
+                key = following, path.commands
+                best[key] = max(log_prob, best.get(key, -math.inf))
 
         for position in range(start, stop):
-            for state, path in paths.pop(position).items():
+            here = sorted(scores.pop(position).items(), key=lambda item: -item[1])
+            for (state, commands), so_far in here[: 2 * _MOST_PATHS]:
+                if so_far < here[0][1] - _LOG_BEAM:
+                    break
                 log_prob, following = context.step(state, tokens[position])
                 # Only the words of a phrase need a silent end to compete fairly with a command.
-                may_end = position + 1 in ends
-                as_word = _Path(path.log_prob + log_prob, path.command, path.earlier)
-                arrive(position + 1, following, as_word, habits.silent_end if may_end else None)
+                end_log_odds = silent_end if position + 1 in ends else None
+                arrive(position + 1, following, _Path(so_far + log_prob, commands), end_log_odds)
                 for phrase in starting.get(position, ()):
                     log_prob, following = self._score_command(state, phrase.token)
-                    log_prob += phrase.log_odds + _habit(phrase, long_pauses, habits)
                     closes = phrase.token in SENTENCE_ENDS | CLOSERS or phrase.token in BREAKS
-                    as_command = _Path(path.log_prob + log_prob, phrase, path)
-                    arrive(phrase.end, following, as_command, 0 if closes else habits.silent_end)
-        return max(paths[stop].values(), key=lambda path: path.log_prob)
+                    path = _Path(so_far + log_prob + phrase.log_odds, (*commands, phrase))
+                    arrive(phrase.end, following, path, 0 if closes else silent_end)
+        ranked = sorted(scores[stop].items(), key=lambda item: -item[1])
+        best = {commands: log_prob for (_, commands), log_prob in reversed(ranked)}
+        paths = [_Path(log_prob, commands) for commands, log_prob in best.items()]
+        return sorted(paths, key=lambda path: -path.log_prob)[:_MOST_PATHS]
 
     def _score_command(self, state: int, token: str) -> tuple[float, int]:
         model = self._context.model
@@ -175,39 +195,56 @@ class CommandReader:
             return self._context.step(state, token)
         if token in SENTENCE_ENDS:  # a model of unpunctuated text still knows where sentences end
             return self._context.finish(state), model.start
-        if token == "<scratch-that>" or token in BREAKS:
+        if token == "<scratch-that>" or token in BREAKS or token in ITEMS:
             return _UNMODELLED_LOG_PROB, model.start
         # The sentence goes on as if a command such as "cap" had not been said.
         return _UNMODELLED_LOG_PROB, ROOT if token in MARKS or token == "<spell>" else state
 
+    def _weigh(
+        self, phrases: list[_Phrase], marked: list[str], habits: Habits
+    ) -> dict[_Phrase, float]:
+        """What the slot model and the speaker's habits add to each phrase's odds as a command."""
+        surroundings = Surroundings(marked, self._slots.ids)
+        rows = self._slots.log_probs([surroundings.around(p.start, p.end) for p in phrases])
+        evidence = {}
+        for phrase, log_probs in zip(phrases, rows, strict=True):
+            as_word = _WORD_SLOTS.get(phrase.said, Slot.NOUN_PHRASE)
+            log_odds = self._log_rates[as_word] - log_probs[as_word]
+            if as_mark := _MARK_SLOTS.get(phrase.token):
+                log_odds += log_probs[as_mark] - self._log_rates[as_mark]
+            elif phrase.token not in MARKS and phrase.token not in BREAKS:
+                log_odds = min(log_odds, 0.0) / 2  # the cues have spoken for these
+            evidence[phrase] = log_odds + habits.log_odds(phrase.token, phrase.said, phrase.end)
+        return evidence
 
-def _habit(phrase: _Phrase, long_pauses: list[bool], habits: _Habits) -> float:
-    log_odds = habits.spoken_mark if phrase.token in CLAUSE_ENDS else 0.0
-    if phrase.token not in SENTENCE_ENDS or phrase.end == len(long_pauses):
-        return log_odds
-    if long_pauses[phrase.end - 1]:
-        return log_odds + habits.long_pause_after_end
-    return log_odds + habits.short_pause_after_end
+
+def _decide(
+    paths: Sequence[_Path], evidence: dict[_Phrase, float]
+) -> list[tuple[_Phrase, bool, bool]]:
+    """Each phrase that is a command or nearly one: whether it is, and whether that was close."""
+    scores = {
+        path.commands: path.log_prob + sum(evidence[phrase] for phrase in path.commands)
+        for path in paths
+    }
+    best = max(scores, key=scores.__getitem__)
+    close = set()
+    for commands, score in scores.items():
+        margin = scores[best] - score
+        for phrase in set(best).symmetric_difference(commands):
+            limit = (
+                _CLOSE_FOR_COMMAND if phrase in best else _CLOSE_FOR_WORD * (phrase.token in MARKS)
+            )
+            if margin < limit:
+                close.add(phrase)
+    return [(phrase, phrase in best, phrase in close) for phrase in sorted({*best, *close})]
 
 
-def _observe_habits(tokens: list[str], commands: list[_Phrase], long_pauses: list[bool]) -> _Habits:
-    marked = tokens.copy()
-    for command in commands:
-        marked[command.end - 1] = command.token
-    if not says_punctuation(marked):
-        says_some = sum(command.token in CLAUSE_ENDS for command in commands) > 2
-        # The longer someone goes without a mark, the less likely the next one is.
-        return _Habits(spoken_mark=0 if says_some else -math.log(1 + len(tokens)), silent_end=0)
-
-    # Some speakers rest after "period", and then a "period" with no rest after it is a word.
-    ends = [c.end for c in commands if c.token in SENTENCE_ENDS and c.end < len(tokens)]
-    anywhere = (sum(long_pauses) + 0.5) / (len(long_pauses) + 1)
-    after_end = (sum(long_pauses[end - 1] for end in ends) + anywhere) / (len(ends) + 1)
-    return _Habits(
-        silent_end=_OUT_OF_CHARACTER,
-        long_pause_after_end=math.log(after_end / anywhere),
-        short_pause_after_end=math.log((1 - after_end) / (1 - anywhere)),
-    )
+def _marked(tokens: Sequence[str], phrases: Sequence[_Phrase]) -> list[str]:
+    """Each word of a phrase bears its token."""
+    marked = list(tokens)
+    for phrase in phrases:
+        marked[phrase.start : phrase.end] = [phrase.token] * (phrase.end - phrase.start)
+    return marked
 
 
 def _clusters(phrases: list[_Phrase], order: int) -> Iterator[list[_Phrase]]:
@@ -224,16 +261,10 @@ def _clusters(phrases: list[_Phrase], order: int) -> Iterator[list[_Phrase]]:
         yield cluster
 
 
-def _plain_words(word: Word) -> list[Word]:
-    """Undo the decoder's guess that `word` is a command."""
-    if word.written is None and (is_command(word.token) or " " in word.spoken):
-        return [replace(part, token=part.spoken) for part in single_words(word)]
-    return [word]
-
-
 def _joined(words: Sequence[Word], token: str) -> Word:
-    if len(words) == 1:
-        return replace(words[0], token=token)
+    """One word for several, which with no `token` stay plain words."""
     spoken = " ".join(word.spoken for word in words)
+    if len(words) == 1:
+        return replace(words[0], token=token or spoken)
     confidence = min(word.confidence for word in words)
-    return Word(spoken, token, words[0].start_seconds, words[-1].end_seconds, confidence)
+    return Word(spoken, token or spoken, words[0].start_seconds, words[-1].end_seconds, confidence)

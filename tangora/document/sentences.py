@@ -6,6 +6,7 @@ from tangora.document.context import Context
 from tangora.document.pauses import relative_pauses
 from tangora.document.wordlists import (
     AUXILIARIES,
+    CLOSINGS,
     DETERMINERS,
     FILLERS,
     GREETINGS,
@@ -13,7 +14,7 @@ from tangora.document.wordlists import (
     SUBJECTS,
 )
 from tangora.text.commands import is_command
-from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, MARKS, SENTENCE_ENDS
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, ITEMS, MARKS, SENTENCE_ENDS
 from tangora.transcript import Word
 
 # The log odds of an end are the language model's, plus _PAUSE_WEIGHT times the amount by which
@@ -24,7 +25,6 @@ _MOST_PAUSE_LOG_ODDS = 6.0
 # Below this no context could make up for the lack of a pause, so the model is not asked.
 _HOPELESS_LOG_ODDS = -3.5
 _LONGEST_HEADING = 4
-_CLOSINGS = {"sincerely", "regards", "faithfully", "truly", "yours", "wishes", "thanks", "love"}
 
 
 def add_sentence_ends(words: Sequence[Word], context: Context) -> list[Word]:
@@ -38,7 +38,8 @@ def add_sentence_ends(words: Sequence[Word], context: Context) -> list[Word]:
     for position, word in enumerate(words):
         result.append(word)
         token = word.token
-        if token in SENTENCE_ENDS or token in BREAKS or token == "<scratch-that>":
+        is_whole = "\n" in (word.written or "") or (word.written or "").endswith((".", "?", "!"))
+        if token in SENTENCE_ENDS or token in BREAKS or token == "<scratch-that>" or is_whole:
             sentence, starts_line = [], token in BREAKS
             continue
         if not is_command(token) and token not in FILLERS:
@@ -47,7 +48,7 @@ def add_sentence_ends(words: Sequence[Word], context: Context) -> list[Word]:
             continue
 
         following = tokens[position + 1] if position + 1 < len(tokens) else ""
-        if following in BREAKS or not following:
+        if following in BREAKS or following in ITEMS or not following:
             is_line = starts_line and has_lines
             mark = _line_end(sentence) if is_line else _sentence_end(sentence)
         elif following in CLAUSE_ENDS or (following in MARKS and MARKS[following].joins_left):
@@ -78,7 +79,7 @@ def _line_end(line: Sequence[str]) -> str | None:
     """A greeting or a closing takes a comma; a name or a heading takes nothing."""
     if len(line) > _LONGEST_HEADING or SUBJECTS.intersection(line):
         return _sentence_end(line)
-    return "<comma>" if line[0] in GREETINGS or line[-1] in _CLOSINGS else None
+    return "<comma>" if line[0] in GREETINGS or line[-1] in CLOSINGS else None
 
 
 def _sentence_end(sentence: Sequence[str]) -> str:

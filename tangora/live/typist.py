@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from tangora.document.layout import in_force_since
 from tangora.document.letter import Letter, Piece
 from tangora.editing.kinds import is_supplied
 from tangora.text.marks import MARKS, SENTENCE_ENDS
@@ -49,6 +50,7 @@ class Typist:
         self._format, self._n_held, self._hold_seconds = format, n_held, hold_seconds
         self._silence_seconds = math.inf if patient else _LONG_SILENCE_SECONDS
         self._last: Piece | None = None
+        self._letter = Letter()
         self._context: list[Word] = []
         self._open = list(earlier.words) if earlier else []
         self._tentative: Sequence[Word] = ()
@@ -109,14 +111,19 @@ class Typist:
         if pieces:
             self._last = pieces[-1]
             n_written = sum(word.end_seconds <= pieces[-1].end_seconds for word in self._open)
-            self._context = (self._context + self._open[:n_written])[-_CONTEXT_WORDS:]
+            said = (self._context + self._open[:n_written])[-_MOST_OPEN_WORDS:]
+            # "Caps on" and a list's numbers bear on the words that follow, however far.
+            since = in_force_since(self._letter, pieces[-1].end_seconds)
+            n_bearing = sum(word.start_seconds >= since for word in said)
+            self._context = said[-max(_CONTEXT_WORDS, n_bearing + 2) :]
             self._open = self._open[n_written:]
 
     def _new_pieces(self, words: Sequence[Word]) -> list[Piece]:
         last = self._last
+        self._letter = self._format([*self._context, *words])
         if last is None:
-            return list(self._format(words).pieces)
-        old, new = _split(self._format([*self._context, *words]).pieces, last)
+            return list(self._letter.pieces)
+        old, new = _split(self._letter.pieces, last)
         if old and (old[-1].text, old[-1].end_seconds) == (last.text, last.end_seconds):
             return new
         # These words would change what is written. They follow it as if it were a fixed phrase.

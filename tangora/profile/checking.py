@@ -16,6 +16,7 @@ from tangora.profile.script import stored_states
 from tangora.profile.store import Profile
 from tangora.profile.waiting import waiting_takes
 from tangora.profile.words import stored_words
+from tangora.profile.writing import stored_writing
 from tangora.storage import read_text
 
 _Reading = Callable[[], object]
@@ -42,6 +43,7 @@ def _for_listening(profile: Profile) -> Iterator[_Reading]:
     for voice in profile.summary().voices:
         yield partial(AcousticModel.load, profile.folder / voice.model)
     yield partial(stored_words, profile.words)
+    yield partial(stored_writing, profile)
     yield partial(stored_corrections, profile)
     for lesson in lessons(profile):
         yield lesson.read_documents

@@ -93,6 +93,10 @@ class Profile:
         return self.folder / "commands.toml"
 
     @property
+    def writing(self) -> Path:
+        return self.folder / "writing.json"
+
+    @property
     def lessons(self) -> Path:
         return self.folder / "learned"
 

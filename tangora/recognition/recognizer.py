@@ -20,7 +20,6 @@ from tangora.audio.reading import (
 )
 from tangora.audio.recordings import Recording
 from tangora.best import BestModel, HeadModel, shipped_head
-from tangora.document.casing import default_casing
 from tangora.document.formatter import Formatter
 from tangora.document.letter import Letter
 from tangora.errors import TangoraError
@@ -81,6 +80,8 @@ class Recognizer:
     quality
         "fast" is the built-in labeler, and "best" adds Whisper's ear. The default is "best" once
         that has been downloaded, unless the model has states of its own, as a classic one has.
+    locale
+        "en-GB" or "en-US". The default is the speaker's, or else the system's.
     language_model
         A file in our format or ARPA, or "uniform" to make all words equally likely.
     vocabulary
@@ -107,6 +108,7 @@ class Recognizer:
         speaker: str | None = None,
         *,
         quality: str | None = None,
+        locale: str | None = None,
         language_model: NgramModel | Path | str | None = None,
         vocabulary: int | Path | str | dict[str, OwnWord] | None = None,
         model: AcousticModel | Path | str | None = None,
@@ -118,7 +120,7 @@ class Recognizer:
         if isinstance(search, str) and search not in ("beam", "stack"):
             raise TangoraError(f"no search is called {search!r}; there are beam and stack")
         self._search = StackSettings() if search == "stack" else search
-        self.speaker, self._preferences = speaker, Preferences.of(speaker)
+        self.speaker, self._preferences = speaker, Preferences.of(speaker, locale)
         is_own = model is None
         model = model or self._preferences.acoustic_model or starter_model()
         self.model = model if isinstance(model, AcousticModel) else AcousticModel.load(model)
@@ -288,6 +290,7 @@ class Recognizer:
         other = type(self)(
             self.speaker,
             quality=self.quality,
+            locale=self._preferences.locale,
             language_model=language,
             vocabulary=vocabulary,
             model=model,
@@ -312,8 +315,7 @@ class Recognizer:
 
     @cached_property
     def _formatter(self) -> Formatter:
-        casing = default_casing().with_spellings(self._preferences.spellings)
-        return Formatter(self._text_model, self._preferences.commands, casing)
+        return self._preferences.formatter(self._text_model)
 
     @cached_property
     def _space(self) -> SearchSpace:

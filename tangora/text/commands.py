@@ -72,7 +72,7 @@ COMMANDS: Commands = {
     "<new-line>": ("new line", "next line"),
     "<new-paragraph>": ("new paragraph", "next paragraph"),
     "<tab>": ("tab key",),
-    "<bullet>": ("bullet point", "new bullet", "next bullet", "bullet"),
+    "<bullet>": ("bullet point", "new bullet", "new bullet point", "next bullet", "bullet"),
     "<numbered-item>": ("numbered item", "next number"),
     "<cap>": ("cap",),
     "<all-caps>": ("all caps",),

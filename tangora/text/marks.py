@@ -50,6 +50,7 @@ MARKS = {
     "<copyright-sign>": Mark("©", joins_left=False),
 }
 BREAKS = {"<new-line>": "\n", "<new-paragraph>": "\n\n"}
+ITEMS = frozenset({"<bullet>", "<numbered-item>"})
 
 SENTENCE_ENDS = frozenset({"<period>", "<question-mark>", "<exclamation-point>"})
 CLAUSE_ENDS = SENTENCE_ENDS | {"<comma>", "<colon>", "<semicolon>", "<dash>", "<ellipsis>"}

@@ -11,6 +11,11 @@ def formatter():
 
 
 @pytest.fixture(scope="session")
+def british():
+    return Formatter(default_language_model(), locale="en-GB")
+
+
+@pytest.fixture(scope="session")
 def say():
     """Turns text into evenly paced words, with a long pause at each "~"."""
 

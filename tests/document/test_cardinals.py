@@ -4,8 +4,8 @@ import re
 import inflect
 import pytest
 
-from tangora.document.cardinals import read_number
-from tangora.document.drafts import Tokens
+from tangora.document.cardinals import read_numbers
+from tangora.document.drafts import padded
 
 ENGINE = inflect.engine()
 RANDOM = random.Random(0)
@@ -18,4 +18,5 @@ def test_numbers_named_by_inflect_are_read_back(andword, is_ordinal):
     for number in NUMBERS[is_ordinal:]:
         name = ENGINE.number_to_words(number, andword=andword)
         words = re.findall("[a-z]+", ENGINE.ordinal(name) if is_ordinal else name)
-        assert read_number(Tokens([*words, "and", "so"]), 0) == (number, len(words), is_ordinal)
+        longest = read_numbers(padded([*words, "and", "so"]), 0)[-1]
+        assert longest == (number, len(words), is_ordinal)

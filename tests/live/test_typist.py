@@ -59,3 +59,11 @@ def test_what_is_remembered_is_bounded(format, text):
     for first in range(0, len(words), 20):
         typist.push(words[first : first + 20], [], words[first + 19].end_seconds)
     assert len(typist.last_words) < 500
+
+
+def test_capitals_and_the_numbers_of_a_list_outlast_the_window(format):
+    item = "numbered item " + "we agree to all of it period " * 15
+    words = paced(f"{item * 3} new paragraph all caps on {'we will not pay period ' * 25}")
+    text = "".join(typed(Typist(format), words))
+    assert "\n3. We agree" in text
+    assert text.endswith("WE WILL NOT PAY.")

@@ -1,0 +1,303 @@
+"""The likeliest way to write each stretch of figures, and its rivals of another value."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tangora.document.cardinals import (
+    CARDINALS,
+    DIGITS,
+    MULTIPLIERS,
+    ORDINALS,
+    VALUES,
+    ZEROS,
+    hyphenated,
+)
+from tangora.document.drafts import SETTLED, Draft, words_of
+from tangora.document.figures import amounts, clock, codes, dates, letters, units, web
+from tangora.document.figures.readings import Grammar, Reading, Speech
+from tangora.document.slots import Slot, SlotModel, Surroundings
+from tangora.document.wordlists import (
+    ALPHABET,
+    FILLERS,
+    LETTERS,
+    MONTHS,
+    NATO,
+    WEEKDAYS,
+    ends_phrase,
+)
+from tangora.text.marks import MARKS
+
+# With less than this share of the probability a value is marked doubtful; with less than the
+# second it is not even written, but only offered.
+_SURE, _LIKELY = 0.95, 0.8
+_LEAST_SHARE_OFFERED, _MOST_RIVALS = 0.01, 4
+_LOG_BEAM = 8.0
+_SIDE_BY_SIDE_LOG_PROB = -1.5
+_UNREAD_LOG_PROB = -16.0  # of a number's word that no reading takes
+
+_LETTERS_ONLY, _TAKE_AN = ALPHABET - {"a", "i"}, frozenset("aefhilmnorsx")
+_AFTER_FIGURES = {"a.m.", "p.m.", "pm", "percent", "dollars", "euros", *units.SYMBOLS_SAID}
+
+_NUMBERS: list[Grammar] = [
+    amounts.read_amounts,
+    clock.read_times,
+    dates.read_dates,
+    dates.read_years,
+    codes.read_codes,
+    codes.read_clauses,
+]
+_GRAMMARS: dict[str, list[Grammar]] = defaultdict(list)
+for _words, _grammars in [
+    ({*CARDINALS, *ZEROS}, _NUMBERS),
+    (ORDINALS, [amounts.read_amounts, dates.read_dates]),
+    (["a", "point"], [amounts.read_amounts]),
+    (["minus", "negative", *amounts.SIGNS], [amounts.read_signed]),
+    (["half", "quarter"], [clock.read_times]),
+    (["the", *MONTHS, *WEEKDAYS], [dates.read_dates]),
+    ({*ALPHABET, *NATO, *codes.REPEATS} - ZEROS, [codes.read_codes]),
+    (["plus", "<plus-sign>"], [codes.read_international]),
+    (LETTERS.keys() - NATO, [letters.read_acronyms]),
+    (letters.SHORT_FORMS, [letters.read_short_forms]),
+    (["<spell>", *NATO], [letters.read_spelled]),
+]:
+    for _word in _words:
+        _GRAMMARS[_word] += _grammars
+# These are so common that a glance at the next word saves most of the work.
+_NEEDS_NEXT = {
+    "the": ORDINALS.keys() | CARDINALS.keys(),
+    "i": {*ALPHABET, *CARDINALS, "<hyphen>", "<close-parenthesis>"},
+    "a": {*ALPHABET, *CARDINALS, "dollar", "pound", "euro", "level", "levels"},
+}
+
+
+class _Arc(NamedTuple):
+    """A reading with its whole score; or, with none, a word that stays as it is."""
+
+    start: int
+    end: int
+    log_prob: float
+    reading: Reading | None
+
+
+_Arcs = tuple[_Arc, ...]
+
+
+class _Path(NamedTuple):
+    """The best arcs that make some claims, and the log probability of all that make them."""
+
+    log_mass: float
+    log_prob: float
+    arcs: _Arcs
+
+
+def write_figures(drafts: Sequence[Draft], speech: Speech, model: SlotModel) -> list[Draft]:
+    """Make one settled draft of each figure."""
+    found = list(_find_readings(speech, len(drafts)))
+    if not found:
+        return list(drafts)
+    arcs = _in_context(found, Surroundings(speech.tokens[: len(drafts)], model.ids), model)
+    written: list[Draft] = []
+    position = 0
+    for stretch in _stretches(arcs):
+        written += drafts[position : stretch[0].start]
+        position = max(arc.end for arc in stretch)
+        written += _decide(_rivals(stretch, position, speech), drafts)
+    return written + list(drafts[position:])
+
+
+def _find_readings(speech: Speech, length: int) -> Iterator[tuple[int, Reading]]:
+    tokens, addresses = speech.tokens, web.address_starts(speech.tokens)
+    for start in range(length):
+        token, following = tokens[start], tokens[start + 1]
+        grammars = _GRAMMARS.get(token, ())
+        if token in _NEEDS_NEXT and following not in _NEEDS_NEXT[token]:
+            grammars = grammars if token == "a" and ends_phrase(following) else ()
+        if start in addresses:
+            grammars = [*grammars, web.read_addresses]
+        if grammars and not codes.is_within_digits(tokens, start):
+            for grammar in grammars:
+                for reading in grammar(speech, start):
+                    yield start, reading
+
+
+def _in_context(
+    found: Sequence[tuple[int, Reading]], surroundings: Surroundings, model: SlotModel
+) -> list[_Arc]:
+    """Text seldom has figures side by side, so such a one may be judged by its free side alone."""
+    views = {
+        span: (surroundings.around(*span), surroundings.one_sided(*span))
+        for span in {(start, reading.end) for start, reading in found}
+    }
+    contexts = sorted({view for pair in views.values() for view in pair if view})
+    fits = dict(zip(contexts, model.log_probs(contexts), strict=True))
+    arcs = []
+    for start, reading in found:
+        whole, part = views[start, reading.end]
+        fit = fits[whole][reading.slot]
+        if part:
+            fit = max(fit, fits[part][reading.slot] + _SIDE_BY_SIDE_LOG_PROB)
+        arcs.append(_Arc(start, reading.end, reading.log_prob + fit, reading))
+    return arcs
+
+
+def _stretches(arcs: Sequence[_Arc]) -> Iterator[list[_Arc]]:
+    """Groups of overlapping arcs. What is chosen in one has no bearing on another."""
+    stretch: list[_Arc] = []
+    reach = 0
+    for arc in arcs:
+        if stretch and arc.start >= reach:
+            yield stretch
+            stretch = []
+        stretch.append(arc)
+        reach = max(reach, arc.end)
+    yield stretch
+
+
+def _rivals(stretch: Sequence[_Arc], end: int, speech: Speech) -> list[_Path]:
+    """The best path for each set of claims, the likeliest claims first."""
+    start = stretch[0].start
+    leaving = {place: [_as_word(speech, place, end)] for place in range(start, end)}
+    best: dict[tuple[int, int], float] = {}
+    for arc in sorted(stretch, key=lambda arc: -arc.log_prob):
+        if arc.log_prob > best.setdefault((arc.start, arc.end), arc.log_prob) - _LOG_BEAM:
+            leaving[arc.start].append(arc)
+    paths: dict[int, dict[tuple[str, ...], _Path]] = defaultdict(dict)
+    paths[start][()] = _Path(0.0, 0.0, ())
+    for position in range(start, end):
+        here = sorted(paths.pop(position).items(), key=lambda item: -item[1].log_mass)
+        cut = _cut_log_prob(speech.tokens, position) if position > start else 0.0
+        for claims, path in here[:_MOST_RIVALS]:
+            if path.log_mass < here[0][1].log_mass - _LOG_BEAM:
+                break
+            for arc in leaving[position]:
+                step = cut + arc.log_prob
+                key = claims + arc.reading.values if arc.reading else claims
+                new = _Path(path.log_mass + step, path.log_prob + step, (*path.arcs, arc))
+                if old := paths[arc.end].get(key):
+                    better = new if new.log_prob > old.log_prob else old
+                    new = _Path(_log_sum(old.log_mass, new.log_mass), better.log_prob, better.arcs)
+                paths[arc.end][key] = new
+    return sorted(paths[end].values(), key=lambda path: -path.log_mass)[:_MOST_RIVALS]
+
+
+def _log_sum(one: float, other: float) -> float:
+    return max(one, other) + math.log1p(math.exp(-abs(one - other)))
+
+
+def _as_word(speech: Speech, position: int, end: int) -> _Arc:
+    before, token, after = (speech.tokens[position + side] for side in (-1, 0, 1))
+    is_number = token in VALUES and token != "second" and token not in MULTIPLIERS
+    if is_number or token in FILLERS or (token, after) == ("a", "m"):
+        return _Arc(position, position + 1, _UNREAD_LOG_PROB, None)
+    # A figure's own score already says how well it suits its neighbours.
+    log_prob = speech.context.follows("" if before in VALUES else before, token)
+    if position + 1 == end and after:
+        log_prob += speech.context.follows(token, after) - speech.context.follows("", after)
+    # The language model knows these as spoken, but in writing they would be odd.
+    is_odd = token in _LETTERS_ONLY or token == "dot" or (token == "a" and after in _TAKE_AN)
+    is_odd |= (before in VALUES or before in DIGITS) and token in _AFTER_FIGURES
+    return _Arc(position, position + 1, log_prob - 7.0 * is_odd, None)
+
+
+def _cut_log_prob(tokens: Sequence[str], position: int) -> float:
+    """That one figure ends here and something else begins, where they could be said as one."""
+    before, word, after = tokens[position - 1], tokens[position], tokens[position + 1]
+    last, first = CARDINALS.get(before), VALUES.get(word)
+    if before in _LETTERS_ONLY and word in _LETTERS_ONLY:
+        return -2.0
+    if before in MONTHS and word in VALUES:
+        return -1.0 if before == "may" else -4.0 if word in ORDINALS else -2.0
+    if last is None:
+        return -3.0 if before in DIGITS and word in DIGITS else 0.0
+    if first is None:
+        if word == "and" and last >= 100 and after in VALUES:
+            return -4.0
+        is_linked = word in ("to", "or", "point", "and") and before != "one" and after in VALUES
+        return -3.0 if is_linked or word in ZEROS else 0.0
+    if first >= 100:
+        return -10.0
+    if last >= 100 or (last >= 20 and 0 < first < 10):
+        return -2.0 if word == "second" or after == "avenue" else -6.0
+    return -3.0 if word in DIGITS and before in DIGITS else -1.5
+
+
+def _decide(rivals: Sequence[_Path], drafts: Sequence[Draft]) -> list[Draft]:
+    total = sum(math.exp(path.log_mass - rivals[0].log_mass) for path in rivals)
+    if 1 / total >= _SURE:
+        return _written(rivals[0].arcs, drafts)
+    # Other claims that come to the same text are no rivals.
+    paths: dict[str, _Arcs] = {}
+    shares: dict[_Arcs, float] = defaultdict(float)
+    for path in rivals:
+        arcs = paths.setdefault(_joined(_written(path.arcs, drafts)), path.arcs)
+        shares[arcs] += math.exp(path.log_mass - rivals[0].log_mass) / total
+    offered = [arcs for arcs in shares if shares[arcs] >= _LEAST_SHARE_OFFERED]
+    best = offered[0]
+    if shares[best] >= _SURE or len(offered) == 1:
+        return _written(best, drafts)
+
+    # Only the part on which they differ is in doubt.
+    head = tail = 0
+    while _agree(offered, head):
+        head += 1
+    while _agree(offered, -1 - tail):
+        tail += 1
+    disputed = {arcs[head : len(arcs) - tail]: shares[arcs] for arcs in offered}
+    doubtful = _doubtful(disputed, drafts)
+    return [*_written(best[:head], drafts), doubtful, *_written(best[len(best) - tail :], drafts)]
+
+
+def _doubtful(shares: dict[_Arcs, float], drafts: Sequence[Draft]) -> Draft:
+    """The likeliest, if it leads clearly; or else what adds nothing, in the end the words."""
+    chosen = best = next(iter(shares))
+    start, end = best[0].start, best[-1].end
+    if shares[best] < _LIKELY:
+        close = (arcs for arcs, share in shares.items() if share > shares[best] / 4)
+        safe = (
+            arcs for arcs in close if all(a.reading is None or a.reading.adds_nothing for a in arcs)
+        )
+        chosen = next(safe, tuple(_Arc(place, place + 1, 0.0, None) for place in range(start, end)))
+    written = _written(chosen, drafts)
+    text, others = _joined(written), (_joined(_written(arcs, drafts)) for arcs in shares)
+    alternatives = tuple(other for other in others if other != text)
+    words = words_of(drafts[start:end])
+    return Draft(SETTLED, text, words, written[0].keeps_case, written[0].slot, alternatives)
+
+
+def _agree(paths: Sequence[Sequence[_Arc]], index: int) -> bool:
+    if any(not -len(arcs) < index < len(arcs) - 1 for arcs in paths):
+        return False
+    arcs = [path[index] for path in paths]
+    return len({(arc.start, arc.end, arc.reading and arc.reading.text) for arc in arcs}) == 1
+
+
+def _written(arcs: Sequence[_Arc], drafts: Sequence[Draft]) -> list[Draft]:
+    written = []
+    for (start, end, _, reading), following in zip(arcs, [*arcs[1:], None], strict=False):
+        if not reading:
+            written.append(drafts[start])
+            continue
+        text, next_one = reading.text, following.reading if following else None
+        # Two figures must not touch: "twelve 16-ounce bottles", "June 3, 12:30".
+        if next_one and text[-1].isdecimal() and next_one.text.lstrip("$£€")[0].isdecimal():
+            if reading.slot is Slot.DATE:
+                text += ","
+            elif text.isdecimal() and next_one.slot in (Slot.SIZE, Slot.MEASURE, Slot.WEIGHT):
+                text = hyphenated(draft.token for draft in drafts[start:end])
+        if end == start + 1 and text == drafts[start].token:  # it may yet be part of a name
+            written.append(drafts[start]._replace(slot=reading.slot, keeps_case=reading.keeps_case))
+        else:
+            words = words_of(drafts[start:end])
+            written.append(Draft(SETTLED, text, words, reading.keeps_case, reading.slot))
+    return written
+
+
+def _joined(drafts: Sequence[Draft]) -> str:
+    text, space = "", ""
+    for draft in drafts:
+        mark = MARKS.get(draft.token)
+        text += mark.text if mark and mark.joins_left else space + (mark or draft).text
+        space = "" if mark and mark.joins_right else " "
+    return text

@@ -1,0 +1,241 @@
+"""What names a thing and counts nothing: references, telephones, postcodes, houses and clauses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from tangora.document.cardinals import DIGITS, MULTIPLIERS, ORDINALS, VALUES, read_numbers
+from tangora.document.figures.numerals import read_numerals
+from tangora.document.figures.readings import LONGEST_RUN, Reading, Speech
+from tangora.document.figures.units import COUNTED
+from tangora.document.slots import Slot
+from tangora.document.wordlists import ALPHABET, NATO, STREETS, ends_phrase
+
+REPEATS = {"double": 2, "triple": 3, "treble": 3}
+_JOINERS = {
+    **dict.fromkeys(["<hyphen>", "<dash>", "hyphen", "dash"], "-"),
+    **dict.fromkeys(["<slash>", "slash", "stroke", "oblique"], "/"),
+    **{"dot": ".", "point": ".", "<colon>": ":", "<underscore>": "_"},
+}
+_DIGIT_LOG_PROB, _LETTER_LOG_PROB = -2.3, -3.2
+_MOST_WAYS = 3  # of reading the same words as symbols
+
+_STATES = """
+    AL|AK|AZ|AR|CA|CO|CT|DE|DC|FL|GA|HI|ID|IL|IN|IA|KS|KY|LA|ME|MD|MA|MI|MN|MS|MO|MT|NE|NV|NH|NJ|NM
+    |NY|NC|ND|OH|OK|OR|PA|PR|RI|SC|SD|TN|TX|UT|VT|VA|WA|WV|WI|WY
+"""
+
+
+class _Shape(NamedTuple):
+    """A form of code, whose groups are written with `gap` between them.
+
+    Attributes
+    ----------
+    american, british
+        The log of how much likelier the form makes its symbols than any others, in each country.
+    """
+
+    pattern: str
+    slot: Slot
+    gap: str
+    american: float
+    british: float
+
+
+_SHAPES = [
+    (re.compile(shape.pattern, re.VERBOSE), shape)
+    for shape in [
+        _Shape(r"(\d{4,}|0\d+)", Slot.CODE, "", -1.7, -1.7),
+        _Shape(r"(\d\d\d?)", Slot.CODE, "", -4.0, -4.0),
+        _Shape(r"(1)?([2-9]\d\d)-?(\d{3})-?(\d{4})", Slot.TELEPHONE, "-", 1.5, -5.0),
+        _Shape(r"([2-9]\d\d)-?(\d{4})", Slot.TELEPHONE, "-", -0.5, -7.0),
+        _Shape(r"([2-9]\d{5})", Slot.TELEPHONE, "", -7.0, -3.0),
+        _Shape(r"(\d\d)-?(\d\d)-?(\d\d)", Slot.SORT_CODE, "-", -4.0, 0.0),
+        _Shape(r"(\d{3})-?(\d\d)-?(\d{4})", Slot.SOCIAL_SECURITY, "-", 0.0, -5.0),
+        _Shape(r"([1-9]\d\d)(\d{3})(\d{4})", Slot.HEALTH_NUMBER, " ", -4.0, 0.0),
+        _Shape(r"(\d{5})(?:-?(\d{4}))?", Slot.POSTCODE, "-", -0.5, -4.0),
+        _Shape(rf"({_STATES})(\d{{5}}(?:-\d{{4}})?)", Slot.POSTCODE, " ", 4.0, 2.0),
+        _Shape(r"([A-Z]{1,2}\d[A-Z\d]?)(\d[A-Z]{2})", Slot.POSTCODE, " ", 3.0, 5.0),
+        _Shape(r"([A-Z]{2}\d\d)([A-Z]{3})", Slot.MIXED, " ", -9.0, 1.0),  # a number plate
+        _Shape(r"([A-Z]{2})(\d\d)(\d\d)(\d\d)([A-D])", Slot.MIXED, " ", -9.0, 1.0),  # insurance
+        _Shape(r"([CTL]\d\d?)([CTLS]\d\d?)", Slot.MIXED, "-", 3.0, 3.0),  # vertebrae
+        _Shape(r"(I)(\d{1,3})", Slot.MIXED, "-", 1.0, -9.0),  # a highway
+        _Shape(r"([0-3]?\d([-/.])[0-3]?\d\2(?:19|20)?\d\d)", Slot.DATE, "", 5.0, 5.0),
+        _Shape(r"([0-3]?\d/[0-3]?\d)", Slot.DATE, "", -1.0, -1.0),
+        _Shape(r"(\d+/\d+)", Slot.RATIO, "", 0.0, 0.0),
+        _Shape(r"(\d+/\d+)", Slot.NUMBER, "", -2.0, -2.0),
+        _Shape(r"((?:19|20)\d\d[-/](?:20)?\d\d)", Slot.YEAR, "", 7.0, 7.0),
+        _Shape(r"(\d+(?:[-/:_]\d+)[\d./:_-]*|\d+(?:\.\d+){2,})", Slot.CODE, "", -1.0, -1.0),
+        _Shape(r"(\d\d?(?:\.\d\d?){1,3}|\d{1,3}[A-E])", Slot.DIGIT, "", -1.5, -1.5),
+        _Shape(r"(\d{1,3}[A-E])", Slot.MIXED, "", 1.0, 1.0),
+        _Shape(r"((?=.*[A-Z]).*\d.*|[A-Z]+(?:/[A-Z]+)+)", Slot.MIXED, "", -1.0, -1.0),
+    ]
+]
+_HOUSE = re.compile(r"[1-9]\d{0,4}[A-F]?")
+_NOT_NAMES = COUNTED | set("across along behind down near opposite outside past".split())
+_CLAIMS = re.compile(r"\d+(?:\.\d+)*")
+
+
+class Symbols(NamedTuple):
+    text: str
+    end: int
+    log_prob: float
+
+
+def read_codes(speech: Speech, start: int) -> Iterator[Reading]:
+    tokens, is_british = speech.tokens, speech.locale.is_british
+    for text, end, log_prob in read_symbols(tokens, start):
+        if not text[-1].isalnum() or text.isalpha() or is_within_digits(tokens, end):
+            continue
+        # At an edge, "a" and "I" may be words, so to take them for letters is a claim.
+        edges = [word for word in (tokens[start], tokens[end - 1]) if word in ("a", "i")]
+        values, log_prob = (*_CLAIMS.findall(text), *edges), log_prob - 1.5 * len(edges)
+        if _HOUSE.fullmatch(text) and not ends_phrase(tokens[end]):
+            yield Reading(end, text, Slot.HOUSE, log_prob + _street_log_prob(tokens, end), values)
+        if end > start + 1:
+            is_safe = len(text) > 4 or not text.isdecimal()
+            for written, slot, gain in _forms(text, is_british):
+                yield Reading(end, written, slot, log_prob + gain, values, is_safe)
+
+
+def _street_log_prob(tokens: Sequence[str], start: int) -> float:
+    """Most streets end in a word such as "road", and a few avenues have a small number."""
+    name = list(takewhile(lambda word: not ends_phrase(word), tokens[start : start + 5]))
+    if name[0] in _NOT_NAMES or not STREETS.intersection(name[1:]):
+        return -6.0
+    return 4.0 if name[1] == "avenue" and name[0] in ORDINALS else 0.0
+
+
+def read_international(speech: Speech, start: int) -> Iterator[Reading]:
+    """A telephone number after "plus"."""
+    for digits, end, log_prob in read_symbols(speech.tokens, start + 1):
+        if digits.isdecimal() and 10 <= len(digits) <= 15:
+            yield Reading(end, _telephone(f"+{digits}"), Slot.TELEPHONE, log_prob, (digits,), True)
+
+
+@lru_cache(maxsize=1024)
+def _forms(text: str, is_british: bool) -> list[tuple[str, Slot, float]]:
+    forms = [
+        (
+            shape.gap.join(filter(None, found.groups())) if shape.gap else text,
+            shape.slot,
+            shape.british if is_british else shape.american,
+        )
+        for pattern, shape in _SHAPES
+        if (found := pattern.fullmatch(text))
+    ]
+    if re.fullmatch(r"0[1-9]\d{8,9}", text):
+        forms.append((_telephone(text), Slot.TELEPHONE, 5.0 if is_british else 0.0))
+    return forms
+
+
+def _telephone(number: str) -> str:
+    """A British or international number, grouped as its area's are."""
+    import phonenumbers  # most letters have none
+
+    style = phonenumbers.PhoneNumberFormat
+    try:
+        parsed = phonenumbers.parse(number, "GB")
+    except phonenumbers.NumberParseException:
+        return number
+    is_abroad = number.startswith("+")
+    text = phonenumbers.format_number(parsed, style.INTERNATIONAL if is_abroad else style.NATIONAL)
+    # The library drops a prefix that it takes for needless, and no digit may be lost.
+    return text if re.sub("[ -]", "", text) == number else number
+
+
+def is_within_digits(tokens: Sequence[str], position: int) -> bool:
+    """Whether `position` is deep in a string of digits, where no figure begins or ends."""
+    return (
+        tokens[position] in DIGITS
+        and tokens[position - 1] in DIGITS
+        and tokens[position + 1] in DIGITS
+        and tokens[position - 2] in DIGITS
+    )
+
+
+def read_symbols(tokens: Sequence[str], start: int) -> Iterator[Symbols]:
+    """Every string of digits, letters and joining marks that begins at `start`."""
+    ways = {start: [Symbols("", start, 0.0)]}
+    for position in range(start, start + LONGEST_RUN):
+        if not ways:
+            return
+        earlier = sorted(ways.pop(position, ()), key=lambda way: -way.log_prob)[:_MOST_WAYS]
+        if position > start:
+            yield from earlier
+        for symbol in _next_symbols(tokens, position) if earlier else ():
+            for text, _, log_prob in earlier:
+                if (joint := _joint_log_prob(text[-1:], symbol.text[0])) is not None:
+                    longer = Symbols(
+                        text + symbol.text, symbol.end, log_prob + joint + symbol.log_prob
+                    )
+                    ways.setdefault(symbol.end, []).append(longer)
+
+
+def _joint_log_prob(last: str, first: str) -> float | None:
+    if not first.isalnum():
+        return 0.0 if last.isdecimal() or (last.isalpha() and first != ":") else None
+    if last in (".", ":") and first.isalpha():
+        return None
+    return -0.7 if last.isalnum() and last.isalpha() != first.isalpha() else 0.0
+
+
+def _next_symbols(tokens: Sequence[str], start: int) -> Iterator[Symbols]:
+    word, following = tokens[start], tokens[start + 1]
+    if word in _JOINERS:
+        yield Symbols(_JOINERS[word], start + 1, -1.0)
+    elif word in REPEATS and following in DIGITS:
+        digits = DIGITS[following] * REPEATS[word]
+        yield Symbols(digits, start + 2, _DIGIT_LOG_PROB * len(digits))
+    elif word in ("double", "<cap>", "capital") and following in ALPHABET:
+        yield Symbols(following.upper() * REPEATS.get(word, 1), start + 2, _LETTER_LOG_PROB - 2)
+    elif word in NATO and (following in NATO or tokens[start - 1] in NATO):
+        yield Symbols(word[0].upper(), start + 1, _LETTER_LOG_PROB - 1)
+    elif word in ALPHABET or word == "zed":
+        yield Symbols(word[0].upper(), start + 1, _LETTER_LOG_PROB)
+    if word in DIGITS and following not in MULTIPLIERS:
+        is_letter_too = word == "o" and (following not in VALUES or tokens[start - 1] in ALPHABET)
+        yield Symbols(DIGITS[word], start + 1, _DIGIT_LOG_PROB - 3 * is_letter_too)
+    elif word in VALUES and word not in MULTIPLIERS:
+        yield from _groups(tokens, start)
+
+
+def _groups(tokens: Sequence[str], start: int) -> Iterator[Symbols]:
+    """A number as part of a code. "Eight hundred five" is 805, or 800 and then 5."""
+    numbers = [
+        number
+        for number in read_numbers(tokens, start)
+        if number.value < 10**5
+        and not number.is_ordinal
+        and "<hyphen>" not in tokens[start : number.end]
+    ]
+    for number in numbers:
+        last = tokens[number.end - 1]
+        if number is numbers[-1] or last == "hundred":
+            digits = str(number.value)
+            way = -0.3 if number.value < 100 else -1.0 if number.value < 10**4 else -4.0
+            n_said = len(digits.rstrip("0")) + 0.5 if last in MULTIPLIERS else len(digits)
+            way -= 2.0 * (number is not numbers[-1])
+            yield Symbols(digits, number.end, _DIGIT_LOG_PROB * n_said + way)
+
+
+def read_clauses(speech: Speech, start: int) -> Iterator[Reading]:
+    """A number with subsections, such as 12(3)(b); or said twice, as in "thirty (30) days"."""
+    tokens = speech.tokens
+    if "<open-parenthesis>" not in tokens[start + 1 : start + 7]:
+        return
+    for number in read_numerals(tokens, start):
+        text, end, log_prob = number.claim, number.end, number.log_prob
+        while tokens[end] == "<open-parenthesis>":
+            inner = [each for each in read_symbols(tokens, end + 1) if len(each.text) <= 3]
+            inner = [each for each in inner if tokens[each.end] == "<close-parenthesis>"]
+            if not inner or not inner[0].text.isalnum():
+                break
+            if inner[0].text == text and number.value > 3:
+                text = speech.in_words(start, end) + " "
+            text, end = f"{text}({inner[0].text.lower()})", inner[0].end + 1
+            log_prob += inner[0].log_prob
+            for slot in Slot.DIGIT, Slot.NUMBER:
+                yield Reading(end, text, slot, log_prob, (number.claim, *_CLAIMS.findall(text)[1:]))

@@ -1,0 +1,100 @@
+"""Capitals that follow from a word's place in a letter: addresses, signatures, "Room 12"."""
+
+from collections.abc import Iterator, Sequence
+
+from tangora.document.casing import Casing
+from tangora.document.drafts import SETTLED, Draft
+from tangora.document.slots import Slot
+from tangora.document.wordlists import (
+    AUXILIARIES,
+    CLOSINGS,
+    DETERMINERS,
+    GREETINGS,
+    MINOR_WORDS,
+    STREETS,
+    SUBJECTS,
+    ends_phrase,
+)
+from tangora.text.commands import is_command
+from tangora.text.marks import BREAKS, ITEMS, SENTENCE_ENDS
+
+# With a number or a letter, these make a name.
+_LABELS = frozenset(
+    """
+    apartment appendix article building chapter courtroom exhibit figure flat form gate part room
+    schedule suite table terminal unit ward annex rule title route
+    """.split()
+)
+_BRITISH_LABELS, _AMERICAN_LABELS = frozenset({"year", "class"}), frozenset({"section"})
+_NAMING = {Slot.DIGIT, Slot.NUMBER, Slot.CODE, Slot.MIXED, Slot.LETTERS}
+_LONGEST_STREET, _LONGEST_LINE = 4, 9
+
+
+def write_headings(drafts: Sequence[Draft], casing: Casing, is_british: bool) -> list[Draft]:
+    written = list(drafts)
+    labels = _LABELS | (_BRITISH_LABELS if is_british else _AMERICAN_LABELS)
+    for place in [*_in_blocks(drafts), *_beside_figures(drafts, labels)]:
+        draft = drafts[place]
+        is_word = draft.token != SETTLED and not is_command(draft.token)
+        if is_word and draft.text.islower() and draft.words[0].written is None:
+            written[place] = draft._replace(text=casing.as_name(draft.text))
+    return written
+
+
+def _beside_figures(drafts: Sequence[Draft], labels: frozenset[str]) -> Iterator[int]:
+    for place, draft in enumerate(drafts):
+        if draft.slot in _NAMING and place and drafts[place - 1].token in labels:
+            is_counted = place > 1 and drafts[place - 2].token in DETERMINERS | {"last", "next"}
+            if not is_counted or draft.slot in (Slot.DIGIT, Slot.LETTERS):
+                yield place - 1
+        if draft.slot is Slot.YEAR:
+            yield from _statute(drafts, place - 1 - (drafts[place - 1].token == "of"))
+        if draft.slot is Slot.HOUSE:
+            name = []
+            for following in drafts[place + 1 : place + 2 + _LONGEST_STREET]:
+                if ends_phrase(following.token):
+                    break
+                name.append(following.token in STREETS)
+            if any(name[1:]):
+                yield from range(place + 1, place + 1 + len(name) - name[::-1].index(True))
+
+
+def _statute(drafts: Sequence[Draft], last: int) -> Iterator[int]:
+    """The name in "the Landlord and Tenant Act 1954"."""
+    if last > 0 and drafts[last].token in ("act", "regulations", "rules"):
+        for first in range(last - 1, max(last - _LONGEST_LINE, -1), -1):
+            if drafts[first].token == "the":
+                places = range(first + 1, last + 1)
+                yield from (place for place in places if drafts[place].token not in MINOR_WORDS)
+            if ends_phrase(drafts[first].token) and drafts[first].token not in MINOR_WORDS - {
+                "the"
+            }:
+                return
+
+
+def _in_blocks(drafts: Sequence[Draft]) -> Iterator[int]:
+    """The words of the short lines above the greeting, and below the closing."""
+    lines: list[list[int]] = [[]]
+    for place, draft in enumerate(drafts):
+        if draft.token in BREAKS:
+            lines.append([])
+        else:
+            lines[-1].append(place)
+    texts = [[drafts[place].token for place in line] for line in lines]
+    greeting = next((n for n, line in enumerate(texts) if line and line[0] in GREETINGS), 0)
+    is_signature = False
+    for number, (line, tokens) in enumerate(zip(lines, texts, strict=True)):
+        is_short = len(line) <= _LONGEST_LINE and not _is_prose(tokens)
+        has_address = any(drafts[place].slot in (Slot.HOUSE, Slot.POSTCODE) for place in line)
+        is_formal = number == greeting and tokens[:1] == ["dear"]
+        if is_short and (number < greeting or is_signature or has_address or is_formal):
+            yield from (place for place in line if drafts[place].token not in MINOR_WORDS)
+        closes = len(line) <= 5 and tokens[-1:] == ["<comma>"] and CLOSINGS.intersection(tokens)
+        is_signature = bool(closes) or (is_signature and is_short)
+
+
+def _is_prose(tokens: Sequence[str]) -> bool:
+    marks = SENTENCE_ENDS | ITEMS | {"<colon>"}
+    is_labelled = tokens[:1] != ["dear"] and "<colon>" in tokens
+    words = (SUBJECTS | AUXILIARIES | marks) - {"may", "will", "<colon>"}
+    return is_labelled or bool(words.intersection(tokens))

@@ -18,6 +18,7 @@ from tangora.audio.reading import SAMPLE_RATE
 from tangora.document.letter import Letter, Piece
 from tangora.editing.editor import Editor
 from tangora.errors import TangoraError
+from tangora.paths import home
 from tangora.profile.draft_files import (
     HEADING,
     JOURNAL,
@@ -27,7 +28,7 @@ from tangora.profile.draft_files import (
     write_draft,
 )
 from tangora.profile.records import locked
-from tangora.profile.store import Profile, home
+from tangora.profile.store import Profile
 from tangora.storage import clear_scratch, move_into_place, writing
 
 SAMPLE_TYPE = np.dtype("<i2")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from tangora.errors import TangoraError
-from tangora.paths import home as home
+from tangora.paths import home
 from tangora.profile.names import GUEST, folder_for, key_in, key_of
 from tangora.profile.records import locked, read_record, write_record
 from tangora.profile.voice import Origin, Summary, Voice

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tangora.errors import TangoraError
+from tangora.paths import home
 from tangora.profile.records import locked
-from tangora.profile.store import home
 from tangora.storage import read_text, write_atomically
 
 # It has to fit in a URL, a header and a WebSocket's list of protocols.

@@ -76,11 +76,22 @@ def said(sample, sample_samples):
 @pytest.fixture(scope="session")
 def sample_lines(sample, sample_samples):
     """The text and the sound of each line of the sample letter, cut in the middle of a pause."""
-    lines = sample.with_suffix(".txt").read_text().splitlines()
-    words = Recognizer().align(sample_samples, "\n".join(lines)).words
+    return cut_into_lines(sample, sample_samples)
+
+
+def cut_into_lines(path, samples):
+    lines = path.with_suffix(".txt").read_text().splitlines()
+    words = Recognizer().align(samples, "\n".join(lines)).words
     firsts = accumulate(len(line.split()) for line in lines[:-1])
     cuts = [round(8_000 * (words[n - 1].end_seconds + words[n].start_seconds)) for n in firsts]
-    return list(zip(lines, np.split(sample_samples, cuts), strict=True))
+    return list(zip(lines, np.split(samples, cuts), strict=True))
+
+
+@pytest.fixture(scope="session")
+def spoken_edits():
+    """The sound of each line of a synthetic letter that is edited by voice, by its text."""
+    path = ROOT / "corpora" / "sample-edits.opus"
+    return dict(cut_into_lines(path, read_samples(Recording(path))))
 
 
 @pytest.fixture

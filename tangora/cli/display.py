@@ -39,6 +39,12 @@ class Display:
             self._draw("\x1b[A" * n_rows + f"\x1b[{self._column + 1}G")
         self._pending = pending
 
+    def interject(self, message: str) -> None:
+        """Say something on a line of its own, which is not part of the text."""
+        self.show("")
+        click.echo(f"\n{message}" if self._column else message, err=True)
+        self._column = 0
+
     def close(self) -> None:
         self.show("\n" if self._is_line_open else "")
 

@@ -51,14 +51,14 @@ def choices(
             if token in MARKS and len(words) == 1:
                 yield place, MARKS[token].text
             elif not is_command(token):
-                yield place, _written(words, format)
+                yield place, as_written(words, format)
 
     texts = [_with(pieces, chosen, place, text) for place, text in rewritings() if text]
     present = _line(pieces[chosen.start : chosen.stop])
     return [text for text in dict.fromkeys(texts) if text != present][:_MOST_CHOICES]
 
 
-def _written(words: Sequence[Word], format: Callable[[Sequence[Word], str], Letter]) -> str:
+def as_written(words: Sequence[Word], format: Callable[[Sequence[Word], str], Letter]) -> str:
     """As in the middle of a sentence, and at an even pace, so that no stop is supplied."""
     filler = Word("x", "x", 0, 0, written="x")
     paced = [

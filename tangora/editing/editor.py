@@ -121,8 +121,9 @@ class Insertion:
         Where its pieces are.
     """
 
-    def __init__(self, editor: Editor) -> None:
-        self._editor, self._gap = editor, editor.gap()
+    def __init__(self, editor: Editor, *, is_joined: bool = False) -> None:
+        """With `is_joined`, the pieces come with the space and capital that their place asks."""
+        self._editor, self._gap, self._is_joined = editor, editor.gap(), is_joined
         self.first = self.end = editor.chosen.start
         self._pieces: list[Piece] = []
         self._stop = editor.chosen.stop + len(self._gap.after)
@@ -137,13 +138,29 @@ class Insertion:
         is_needless = shown and is_supplied(shown[-1]) and not gap.takes_stop(len(shown))
         if is_needless or (shown and not ending and gap.has_mark(shown[-1])):
             shown.pop()
-        shown[: 2 * REACH] = gap.joined(shown[: 2 * REACH]) if shown else []
+        if shown and not self._is_joined:
+            shown[: 2 * REACH] = gap.joined(shown[: 2 * REACH])
         if shown or ending:
             self._put(shown, ending)
         elif self._redos is not None:  # all was taken back, so it is as if nothing had been said
             editor.undo()
             editor.redos[:], self._redos = self._redos, None
             self.end, self._stop = self.first, editor.chosen.stop + len(gap.after)
+
+    @property
+    def is_empty(self) -> bool:
+        return self._redos is None
+
+    def part(self, times_seconds: Sequence[float]) -> None:
+        """End it as several steps to undo. One begins with the words at each of these times."""
+        pieces = self._pieces.copy()
+        self.show(0, [])
+        for seconds in times_seconds:
+            later = (n for n, p in enumerate(pieces) if p.start_seconds >= seconds or not p.text)
+            if len(self._pieces) < (end := next(later, len(pieces))) < len(pieces):
+                self.show(0, pieces[:end])
+                self._redos = None
+        self.show(0, pieces)
 
     def _put(self, pieces: list[Piece], ending: str) -> None:
         editor, gap, joins = self._editor, self._gap, self._redos is not None

@@ -99,6 +99,11 @@ class History:
             self.undos.append(self._apply(edit))
         self.redos.clear()
 
+    def forget(self, n_pieces: int) -> None:
+        """Drop the first pieces, and all the history, for good. The caret goes to the end."""
+        del self.pieces[:n_pieces], self.undos[:], self.redos[:], self._known_edges[1:]
+        self.select(self.length)
+
     def undo(self) -> bool:
         """Whether there was anything to undo."""
         return self._step(self.undos, self.redos)

@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-
-import numpy as np
+from dataclasses import dataclass
 
 from tangora.arrays import Floats
-from tangora.audio.reading import SAMPLE_RATE
 from tangora.document.letter import Letter, Piece
-from tangora.editing.kinds import is_supplied
-from tangora.errors import TangoraError
-from tangora.live.typist import Typist
+from tangora.editing.editor import Editor
+from tangora.editing.voice.interpreter import Notice
+from tangora.editing.voice.scribe import Heard, Scribe
+from tangora.live.hearing import Hearing
+from tangora.live.passage import Passage
 from tangora.recognition.recognizer import Recognizer
 from tangora.transcript import Word
 
@@ -30,12 +28,15 @@ class Update:
         What has just become final, as spoken and as written. Each is given once.
     tentative, pending
         All that follows it so far, as spoken and as written. The next update replaces these.
+    notices
+        What each spoken edit did.
     """
 
     words: Sequence[Word]
     pieces: Sequence[Piece]
     tentative: Sequence[Word] = ()
     pending: Sequence[Piece] = ()
+    notices: Sequence[Notice] = ()
 
     @property
     def text(self) -> str:
@@ -48,7 +49,7 @@ class Update:
 
 
 class Dictation:
-    """Writes as it listens, in constant memory.
+    """Writes as it listens, in constant memory. Spoken edits reach the text that is pending.
 
     Parameters
     ----------
@@ -57,8 +58,6 @@ class Dictation:
         least two seconds. With none, the words are those that the whole recording would give.
     style, hints, context
         As for `Recognizer.transcribe`.
-    typist, start_seconds
-        To go on with an earlier text: what writes it, and the time of the first sample.
 
     Examples
     --------
@@ -75,48 +74,34 @@ class Dictation:
         style: str = "clean",
         hints: Sequence[str] = (),
         context: str = "",
-        typist: Typist | None = None,
-        start_seconds: float = 0.0,
     ) -> None:
-        if delay_seconds is not None and not delay_seconds >= 0:
-            raise TangoraError(f"a delay is 0 seconds or more, not {delay_seconds}")
-        self._stream = recognizer.stream(hints=hints, context=context, delay_seconds=delay_seconds)
-        hold = math.inf if delay_seconds is None else max(delay_seconds, _LEAST_HOLD_SECONDS)
-        self._typist = typist or Typist(partial(recognizer.format, style=style), hold_seconds=hold)
-        self._start_seconds, self._n_samples = start_seconds, 0
-        # Models load and kernels compile on first use, which had better not be the first word.
-        recognizer.format([Word("comma", "comma", 0, 1)], style)
+        hold = hold_seconds(delay_seconds)
+        self._scribe = Scribe(Editor(), recognizer.conventions, style=style, hold_seconds=hold)
+        self._hearing = Hearing(
+            recognizer, self._scribe, delay_seconds=delay_seconds, hints=hints, context=context
+        )
+        self._passage = Passage(self._scribe, recognizer)
 
     @property
     def seconds(self) -> float:
         """The time that the sound has reached."""
-        return self._start_seconds + self._n_samples / SAMPLE_RATE
+        return self._hearing.seconds
 
     def push(self, samples: Floats) -> Update:
         """Take 16 kHz mono samples, any number of them."""
-        if samples.ndim != 1 or samples.dtype.kind != "f" or not np.isfinite(samples).all():
-            raise TangoraError("samples must be one channel of finite floats, at 16 kHz")
-        self._stream.push(samples)
-        self._n_samples += len(samples)
-        words, tentative = (
-            self._shifted(self._stream.commit()),
-            self._shifted(self._stream.partial()),
-        )
-        pieces = self._typist.push(words, tentative, self.seconds)
-        pending = self._typist.pending
-        if pending and is_supplied(pending[-1]):  # a stop that would trail the speaker along
-            pending = pending[:-1]
-        return Update(words, pieces, tentative, pending)
+        return self._update(self._passage.push(self._hearing, samples), self.seconds)
 
     def finish(self) -> Update:
         """End the recording, which makes all the rest final."""
-        words = self._shifted(self._stream.finish().words)
-        return Update(words, self._typist.finish(words))
+        return self._update(self._passage.finish(self._hearing), math.inf)
 
-    def _shifted(self, words: list[Word]) -> list[Word]:
-        if not (shift := self._start_seconds):
-            return words
-        return [
-            replace(w, start_seconds=w.start_seconds + shift, end_seconds=w.end_seconds + shift)
-            for w in words
-        ]
+    def _update(self, heard: Heard, seconds: float) -> Update:
+        scribe = self._scribe
+        pieces = scribe.release(seconds)
+        pending = [piece for piece in scribe.editor.pieces[scribe.n_fixed :] if piece.text]
+        return Update(heard.words, pieces, self._hearing.tentative, pending, heard.notices)
+
+
+def hold_seconds(delay_seconds: float | None) -> float:
+    """How long text that cannot be taken back may be held."""
+    return math.inf if delay_seconds is None else max(delay_seconds, _LEAST_HOLD_SECONDS)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import filterfalse, takewhile
+from typing import Protocol
 
 from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE
@@ -21,7 +22,6 @@ from tangora.model import AcousticModel
 from tangora.personal.recordings import drop_recordings
 from tangora.personal.words import remove_word, store_words, with_sample
 from tangora.profile.corrections import Correction, own_names, stored_corrections, write_corrections
-from tangora.profile.drafts import Draft
 from tangora.profile.sounds import Source
 from tangora.profile.store import Profile
 from tangora.profile.waiting import keep_take
@@ -49,13 +49,25 @@ class Taught:
     dropped_words: tuple[str, ...] = ()
 
 
+class Spoken(Protocol):
+    """What a teacher needs of a draft."""
+
+    id: str
+    speaker: str | None
+
+    @property
+    def pieces(self) -> list[Piece]: ...
+
+    def samples_around(self, start_seconds: float, end_seconds: float) -> Floats: ...
+
+
 class Teacher:
     """Follows a draft, whoever edits it. What a correction taught goes when it is undone or mended.
 
     A guest's corrections serve only guests, so they add nothing to the words that all share.
     """
 
-    def __init__(self, draft: Draft, listener: Callable[[], Recognizer] | None = None) -> None:
+    def __init__(self, draft: Spoken, listener: Callable[[], Recognizer] | None = None) -> None:
         """`listener` gives the speaker's recognizer, which only a correction has need of."""
         self._draft, self._seen = draft, draft.pieces.copy()
         self._listener = cache(listener or (lambda: Recognizer(draft.speaker)))

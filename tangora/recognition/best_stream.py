@@ -50,7 +50,7 @@ class BestStream:
         for window in self._labels.push(np.asarray(samples, np.float32)):
             self._settle(window, is_last=False)
 
-    def commit(self) -> list[Word]:
+    def commit(self, *, is_over: bool = False) -> list[Word]:
         words, self._pieces = self._settled_words(), []
         return words
 

@@ -22,6 +22,8 @@ from tangora.audio.recordings import Recording
 from tangora.best import BestModel, HeadModel, shipped_head
 from tangora.document.formatter import Formatter
 from tangora.document.letter import Letter
+from tangora.editing.voice.conventions import Conventions
+from tangora.editing.voice.recorded import write_letter
 from tangora.errors import TangoraError
 from tangora.frontend.labeler import LabelStream
 from tangora.language.cache import Cache
@@ -172,7 +174,14 @@ class Recognizer:
 
     def format(self, words: Sequence[Word], style: str = "clean") -> Letter:
         """Make a letter of spoken words, such as those that a stream has committed."""
-        return self._formatter.format(words, style)
+        return write_letter(words, self.conventions, style)
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        """What a `Scribe` needs to know of this user."""
+        each = self._preferences
+        own = {" ".join(spoken_words(word.written)): word.written for word in each.own_words}
+        return Conventions(self._formatter.format, self._baseforms, each.commands, each.edits, own)
 
     def recognize(
         self,
@@ -301,6 +310,15 @@ class Recognizer:
     def pronounce(self, word: str) -> Sequence[Baseform]:
         """The baseforms of a spoken word, the user's own first."""
         return self._own_sounds.get(word) or pronounce(word)
+
+    def _baseforms(self, word: str) -> Sequence[Baseform]:
+        """As the search knows them, which seldom needs the dictionary to be loaded again."""
+        entries = self._space.entries
+        return (
+            entries[entries.numbers[word]].baseforms
+            if word in entries.numbers
+            else self.pronounce(word)
+        )
 
     @cached_property
     def _own_sounds(self) -> dict[str, Sequence[Baseform]]:

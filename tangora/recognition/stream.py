@@ -1,5 +1,6 @@
 """One recording on its way through the recognizer. A file is a stream like any other."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -16,7 +17,7 @@ from tangora.search.decoder import Decoder, SearchSpace
 from tangora.search.lattice import Lattice
 from tangora.transcript import Word
 
-_LEAST_PATIENCE_FRAMES = 1
+_LEAST_PATIENCE_FRAMES, _OVER_AFTER_FRAMES = 1, 50
 # The states of a word reach a little into the silence around it, even if a recording has none.
 OVERHANG_FRAMES = 4
 
@@ -47,8 +48,11 @@ class Stream(Protocol):
     def push(self, samples: Floats) -> None:
         """Take 16 kHz mono samples, in chunks of any size."""
 
-    def commit(self) -> list[Word]:
-        """The words that have become final since the last call. The stream then forgets them."""
+    def commit(self, *, is_over: bool = False) -> list[Word]:
+        """The words that have become final since the last call. The stream then forgets them.
+
+        The last word before a silence may wait for the next, unless the utterance `is_over`.
+        """
 
     def partial(self) -> list[Word]:
         """The tentative words after those committed."""
@@ -77,8 +81,9 @@ class BeamStream:
     def push(self, samples: Floats) -> None:
         self._advance(np.asarray(samples, np.float32), last=False)
 
-    def commit(self) -> list[Word]:
-        patience = self._delay_frames - self._labels.n_frames_pending
+    def commit(self, *, is_over: bool = False) -> list[Word]:
+        delay = min(self._delay_frames, _OVER_AFTER_FRAMES if is_over else math.inf)
+        patience = delay - self._labels.n_frames_pending
         if not (committed := self._decoder.commit(max(patience, _LEAST_PATIENCE_FRAMES))):
             return []
         lattice, n_words = committed

@@ -14,8 +14,8 @@ from fastapi.responses import JSONResponse
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.document.letter import Letter, Piece
 from tangora.document.writers import render
+from tangora.editing.typist import sentence_starts
 from tangora.errors import TangoraError
-from tangora.live.typist import sentence_starts
 from tangora.personal.speakers import list_speakers
 from tangora.profile.store import Profile
 from tangora.workstation.line import Json

@@ -29,7 +29,7 @@ class RescoredStream(BeamStream):
         self._second = second
         self._waiting: list[Word] = []  # final in the search, but not yet rescored
 
-    def commit(self) -> list[Word]:
+    def commit(self, *, is_over: bool = False) -> list[Word]:
         if not (committed := self._decoder.commit()):
             return []
         lattice, n_words = committed

@@ -22,7 +22,7 @@ _LONGEST_SENTENCE = 60
 _MOST_OPEN_WORDS = 400
 # Before this many words, a speaker who says the stops may be taken for one who leaves them out.
 _WORDS_TO_SHOW_HABITS = 50
-_LONG_SILENCE_SECONDS = 5.0
+LONG_SILENCE_SECONDS = 5.0
 
 
 class Typist:
@@ -48,7 +48,7 @@ class Typist:
         patient: bool = False,
     ) -> None:
         self._format, self._n_held, self._hold_seconds = format, n_held, hold_seconds
-        self._silence_seconds = math.inf if patient else _LONG_SILENCE_SECONDS
+        self._silence_seconds = math.inf if patient else LONG_SILENCE_SECONDS
         self._last: Piece | None = None
         self._letter = Letter()
         self._context: list[Word] = []

@@ -5,8 +5,8 @@ import pytest
 
 from tangora.document.formatter import Formatter
 from tangora.document.letter import Letter
+from tangora.editing.typist import Typist
 from tangora.language.files import default_language_model
-from tangora.live.typist import Typist
 from tangora.transcript import Word
 
 LETTERS = sorted((Path(__file__).parents[2] / "corpora" / "letters").glob("*.spoken.txt"))

@@ -1,0 +1,29 @@
+"""How one user speaks and writes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from tangora.document.letter import Letter
+from tangora.lexicon.phones import Baseform
+from tangora.text.commands import Commands
+from tangora.transcript import Word
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """
+    Attributes
+    ----------
+    format
+        As `Formatter.format`.
+    commands, edits
+        The ways to say what the formatter obeys, and what the interpreter does.
+    spellings
+        The user's own words, by how they are said.
+    """
+
+    format: Callable[[Sequence[Word], str], Letter]
+    pronounce: Callable[[str], Sequence[Baseform]]
+    commands: Commands
+    edits: Commands
+    spellings: Mapping[str, str]

@@ -1,0 +1,26 @@
+"""Spelling a word out. Nothing but letters is expected, so "see you" is "c u"."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from tangora.document.cardinals import DIGITS
+from tangora.document.wordlists import LETTERS
+from tangora.editing.choices import as_written
+from tangora.editing.voice.conventions import Conventions
+from tangora.editing.voice.sounds import Ear, distance
+from tangora.transcript import Word
+
+_MOST_DISTANCE = 0.25
+
+
+def spelled(words: Sequence[Word], conventions: Conventions, ear: Ear) -> str:
+    """As the formatter writes what follows "spell"; or nothing, if these are not letters."""
+    names = [*filter(str.isalpha, LETTERS), *DIGITS, "double", *conventions.commands["<cap>"]]
+    nearest = [
+        min((distance(sound, ear.phrase(name)), name) for name in names)
+        for sound in (ear.heard([word]) for word in words)
+    ]
+    if fmean(cost for cost, _ in nearest) > _MOST_DISTANCE:
+        return ""
+    said = [*conventions.commands["<spell>"][:1], *(name for _, name in nearest)]
+    return as_written([Word(name, name, 0, 0) for name in said], conventions.format)

@@ -1,0 +1,23 @@
+"""How long a pause must be, for this speaker, to set a command off."""
+
+from collections import deque
+
+# A word's times reach into the silence around it, so a pause seems shorter by this much.
+_HIDDEN_SECONDS = 0.1
+_LEAST_SECONDS = 0.42
+_TIMES_THE_USUAL = 1.8
+_EXPECTED_SECONDS = 0.2
+_MOST_REMEMBERED = 60
+
+
+class Pauses:
+    """`long_seconds` follows the short pauses, which a run of commands does not lengthen."""
+
+    def __init__(self) -> None:
+        self._recent = deque([_EXPECTED_SECONDS], _MOST_REMEMBERED)
+        self.long_seconds = _LEAST_SECONDS - _HIDDEN_SECONDS
+
+    def add(self, seconds: float) -> None:
+        self._recent.append(seconds + _HIDDEN_SECONDS)
+        usual = sorted(self._recent)[len(self._recent) // 4]
+        self.long_seconds = max(_LEAST_SECONDS, _TIMES_THE_USUAL * usual) - _HIDDEN_SECONDS

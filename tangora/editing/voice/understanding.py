@@ -1,0 +1,104 @@
+"""Command or sentence? The sound decides, and then whether the text has the words named."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tangora.document.letter import single_words
+from tangora.editing.editor import Editor
+from tangora.editing.voice.conventions import Conventions
+from tangora.editing.voice.finding import Finder, Match, nearest_first
+from tangora.editing.voice.grammar import Grammar, Order
+from tangora.editing.voice.letters import spelled
+from tangora.editing.voice.sounds import Ear
+from tangora.text.marks import SENTENCE_ENDS
+from tangora.transcript import Word
+
+# How unlike its command or its text something may sound, if the recognizer was sure or had no idea.
+_SURE_TOLERANCE, _UNSURE_TOLERANCE = 0.15, 0.4
+# An utterance that names more words than this, and words that are not there, is a sentence.
+_MOST_WORDS_SOUGHT = 3
+_NOT_FOUND_COST = 0.3
+_LONGEST_SPAN = 400
+
+
+class Meaning(NamedTuple):
+    """A command, the words that it names if they were found, and those that it spells."""
+
+    order: Order
+    match: Match | None = None
+    letters: str = ""
+
+
+class Understanding:
+    def __init__(self, editor: Editor, conventions: Conventions) -> None:
+        self._editor, self._conventions = editor, conventions
+        self.ear = Ear(conventions.pronounce)
+        self.grammar = Grammar(conventions.edits, self.ear)
+        self._finder = Finder(self.ear, conventions.commands)
+        self._stops = [p for token in SENTENCE_ENDS for p in conventions.commands.get(token, ())]
+
+    def orders(self, utterance: Sequence[Word]) -> list[Order]:
+        """What it may be by its sound alone."""
+        words = [part for word in utterance for part in single_words(word)]
+        return [
+            order
+            for order in self.grammar.readings(words)
+            if order.cost <= _tolerance(words[: len(words) - len(order.words) - len(order.others)])
+            and not self._is_sentence(order.others or order.words)
+        ]
+
+    def meaning(self, orders: Sequence[Order], n_fixed: int) -> Meaning | None:
+        """The likeliest of these, in a text whose first `n_fixed` pieces are out of reach."""
+        weighed = (each for order in orders for each in self._weighed(order, n_fixed))
+        return min(weighed, key=lambda each: each[0], default=(0, None))[1]
+
+    def _weighed(self, order: Order, n_fixed: int) -> Iterator[tuple[float, Meaning]]:
+        if not order.words:
+            yield order.cost, Meaning(order)
+        elif order.token == "<spell-that>":
+            if letters := spelled(order.words, self._conventions, self.ear):
+                yield order.cost, Meaning(order, letters=letters)
+        elif match := self._find(order, n_fixed):
+            yield order.cost + match.cost / 2, Meaning(order, match)
+        elif not order.cost and len(order.words) <= _MOST_WORDS_SOUGHT:
+            yield _NOT_FOUND_COST, Meaning(order)
+
+    def _find(self, order: Order, n_fixed: int) -> Match | None:
+        chosen, n_pieces = self._editor.chosen, len(self._editor.pieces)
+        places = nearest_first(chosen.start, n_fixed, n_pieces)
+        if order.token == "<select>" and chosen:  # saying it again goes on to the one before
+            places = [
+                *range(chosen.start - 1, n_fixed - 1, -1),
+                *range(n_pieces - 1, chosen.start - 1, -1),
+            ]
+        first = self._find_words(order.words, places)
+        if not first or order.token != "<select>" or not order.others:
+            return first
+        last = self._find_words(
+            order.others, range(first.end, min(first.end + _LONGEST_SPAN, n_pieces))
+        )
+        if last:
+            return Match((first.cost + last.cost) / 2, first.first, last.end)
+        # The nearest of the opening words lies beyond the closing ones.
+        if last := self._find_words(order.others, places):
+            first = self._find_words(order.words, range(last.first - 1, n_fixed - 1, -1))
+        return first and last and Match((first.cost + last.cost) / 2, first.first, last.end)
+
+    def _find_words(self, words: Sequence[Word], places: Sequence[int]) -> Match | None:
+        match = self._finder.find(words, self._editor.pieces, places)
+        if not match:
+            return None
+        found = [
+            word for piece in self._editor.pieces[match.first : match.end] for word in piece.words
+        ]
+        return match if match.cost <= _tolerance([*words, *found]) else None
+
+    def _is_sentence(self, words: Sequence[Word]) -> bool:
+        """A stop that is spoken after other words ends a sentence, and is not part of a command."""
+        spoken = " ".join(word.spoken for word in words)
+        return any(spoken.endswith(f" {stop}") for stop in self._stops)
+
+
+def _tolerance(words: Sequence[Word]) -> float:
+    doubt = 1 - min(word.confidence for word in words)
+    return _SURE_TOLERANCE + doubt * (_UNSURE_TOLERANCE - _SURE_TOLERANCE)

@@ -4,6 +4,8 @@ from .audio.recordings import find_recordings as find_recordings
 from .audio.sources import Microphone as Microphone
 from .audio.sources import Pipe as Pipe
 from .audio.sources import list_microphones as list_microphones
+from .desktop.dictation import DesktopDictation as DesktopDictation
+from .desktop.remote import ask_dictation as ask_dictation
 from .document.letter import Letter as Letter
 from .document.writers import format_for as format_for
 from .document.writers import render as render

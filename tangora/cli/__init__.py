@@ -5,26 +5,42 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
-from tangora.cli import (
-    dictating,
-    enrolling,
-    explaining,
-    lm,
-    models,
-    score,
-    speakers,
-    transcribing,
-    vocabulary,
-    writing,
-)
 from tangora.errors import TangoraError
+
+# The commands of each module, which loads only when one of them is run: `toggle` cannot wait.
+_MODULES = {
+    "dictating": "dictate serve token",
+    "enrolling": "script enroll train",
+    "explaining": "explain",
+    "lm": "lm",
+    "models": "models",
+    "remote": "toggle recall",
+    "score": "score",
+    "speakers": "speakers",
+    "transcribing": "transcribe align",
+    "vocabulary": "words learn",
+    "writing": "format replacements locale",
+}
+_MODULE_OF = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:  # a slip loads them all, so that click can suggest one
+            for module in [_MODULE_OF[cmd_name]] if cmd_name in _MODULE_OF else _MODULES:
+                for each in vars(import_module(f"tangora.cli.{module}")).values():
+                    if isinstance(each, click.Command) and _MODULE_OF.get(str(each.name)) == module:
+                        self.add_command(each)
+        return self.commands.get(cmd_name)
+
     def main(self, *args: Any, **options: Any) -> Any:
         for stream in sys.stdout, sys.stderr:
             # Windows would write a file or a pipe in its old code page, which lacks most names.
@@ -49,26 +65,6 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[
-        transcribing.transcribe,
-        writing.format_typed,
-        transcribing.align,
-        explaining.explain,
-        dictating.dictate,
-        dictating.serve,
-        dictating.token,
-        enrolling.script,
-        enrolling.enroll,
-        speakers.speakers,
-        enrolling.train,
-        vocabulary.words,
-        vocabulary.learn,
-        writing.replacements,
-        writing.locale,
-        models.models,
-        score.score,
-        lm.lm,
-    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tangora")

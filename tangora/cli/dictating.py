@@ -5,20 +5,25 @@ import signal
 import stat
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
 import tangora
 from tangora.cli.display import Display
+from tangora.cli.listening import quality_option, ready_recognizer
 from tangora.cli.prompting import device_option
-from tangora.cli.terminal import PATH, note, speaker_option
+from tangora.cli.terminal import PATH, locale_option, note, speaker_option
 
 
 @click.command()
 @click.argument("source", metavar="[-]", type=click.Choice(["-"]), required=False)
 @speaker_option
+@quality_option
+@locale_option
 @click.option(
     "--delay",
     type=click.FloatRange(min=0),
@@ -36,6 +41,13 @@ from tangora.cli.terminal import PATH, note, speaker_option
 @click.option("--hint", "hints", metavar="WORD", multiple=True, help="A name to expect.")
 @click.option("--context", type=PATH, help="The letter being answered.")
 @click.option("--model", type=PATH, help="An acoustic model from `tangora train`.")
+@click.option("--type", "types", is_flag=True, help="Type into the window that has the focus.")
+@click.option(
+    "--key",
+    default="f9",
+    show_default=True,
+    help="With --type: tap it to start and stop listening, or hold it to talk. Or none.",
+)
 @device_option
 @click.option("--list-devices", is_flag=True, help="Print the microphones, and stop.")
 @click.option("--rate", type=int, default=16_000, show_default=True, help="Of PCM with no header.")
@@ -44,12 +56,16 @@ from tangora.cli.terminal import PATH, note, speaker_option
 def dictate(
     source: str | None,
     speaker: str | None,
+    quality: str | None,
+    locale: str | None,
     delay: float | None,
     format: str,
     style: str,
     hints: tuple[str, ...],
     context: Path | None,
     model: Path | None,
+    types: bool,
+    key: str,
     device: str | None,
     list_devices: bool,
     rate: int,
@@ -69,16 +85,29 @@ def dictate(
         sound = tangora.Pipe(sys.stdin.buffer, rate, channels)
     else:
         sound = tangora.Microphone(device)
+    options: dict[str, Any] = {"delay_seconds": delay, "style": style, "hints": hints}
+    options["context"] = "\n\n".join(tangora.read_documents([context])) if context else ""
+    load = partial(ready_recognizer, speaker, quality=quality, locale=locale, model=model)
+    if not types:
+        _write(sound, lambda: tangora.Dictation(load(), **options), format, quiet)
+    elif format == "text":
+        _type(sound, partial(tangora.DesktopDictation, load, **options), key.lower())
+    else:
+        raise click.UsageError("--type types text, so it takes no other --format")
+    if isinstance(sound, tangora.Microphone) and sound.n_overflows:
+        note(f"Warning: the system lost some sound {sound.n_overflows} times.")
+
+
+def _write(
+    sound: "tangora.Pipe | tangora.Microphone",
+    begin: Callable[[], "tangora.Dictation"],
+    format: str,
+    quiet: bool,
+) -> None:
     display = Display(shows_pending=not quiet)
     show = _shower(display, format)
     with _stopping(sound.stop):
-        dictation = tangora.Dictation(
-            tangora.Recognizer(speaker, model=model),
-            delay_seconds=delay,
-            style=style,
-            hints=hints,
-            context="\n\n".join(tangora.read_documents([context])) if context else "",
-        )
+        dictation = begin()
         if isinstance(sound, tangora.Microphone):
             note(f"Listening to {sound.name}. Ctrl-C ends.")
         try:
@@ -87,8 +116,28 @@ def dictate(
         finally:  # a microphone that is pulled out takes no words with it
             show(dictation.finish())
             display.close()
-    if isinstance(sound, tangora.Microphone) and sound.n_overflows:
-        note(f"Warning: the system lost some sound {sound.n_overflows} times.")
+
+
+def _type(
+    sound: "tangora.Pipe | tangora.Microphone",
+    begin: Callable[..., "tangora.DesktopDictation"],
+    key: str,
+) -> None:
+    # One that starts at login has a log for its output, and that is no place for the user's text.
+    is_shown = sys.stdout.isatty() or isinstance(sound, tangora.Pipe)
+    on_passage = click.echo if is_shown else lambda text: None
+    with closing(
+        begin(key=None if key == "none" else key, note=note, on_passage=on_passage)
+    ) as dictation:
+        if isinstance(sound, tangora.Microphone):
+            start = (
+                f"press {dictation.key.title()}"
+                if dictation.key
+                else "run `tangora toggle` by a shortcut"
+            )
+            note(f"Ready. To listen to {sound.name}, and to stop, {start}. Ctrl-C ends.")
+        with _stopping(dictation.stop, sound.stop):
+            dictation.run(sound)
 
 
 def _has_input() -> bool:
@@ -113,12 +162,15 @@ def _shower(display: Display, format: str) -> Callable[["tangora.Update"], None]
             step = tangora.Letter(tuple(update.words), pieces=tuple(update.pieces))
             final = tangora.render(step, "json", "dictation").decode()
         display.show(final, pending)
+        for notice in update.notices:
+            if notice.message:
+                display.interject(notice.message)
 
     return show
 
 
 @contextmanager
-def _stopping(stop: Callable[[], None]) -> Iterator[None]:
+def _stopping(*stops: Callable[[], None]) -> Iterator[None]:
     """The first Ctrl-C asks the sound to end, so that no step is cut short. A second aborts."""
     numbers = signal.SIGINT, signal.SIGTERM
     usual = [signal.getsignal(number) for number in numbers]
@@ -129,7 +181,8 @@ def _stopping(stop: Callable[[], None]) -> Iterator[None]:
 
     def ask(*_: object) -> None:
         restore()
-        stop()
+        for stop in stops:
+            stop()
 
     for number in numbers:
         signal.signal(number, ask)

@@ -1,0 +1,1 @@
+"""Dictating into whichever program has the focus."""

@@ -7,7 +7,7 @@ from tangora.frontend.network import Weights
 
 _MOMENTUM = np.float32(0.9)
 _SQUARE_MEMORY = np.float32(0.99)
-INNER_MATRICES = ("input", "expand", "reduce", "output", "inlet.layers")
+INNER_MATRICES = ("input", "expand", "reduce", "output")
 
 
 class Optimiser:

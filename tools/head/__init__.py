@@ -1,0 +1,1 @@
+"""Training the head that ships: `python -m tools.head DATA WORK`. This needs PyTorch."""

@@ -1,0 +1,53 @@
+"""Train the head of quality `best`. It is seeded, and resumes from WORK if it is stopped."""
+
+import logging
+from pathlib import Path
+
+import click
+import torch
+
+from corpora.speech import starter_corpus, wide_corpus
+from corpora.surroundings import noises, rooms
+from tangora.best import HEAD, HeadModel, Shares, states_of
+from tangora.cli.terminal import bar
+from tangora.frontend.head import Head
+from tangora.frontend.network import Network
+from tangora.frontend.spectrum import slaney_filterbank
+from tangora.model import starter_model
+from tangora.search.settings import SearchSettings
+from tangora.search.tuning import Tuning
+from tangora.training.codebooks import quantized
+from tangora.training.scenes import Places
+from tangora.whisper.inputs import N_BANDS
+from tools.bench import bench_command
+from tools.head.stock import stock_up
+from tools.head.training import HeadTraining
+from tools.synthetic_words import synthetic_words
+
+# Chosen on held-out speech; see the model's card.
+_SHARES = Shares(builtin=0.2, head=0.9, decoder=1.5, word=0.0)
+_TUNING = Tuning(SearchSettings(beam=13.0, word_beam=9.0), (-1.51, 0.71, -0.84, 0.0))
+
+
+@bench_command
+@click.option("--shards", "n_shards", default=9, help="Of three hours of scenes each.")
+@click.option("--steps", "n_steps", default=2400)
+@click.option("--output", type=click.Path(path_type=Path), default=HEAD)
+def main(data: Path, work: Path, n_shards: int, n_steps: int, output: Path) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("tools").setLevel(logging.INFO)
+    torch.set_flush_denormal(True)
+    filterbank, places = slaney_filterbank(N_BANDS), Places(rooms(data), noises(data))
+    corpus = starter_corpus(data) + synthetic_words(work, bar) + wide_corpus(data)
+    stock = list(
+        bar(stock_up(corpus, places, filterbank, work / "stock", n_shards), "Encoding", None)
+    )
+    weights, vectors = HeadTraining(stock, n_steps, work / "checkpoint.pt").run()
+    inlets = weights.pop("from_layers"), weights.pop("from_bands")
+    quantizer, tables = quantized(weights, vectors)
+    head = Head(filterbank, *inlets, Network(weights), quantizer)
+    HeadModel(head, tables, states_of(starter_model().hmms), _SHARES, _TUNING).save(output)
+
+
+if __name__ == "__main__":
+    main()

@@ -6,7 +6,8 @@ from pathlib import Path
 from tangora.paths import home
 
 ENCODER, DECODER, TOKENIZER = "encoder.onnx", "decoder.onnx", "tokenizer.json"
-HOW_TO_GET = "`tangora models download` fetches it, once (290 MB)"
+DOWNLOAD_MEGABYTES = 290
+HOW_TO_GET = f"`tangora models download` fetches it, once ({DOWNLOAD_MEGABYTES} MB)"
 
 
 def whisper_folder() -> Path:

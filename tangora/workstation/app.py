@@ -11,8 +11,18 @@ from starlette.types import ASGIApp
 
 from tangora.errors import TangoraError
 from tangora.profile.drafts import OutdatedError
-from tangora.workstation import backups, drafts, enrolling, speakers, transcriptions, words
+from tangora.workstation import (
+    backups,
+    drafts,
+    enrolling,
+    quality,
+    speakers,
+    transcriptions,
+    words,
+    writing,
+)
 from tangora.workstation.guard import Guard, refusal
+from tangora.workstation.jobs import Jobs
 from tangora.workstation.recognizers import Recognizers
 from tangora.workstation.wording import for_page
 
@@ -23,8 +33,8 @@ def make_app(recognizers: Recognizers, *, token: str, is_local: bool) -> ASGIApp
         openapi_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    app.state.recognizers, app.state.trainings, app.state.lines = recognizers, {}, {}
-    for routes in backups, drafts, enrolling, speakers, transcriptions, words:
+    app.state.recognizers, app.state.jobs, app.state.lines = recognizers, Jobs(), {}
+    for routes in backups, drafts, enrolling, quality, speakers, transcriptions, words, writing:
         app.include_router(routes.router)
     for kind in TangoraError, OSError, HTTPException, RequestValidationError:
         app.add_exception_handler(kind, _explain)

@@ -21,6 +21,7 @@ from tangora.editing.kinds import without_doubt
 from tangora.live.drafting import dictate_into
 from tangora.personal.correcting import list_choices, sound_of
 from tangora.personal.teaching import Teacher
+from tangora.personal.writing import get_locale
 from tangora.profile.drafts import Draft, list_headings
 from tangora.workstation.line import Json, Line
 from tangora.workstation.showing import Showing
@@ -181,6 +182,7 @@ def choices(request: Request, draft: Chosen) -> list[str]:
 @router.get("/{id}/letter.{extension}")
 def download(draft: Seen, extension: Literal["txt", "docx"]) -> Response:
     """The page is where a letter is proofread, so the file has no highlights."""
-    sure = Letter(pieces=tuple(map(without_doubt, draft.letter.pieces)))
+    pieces = tuple(map(without_doubt, draft.letter.pieces))
+    sure = Letter(pieces=pieces, locale=get_locale(draft.speaker))
     format, kind = ("text", "text/plain") if extension == "txt" else ("docx", _DOCX)
     return Response(render(sure, format, draft.title), media_type=kind)

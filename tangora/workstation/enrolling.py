@@ -1,22 +1,19 @@
 """The routes of enrolment: reading the script, and training on it."""
 
-import threading
-
 from fastapi import APIRouter, Request, WebSocket
 
 from tangora.audio.levels import Endpointer
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.personal.enrolment import LEAST_SECONDS
 from tangora.personal.recordings import list_recordings
-from tangora.personal.script_reading import ScriptReading
+from tangora.personal.script_reading import ScriptReading, adapt_voice
 from tangora.personal.speakers import describe_speaker
 from tangora.profile.store import Profile
+from tangora.progress import Progress
+from tangora.workstation.jobs import Jobs
 from tangora.workstation.line import Json, Line
-from tangora.workstation.training import Training
 
 router = APIRouter(prefix="/api/speakers/{name}")
-
-_starting = threading.Lock()
 
 
 @router.get("/script")
@@ -50,24 +47,30 @@ async def record(socket: WebSocket, name: str, number: int, rate: int = SAMPLE_R
 
 @router.post("/training")
 def train(request: Request, name: str) -> Json:
-    trainings: dict[Profile, Training] = request.app.state.trainings
-    profile = Profile.find(name)
-    with _starting:
-        if profile not in trainings or not trainings[profile].is_running:
-            trainings[profile] = Training(name)
-    return trainings[profile].status
+    def work(progress: Progress) -> Json:
+        report = adapt_voice(name, progress=progress)
+        return {
+            "n_words": report.before.n_words,
+            "errors_before": report.before.n_errors,
+            "errors_after": report.after.n_errors,
+            "n_rejected": len(report.rejected),
+            "n_doubtful": len(report.doubtful),
+            "kept_starter": report.kept_starter,
+        }
+
+    jobs: Jobs = request.app.state.jobs
+    return jobs.start(Profile.find(name), work)
 
 
 @router.get("/training")
 def training(request: Request, name: str) -> Json:
-    latest: Training | None = request.app.state.trainings.get(Profile.find(name))
-    return latest.status if latest else {"state": "none"}
+    jobs: Jobs = request.app.state.jobs
+    return jobs.status(Profile.find(name))
 
 
 @router.delete("/training", status_code=204)
 def cancel(request: Request, name: str) -> None:
-    if latest := request.app.state.trainings.get(Profile.at(name)):
-        latest.cancel()
+    request.app.state.jobs.cancel(Profile.at(name))
 
 
 def _reading(name: str) -> ScriptReading:

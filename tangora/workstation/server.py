@@ -31,6 +31,8 @@ class Workstation:
         PEM files, for HTTPS.
     speaker
         Who is meant when a client of the OpenAI-style API names one of OpenAI's models.
+    quality
+        As for `Recognizer`.
     """
 
     def __init__(
@@ -42,6 +44,7 @@ class Workstation:
         certificate: Path | None = None,
         key: Path | None = None,
         speaker: str | None = None,
+        quality: str | None = None,
     ) -> None:
         self.token = workstation_token() if token is None else checked_token(token)
         if key and not certificate:
@@ -55,7 +58,7 @@ class Workstation:
 
         from tangora.workstation.app import make_app
 
-        self._recognizers = Recognizers(speaker)
+        self._recognizers = Recognizers(speaker, quality)
         config = uvicorn.Config(
             make_app(self._recognizers, token=self.token, is_local=is_loopback(host)),
             log_level="warning",

@@ -14,6 +14,7 @@ from tangora.personal.speakers import (
     list_unfinished_speakers,
     remove_speaker,
 )
+from tangora.personal.writing import get_locale, set_locale
 from tangora.profile.drafts import list_drafts
 from tangora.profile.store import Profile
 from tangora.workstation.guard import LARGEST_UPLOAD_MEGABYTES
@@ -30,11 +31,14 @@ class Newcomer(BaseModel):
 @router.get("")
 def index(request: Request) -> Json:
     """Every page asks for this every few seconds, so it reads little."""
-    trained, trainings = list_speakers(), request.app.state.trainings.copy()
-    busy = {profile.name for profile, training in trainings.items() if training.is_running}
+    trained, is_running = list_speakers(), request.app.state.jobs.is_running
     return {
         "speakers": [
-            {"name": name, "is_trained": name in trained, "is_training": name in busy}
+            {
+                "name": name,
+                "is_trained": name in trained,
+                "is_training": is_running(Profile.at(name)),
+            }
             for name in sorted([*trained, *list_unfinished_speakers()], key=str.lower)
         ],
         "default": request.app.state.recognizers.default_speaker,
@@ -48,6 +52,7 @@ def begin(newcomer: Newcomer) -> Json:
     reading = ScriptReading(" ".join(newcomer.name.split()))
     if not (is_taken := Profile.at(reading.name).is_begun):
         reading.begin()
+        set_locale(get_locale(reading.name), speaker=reading.name)  # so that it goes with a backup
     return {"name": reading.name, "is_taken": is_taken}
 
 
@@ -67,8 +72,7 @@ def show(name: str) -> Json:
 
 @router.delete("/{name}", status_code=204)
 def remove(request: Request, name: str) -> None:
-    if training := request.app.state.trainings.pop(Profile.at(name), None):
-        training.cancel()
+    request.app.state.jobs.forget(Profile.at(name))
     remove_speaker(name)
 
 

@@ -7,6 +7,7 @@ import * as enrol from "./enrol.js";
 import * as newcomer from "./newcomer.js";
 import { $, attempt, button, fill, setText, showProblem } from "./page.js";
 import { chooseSpeaker, loadPeople, people, speaker } from "./people.js";
+import * as quality from "./quality.js";
 import * as speakers from "./speakers.js";
 import * as words from "./words.js";
 
@@ -62,6 +63,7 @@ async function refresh() {
     setText("offline", "");
     if (gone) setText("gone", `${gone} has been deleted.`);
     await (shown === wanted() ? VIEWS[shown].refresh() : route());
+    if (shown === "dictate") await quality.refresh();
   } catch (error) {
     showProblem(error);
   } finally {

@@ -1,8 +1,9 @@
-// The view of a speaker's own words.
+// The view of a speaker's own words, and of how their letters are written.
 
 import { request } from "./api.js";
 import { $, attempt, button, element, fill, setText } from "./page.js";
 import { speaker } from "./people.js";
+import * as writing from "./writing.js";
 
 export async function show() {
   const whose = speaker() ? `${speaker()}’s words` : "Everyone’s words";
@@ -10,6 +11,7 @@ export async function show() {
   $("shared").hidden = Boolean(speaker());
   fill($("word-rows"), [], row);
   setText("words-status", "");
+  writing.clear();
   await refresh();
 }
 
@@ -19,6 +21,7 @@ export async function refresh() {
   if (whose !== speaker()) return;
   fill($("word-rows"), words, row);
   $("no-words").hidden = words.length > 0;
+  await writing.refresh();
 }
 
 function sound({ phones, sounds_like, is_recorded, is_spelled }) {

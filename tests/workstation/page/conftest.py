@@ -1,5 +1,6 @@
 """The page in headless Chromium, whose microphone is a WAV file."""
 
+import base64
 import shutil
 import socket
 import threading
@@ -14,6 +15,20 @@ import tangora
 
 REASON = "the browser tests need the extra: pip install '.[browser]'"
 PATIENCE_MILLISECONDS = 120_000
+# In place of the microphone's node. It leaves `context` and `stream` for a test to meddle with.
+SOURCE = """text => {
+    const samples = new Float32Array(Uint8Array.from(atob(text), c => c.charCodeAt(0)).buffer);
+    AudioContext.prototype.createMediaStreamSource = function (stream) {
+        Object.assign(window, { stream, context: this });
+        const buffer = new AudioBuffer({ length: samples.length, sampleRate: 16000 });
+        buffer.copyToChannel(samples, 0);
+        const source = new AudioBufferSourceNode(this, { buffer });
+        source.start(this.currentTime + 0.2);
+        const hum = new ConstantSourceNode(this, { offset: 0 });  // which keeps the stream going
+        hum.start();
+        return hum.connect(source.connect(new GainNode(this)));
+    };
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -119,6 +134,11 @@ class User:
         field.press("Enter")
 
     def speak(self, samples):
+        """Every sample arrives, as from Chromium's mock microphone it may not on a busy machine."""
+        self.page.evaluate(SOURCE, base64.b64encode(samples.astype("<f4").tobytes()).decode())
+        self.speak_aloud(samples)
+
+    def speak_aloud(self, samples):
         soundfile.write(self._microphone, np.pad(samples, (8_000, 0)), 16_000)
         self.keys.press("F2")
 

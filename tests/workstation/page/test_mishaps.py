@@ -2,16 +2,6 @@ import re
 
 import tangora
 
-KEEP_TRACKS_AND_CONTEXTS = """() => {
-    const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-    navigator.mediaDevices.getUserMedia = async (wish) => (window.stream = await open(wish));
-    const { createMediaStreamSource } = AudioContext.prototype;
-    AudioContext.prototype.createMediaStreamSource = function (stream) {
-        window.context = this;
-        return createMediaStreamSource.call(this, stream);
-    };
-}"""
-
 
 def test_speech_outlasts_a_stalled_connection(user, wire, sample_lines, expect):
     samples = sample_lines[2][1]
@@ -55,7 +45,6 @@ def test_speech_and_typing_outlast_a_restart(user, wire, serve, sample_lines, ex
 
 
 def test_a_microphone_that_pauses_or_ends_is_not_called_listening(user, sample_lines, expect):
-    user.page.evaluate(KEEP_TRACKS_AND_CONTEXTS)
     user.speak(sample_lines[1][1])
     expect(user.letter).to_have_value(re.compile("Thank you"))
     user.page.evaluate("context.resume = async () => {}; context.suspend()")

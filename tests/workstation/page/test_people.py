@@ -5,7 +5,7 @@ import tangora
 from tangora.audio.reading import read_samples
 from tangora.personal import script_reading
 from tangora.training.personal import AdaptationRecipe
-from tangora.workstation import training
+from tangora.workstation import enrolling, quality
 
 
 def test_each_tab_keeps_its_speaker(anna, open_tab, expect):
@@ -108,7 +108,7 @@ def test_training_shows_can_be_cancelled_and_survives_a_restart(
         raise tangora.TangoraError("the test is over")
 
     pause = threading.Event()
-    monkeypatch.setattr(training, "adapt_voice", endless)
+    monkeypatch.setattr(enrolling, "adapt_voice", endless)
     for number in 1, 2:
         tangora.ScriptReading(anna).submit(number, short_script[number][1])
     try:
@@ -144,7 +144,7 @@ def test_a_real_voice_enrols_and_dictates(user, data, monkeypatch, expect):
     for number, (text, take) in enumerate(script):
         if number < 2:
             expect(user.page.locator("#sentence")).to_have_text(text)
-            user.speak(take)
+            user.speak_aloud(take)
         else:
             tangora.ScriptReading("B. D. L.").submit(number, take)
     expect(user.page.locator("#sentence")).to_have_text(script[2][0])
@@ -154,7 +154,7 @@ def test_a_real_voice_enrols_and_dictates(user, data, monkeypatch, expect):
 
     user.press("Go on to dictate", "link")
     user.sees("B. D. L.’s drafts")
-    user.speak(samples)
+    user.speak_aloud(samples)
     expect(user.letter).to_have_value(re.compile(re.findall(r"\w+", said)[-1], re.I))
     user.keys.press("F2")
     user.sees("Saved. Choose")
@@ -162,3 +162,38 @@ def test_a_real_voice_enrols_and_dictates(user, data, monkeypatch, expect):
         set(re.findall(r"\w+", each.lower())) for each in (said, user.stored("B. D. L."))
     )
     assert len(meant & written) >= 0.6 * len(meant)
+
+
+def test_a_speaker_sets_their_spelling_and_a_template(anna, user):
+    user.press("Words", "link")
+    user.page.get_by_label("Spelling, dates and money").select_option("en-GB")
+    user.sees("From now on: British")
+    user.page.get_by_label("When I say").fill("best regards")
+    user.page.get_by_label("Write this").fill("Yours,\nThe Office")
+    user.press("Save")
+    user.sees("Say “best regards” to write it.")
+    user.finds_it_accessible()
+    assert (tangora.get_locale(anna), tangora.list_replacements()) == ("en-GB", {})
+    assert tangora.list_replacements(anna) == {"best regards": "Yours,\nThe Office"}
+    user.press("Remove best regards")
+    user.press("Delete it")
+    user.sees("Removed “best regards”.")
+    assert tangora.list_replacements(anna) == {}
+
+
+def test_quality_best_is_fetched_only_when_asked_for(user, monkeypatch):
+    asked, seen = [], threading.Event()
+
+    def download(progress):
+        asked.append(True)
+        for _ in progress([1, 2], "Downloading", 2):
+            seen.wait(300)
+
+    monkeypatch.setattr(quality, "download_models", download)
+    monkeypatch.setattr(quality, "has_best", seen.is_set)
+    user.sees("Quality best makes far fewer errors.")
+    assert not asked
+    user.press(f"Download it ({quality.DOWNLOAD_MEGABYTES} MB)")
+    user.sees("Downloading…")
+    seen.set()
+    user.sees("Quality best is ready")

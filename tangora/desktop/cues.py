@@ -91,6 +91,7 @@ class Cues:
         replaces = self._status if message in _STATES else 0
         hints = {"transient": ("b", True)}  # not for the desktop's history
         body = html.escape(message, quote=False)
+        facts: tuple[object, ...]
         facts = "tangora", replaces, _ICON, "tangora", body, [], hints, 0 if stays else -1
         with open_dbus_connection() as bus:
             call = new_method_call(service, "Notify", "susssasa{sv}i", facts)

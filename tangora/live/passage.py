@@ -51,8 +51,7 @@ class Passage:
     def samples_around(self, start_seconds: float, end_seconds: float) -> Floats:
         first = max(round((start_seconds - _MARGIN_SECONDS) * SAMPLE_RATE), 0) - self._first
         end = round((end_seconds + _MARGIN_SECONDS) * SAMPLE_RATE) - self._first
-        kept = np.concatenate(self._blocks)[first:end] if first >= 0 else []
-        return np.asarray(kept, np.float32)
+        return np.concatenate(self._blocks)[max(first, 0) : end * (first >= 0)].astype(np.float32)
 
     def _teacher(self) -> Teacher:
         """A new one each time, since text that has merely left the editor was not struck out."""

@@ -97,5 +97,4 @@ class Grammar:
                 (distance(sound, self._ear.phrase(link)) for link in links), default=math.inf
             )
             if cost <= _MOST_DISTANCE:
-                parts = {"words": words[:place], "others": words[place + 1 :]}
-                yield Order(order.token, order.cost + cost / 2, **parts)
+                yield Order(order.token, order.cost + cost / 2, words[:place], words[place + 1 :])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from tangora.document.letter import Piece
 from tangora.editing.editor import Editor
 from tangora.editing.kinds import is_supplied
-from tangora.editing.typist import LONG_SILENCE_SECONDS
+from tangora.editing.typist import LONG_SILENCE_SECONDS, Format
 from tangora.editing.voice.conventions import Conventions
 from tangora.editing.voice.grammar import Order
 from tangora.editing.voice.interpreter import Interpreter, Notice
@@ -61,7 +61,7 @@ class Scribe:
         edits = {t: said for t, said in conventions.edits.items() if on_page or t not in PAGE_EDITS}
         edits |= {token: conventions.commands.get(token, ()) for token in _SHARED}
         conventions = replace(conventions, edits=edits if style == "clean" else {})
-        self._format = lambda words: conventions.format(words, style)
+        self._format: Format = lambda words: conventions.format(words, style)
         self._literal = conventions.commands.get("<literal>", ())
         self._space, self._hold_seconds = space, hold_seconds
         self._understanding = Understanding(editor, conventions)

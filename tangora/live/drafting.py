@@ -79,7 +79,7 @@ class DraftWriter:
         self.notices = notices
         for notice in notices:
             self._settle(notice.seconds)  # or it would be obeyed again
-            if notice.command == "go-to-sleep":
+            if notice.command in ("go-to-sleep", "new-draft"):
                 self._track.sleep(notice.seconds)
             elif notice.command == "wake-up":
                 self._track.wake(notice.seconds)

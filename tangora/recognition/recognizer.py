@@ -56,6 +56,7 @@ from tangora.recognition.windowed import WindowedLabels
 from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
 from tangora.search.stack import StackSearch, StackSettings
+from tangora.search.vocabulary import Vocabulary
 from tangora.spelling.pronouncing import pronounce
 from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
@@ -181,7 +182,14 @@ class Recognizer:
         """What a `Scribe` needs to know of this user."""
         each = self._preferences
         own = {" ".join(spoken_words(word.written)): word.written for word in each.own_words}
-        return Conventions(self._formatter.format, self._baseforms, each.commands, each.edits, own)
+        return Conventions(
+            self._formatter.format,
+            self._baseforms,
+            each.commands,
+            each.edits,
+            own,
+            each.replacements,
+        )
 
     def recognize(
         self,
@@ -313,12 +321,9 @@ class Recognizer:
 
     def _baseforms(self, word: str) -> Sequence[Baseform]:
         """As the search knows them, which seldom needs the dictionary to be loaded again."""
-        entries = self._space.entries
-        return (
-            entries[entries.numbers[word]].baseforms
-            if word in entries.numbers
-            else self.pronounce(word)
-        )
+        entries = Vocabulary.of(self._space.entries)
+        number = entries.numbers.get(word)
+        return self.pronounce(word) if number is None else entries[number].baseforms
 
     @cached_property
     def _own_sounds(self) -> dict[str, Sequence[Baseform]]:

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import tangora
+from tangora.profile.corrections import stored_corrections
+from tangora.profile.store import Profile
 
 
 @pytest.fixture(scope="module")
@@ -50,3 +52,17 @@ def test_a_delay_must_be_a_time(recognizer, delay):
 def test_samples_must_be_mono_floats(recognizer, samples):
     with pytest.raises(tangora.TangoraError, match="finite floats"):
         tangora.Dictation(recognizer).push(samples)
+
+
+def test_a_spoken_correction_teaches_until_it_is_undone(anna, spoken_edits):
+    dictation, profile = tangora.Dictation(tangora.Recognizer(anna)), Profile.open(anna)
+
+    def say(*lines):
+        sound = np.concatenate([*map(spoken_edits.get, lines), np.zeros(24_000, np.float32)])
+        return [dictation.push(chunk) for chunk in chunks(sound, 4_000)][-1].pending_text
+
+    said = say("we will write on monday period", "correct write", "choose one")
+    assert said == "We will right on Monday."
+    assert [each.heard for each in stored_corrections(profile)] == ["write"]
+    assert say("undo that") == "We will write on Monday."
+    assert stored_corrections(profile) == []

@@ -1,11 +1,14 @@
 import json
+from io import FileIO
 
 import numpy as np
 import pytest
 
 import tangora
 from tangora.editing.history import Selection
+from tangora.live.track import Track
 from tangora.profile import drafts
+from tangora.profile.store import Profile
 
 
 @pytest.fixture(scope="module")
@@ -120,3 +123,30 @@ def test_a_recording_that_broke_off_in_any_word_is_taken_up(recognizer, sample_l
         writer.push(samples[round(16_000 * draft.receipt.settled_length) :])
     assert draft.letter.text == recognizer.transcribe(samples).text
     np.testing.assert_allclose(draft.samples(0, 60), samples, atol=1e-4)
+
+
+def test_sound_is_not_stored_asleep(tmp_path):
+    sound = np.linspace(0.1, 0.5, 160_000, dtype=np.float32)
+    with FileIO(path := tmp_path / "sound", "a") as file:
+        track = Track(file, path, 0, is_asleep=False)
+        track.append(sound[:48_000])
+        track.sleep(2)
+        track.append(sound[48_000:112_000])
+        assert not np.fromfile(path, "<i2")[32_000:].any()
+        track.wake(6)
+        track.append(sound[112_000:])
+    sound[32_000:96_000] = 0
+    assert np.allclose(np.fromfile(path, "<i2") / 32_768, sound, atol=1e-4)
+
+
+def test_a_draft_that_sleeps_keeps_neither_words_nor_sound(spoken_edits):
+    (path := Profile.at(None).commands).parent.mkdir(parents=True)
+    path.write_text('go-to-sleep = "what can i say"\nwake-up = "copy that"')
+    said = ["what can i say", "we will write on monday period", "copy that", "thank you period"]
+    with tangora.dictate_into(draft := tangora.Draft.new()) as writer:
+        for block in np.array_split(np.concatenate([spoken_edits[each] for each in said]), 60):
+            writer.push(block)
+    ends = np.cumsum([len(spoken_edits[each]) for each in said]) / 16_000
+    assert draft.letter.text == "Thank you."
+    assert not draft.samples(ends[0], ends[1]).any()
+    assert np.allclose(draft.samples(ends[2], ends[3]), spoken_edits[said[-1]], atol=1e-4)

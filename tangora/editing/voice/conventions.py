@@ -1,6 +1,6 @@
 """How one user speaks and writes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from tangora.document.letter import Letter
@@ -20,6 +20,8 @@ class Conventions:
         The ways to say what the formatter obeys, and what the interpreter does.
     spellings
         The user's own words, by how they are said.
+    replacements
+        The user's own phrases, such as "select committee", which are never commands.
     """
 
     format: Callable[[Sequence[Word], str], Letter]
@@ -27,3 +29,4 @@ class Conventions:
     commands: Commands
     edits: Commands
     spellings: Mapping[str, str]
+    replacements: Collection[str]

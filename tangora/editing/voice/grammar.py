@@ -48,6 +48,20 @@ class Grammar:
         # A word may be heard as two.
         self._longest = 1 + max((len(phrase.split()) for phrase in self._whole), default=0)
 
+    @property
+    def usages(self) -> list[str]:
+        """One way to say each command that is turned on, for the user to read."""
+        first = {token: phrases[0] for token, phrases in self._edits.items() if phrases}
+        usages = []
+        for token, phrase in first.items():
+            if token in _COUNTED:
+                usages.append(_COUNTED[token][0].format(phrase, "N"))
+            elif link := first.get(_OPEN.get(token, "")):
+                usages += [f"{phrase} …"] * (token != "<replace>") + [f"{phrase} … {link} …"]
+            elif token not in _OPEN.values():
+                usages.append(f"{phrase} …" if token in _OPEN else phrase)
+        return usages
+
     def readings(self, words: Sequence[Word]) -> Iterator[Order]:
         """All that come near, the whole phrases first."""
         if len(words) <= self._longest:

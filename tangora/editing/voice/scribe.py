@@ -24,7 +24,6 @@ _MAY_BE_COMMAND_WITHIN = 0.4
 _MOST_REMEMBERED = 100
 # The formatter obeys these within its run, with no need of a pause.
 _SHARED = ("<cap-that>", "<all-caps-that>", "<no-caps-that>", "<scratch-that>")
-_MESSAGES = {"<go-to-sleep>": "Asleep.", "<wake-up>": "Awake."}
 
 
 @dataclass
@@ -43,7 +42,8 @@ class Scribe:
     space, hold_seconds
         As for `Run`.
     on_page
-        Whether "copy that" and its like are commands, which the caller then carries out.
+        Whether "copy that" and its like are commands, which the caller then carries out. All that
+        follows "new draft" is left for the scribe of that one.
     """
 
     def __init__(
@@ -63,6 +63,7 @@ class Scribe:
         conventions = replace(conventions, edits=edits if style == "clean" else {})
         self._format: Format = lambda words: conventions.format(words, style)
         self._literal = conventions.commands.get("<literal>", ())
+        self._edits, self._has_left = conventions.edits, False
         self._space, self._hold_seconds = space, hold_seconds
         self._understanding = Understanding(editor, conventions)
         self._interpreter = Interpreter(editor, conventions, self._understanding.ear)
@@ -202,7 +203,9 @@ class Scribe:
     def _understand(self, words: list[Word]) -> Meaning | None:
         orders = self._understanding.orders(words)
         if self.is_asleep:
-            orders = [order for order in orders if order.token == "<wake-up>"]
+            orders = [
+                order for order in orders if order.token == "<wake-up>" and not self._has_left
+            ]
         elif self._interpreter.expects_letters:
             orders.append(Order("<spell-that>", 0.1, words))
         if not orders:
@@ -214,13 +217,23 @@ class Scribe:
         return None if is_formatters else meaning
 
     def _obey(self, meaning: Meaning) -> Notice:
-        token = meaning.order.token
+        token, command = meaning.order.token, meaning.order.token.strip("<>")
         self._close(in_steps=True)
-        if token in _MESSAGES:
-            self.is_asleep = token == "<go-to-sleep>"
-        if token in _MESSAGES or token in PAGE_EDITS:
-            return Notice(token.strip("<>"), _MESSAGES.get(token, ""))
-        return self._interpreter.obey(meaning)
+        match token:
+            case "<go-to-sleep>":
+                self.is_asleep = True
+                advice = "".join(
+                    f' Say "{phrase}" to go on.' for phrase in self._edits["<wake-up>"][:1]
+                )
+                return Notice(command, f"Asleep.{advice}")
+            case "<wake-up>":
+                self.is_asleep = False
+                return Notice(command, "Awake.")
+            case "<new-draft>":
+                self.is_asleep = self._has_left = True
+            case "<what-can-i-say>":
+                return Notice(command, choices=self._understanding.grammar.usages)
+        return Notice(command) if token in PAGE_EDITS else self._interpreter.obey(meaning)
 
     def _dictate(self, words: Sequence[Word], *, begins: bool = True) -> None:
         if self.is_asleep:

@@ -40,6 +40,8 @@ class Understanding:
     def orders(self, utterance: Sequence[Word]) -> list[Order]:
         """What it may be by its sound alone."""
         words = [part for word in utterance for part in single_words(word)]
+        if " ".join(word.spoken for word in words) in self._conventions.replacements:
+            return []
         return [
             order
             for order in self.grammar.readings(words)

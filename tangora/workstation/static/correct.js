@@ -37,14 +37,24 @@ export class Correction {
     if (!this.isPossible) return this.close();
     if (key === this.#shown) return;
     const choices = await this.draft().ask("GET", "choices");
-    if (key !== this.#key) return; // the user has moved on
+    if (key === this.#key) this.#show(choices); // or else the user has moved on
+  }
+
+  /** Show the choices for "choose two". */
+  offer(choices) {
+    this.#show(choices);
+    $("choices").classList.add("numbered");
+  }
+
+  #show(choices) {
+    $("choices").classList.remove("numbered");
     const { chosen, text } = this.letter;
     const words = text.slice(chosen[0].start, chosen.at(-1).end).replace(/\s+/g, " ");
     $("chosen").textContent = $("typed").value = words;
     $("learn").checked = true;
     $("choices").replaceChildren(...choices.map((each) => button({}, each, () => this.#write(each))));
     $("correction").hidden = false;
-    this.#shown = key;
+    this.#shown = this.#key;
     // In a narrow window the panel lies over the foot of the page.
     const [word, panel] = [this.letter.reveal(), $("correction").getBoundingClientRect()];
     if (word.left > panel.left) scrollBy(0, Math.max(word.bottom + MARGIN_PIXELS - panel.top, 0));

@@ -158,18 +158,35 @@ function showActivity() {
   else if (dictation.isStalled) {
     const advice = microphone.isOn ? "Go on: your" : "Keep this page open: your";
     say(`No connection. ${advice} speech is kept here, and will be sent when it is back.`);
-  } else say(microphone.isHearing ? "Listening." : microphone.isOn ? "Starting…" : "Saving…");
+  } else if (dictation.asleep && microphone.isOn) say(dictation.asleep);
+  else say(microphone.isHearing ? "Listening." : microphone.isOn ? "Starting…" : "Saving…");
 }
 
 async function dictate() {
   const before = letter.text;
   announcedUntil = draft.pieces.reduce((latest, { end }) => Math.max(latest, end), 0);
-  dictation = new Dictation(draft, microphone, { onChange: showActivity, onNews: readBack });
+  let hasObeyed = false;
+  dictation = new Dictation(draft, microphone, {
+    onChange: showActivity,
+    onNews: readBack,
+    onNotice: (notice, news) => {
+      hasObeyed = true;
+      obey(notice, news).catch(showProblem);
+    },
+    newDraft: () => {
+      replaceDraft();
+      announcedUntil = 0;
+      say("This is a new draft.");
+      listDrafts().catch(showProblem);
+      return draft;
+    },
+  });
   const running = dictation.run();
   showActivity();
   try {
     await running;
-    say(letter.text === before ? "No words were heard." : "Saved. Choose a word to correct it.");
+    const isSame = letter.text === before && !hasObeyed;
+    say(isSame ? "No words were heard." : "Saved. Choose a word to correct it.");
   } catch (error) {
     unsent = dictation.unsent ?? unsent;
     say("");
@@ -178,6 +195,17 @@ async function dictate() {
     dictation = null;
     showActivity();
   }
+}
+
+/** The page's own part in a spoken command. The server has changed the text already. */
+async function obey({ command, message, choices }, news) {
+  say(sentences(message, lessons(news)) || "Listening.");
+  $("commands").hidden = command !== "what-can-i-say";
+  if (command === "copy-that") await copy(letter.hasChoice ? letter.selection : {});
+  else if (command === "what-can-i-say") {
+    fill($("command-list"), choices, (each) => element("li", {}, each));
+    $("commands").scrollIntoView({ block: "nearest" });
+  } else if (choices.length) correction.offer(choices);
 }
 
 function readBack({ tentative = [0, 0] }) {
@@ -234,9 +262,11 @@ async function download(extension) {
   saveFile(file, `letter-${draft.id.slice(0, 15)}.${extension}`);
 }
 
-async function copy() {
+async function copy({ start = 0, end = Infinity }) {
   if (!navigator.clipboard) throw new Error("Select the letter, and copy it with the keyboard.");
-  await navigator.clipboard.writeText(letter.text);
+  await navigator.clipboard.writeText(letter.text.slice(start, end)).catch(() => {
+    throw new Error("The browser did not let this page copy. Allow it the clipboard, or press Copy.");
+  });
   say("Copied.");
 }
 
@@ -295,7 +325,7 @@ $("file").onchange = attempt(() =>
 );
 $("save-docx").onclick = attempt(() => download("docx"));
 $("save-txt").onclick = attempt(() => download("txt"));
-$("copy").onclick = attempt(copy);
+$("copy").onclick = attempt(() => copy({}));
 $("rescue").onclick = attempt(() => {
   saveFile(unsent ?? dictation.unsent, "unsent-speech.wav");
   unsent = null;

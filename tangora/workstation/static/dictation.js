@@ -6,11 +6,17 @@ import { Line, asWav } from "./line.js";
 export class Dictation {
   #lines = [];
   #finishing = Promise.resolve();
+  #moving = null;
   #error = null;
+  /** While it sleeps, what the server said of that. */
+  asleep = "";
 
-  /** `onChange()` follows each change of state, and `onNews(news)` each change of the text. */
-  constructor(draft, microphone, { onChange, onNews }) {
-    Object.assign(this, { draft, microphone, onChange, onNews });
+  /**
+   * `onChange()` follows each change of state, `onNews(news)` each change of the text, and
+   * `onNotice(notice, news)` each spoken command. `newDraft()` opens one, and returns it.
+   */
+  constructor(draft, microphone, { onChange, onNews, onNotice, newDraft }) {
+    Object.assign(this, { draft, microphone, onChange, onNews, onNotice, newDraft });
   }
 
   get isStalled() {
@@ -29,11 +35,14 @@ export class Dictation {
     try {
       const hear = (samples, rate) => this.#hear(samples, rate);
       await this.microphone.listen(hear, this.onChange).catch((error) => (this.#error ??= error));
-      const last = this.#lines.at(-1);
-      last?.end();
       this.onChange();
-      await last?.done;
-      await this.#finishing;
+      do {
+        const last = this.#lines.at(-1);
+        last?.end();
+        await last?.done;
+        await this.#finishing;
+        await this.#moving;
+      } while (this.#lines.length && !this.#error);
       if (this.#error) throw this.#error;
     } finally {
       this.draft.dictation = null;
@@ -58,8 +67,9 @@ export class Dictation {
 
   resume() {
     const line = this.#lines.at(-1);
-    if (line && !line.isOpen && !this.#error) {
-      line.open(`drafts/${this.draft.id}/speech`, this.draft.place);
+    if (line && !line.isOpen && !this.#error && !this.#moving) {
+      const asleep = Boolean(this.asleep);
+      line.open(`drafts/${this.draft.id}/speech`, { ...this.draft.place, asleep });
     }
   }
 
@@ -75,10 +85,13 @@ export class Dictation {
     const show = (news) => {
       const was = this.draft.letter.text;
       this.draft.apply(news);
-      if (line.isHeld || this.draft.letter.text === was) return this.onNews(news);
-      this.draft.follow(news);
-      this.draft.letter.reveal();
+      const notices = news.notices ?? [];
+      if (!line.isHeld && (notices.length || this.draft.letter.text !== was)) {
+        this.draft.follow(news);
+        this.draft.letter.reveal();
+      }
       this.onNews(news);
+      for (const notice of notices) this.#obey(notice, news, line);
     };
     const line = new Line(rate, { onMessage: show, onStall: this.onChange });
     line.stored = line.done.then(
@@ -89,5 +102,30 @@ export class Dictation {
       (error) => this.giveUp(error),
     );
     this.#lines.push(line);
+  }
+
+  #obey(notice, news, line) {
+    if (["go-to-sleep", "wake-up"].includes(notice.command)) {
+      this.asleep = notice.command === "go-to-sleep" ? notice.message : "";
+      line.query.asleep = Boolean(this.asleep);
+    } else if (notice.command === "new-draft") {
+      this.#moving = this.#moveOn(line, news.done).catch((error) => this.giveUp(error));
+    }
+    this.onNotice(notice, news);
+  }
+
+  /** The server takes nothing after "new draft", so the sound since then goes to the new one. */
+  async #moveOn(line, isDone) {
+    if (!isDone && !line.isHeld) {
+      this.hold();
+      this.#add(line.rate);
+      for (const block of line.kept) this.#lines.at(-1).push(block);
+    }
+    await line.stored;
+    this.draft.dictation = null;
+    this.draft = this.newDraft();
+    this.draft.dictation = this;
+    this.#moving = null;
+    if (this.#lines.length) await this.draft.inTurn(() => this.draft.begin());
   }
 }

@@ -16,7 +16,7 @@ from tangora.frontend.quantizer import Quantizer
 from tangora.model import AcousticModel
 from tangora.search.tuning import Tuning
 from tangora.shipped import MODELS
-from tangora.storage import load_arrays, save_arrays
+from tangora.storage import Arrays, load_arrays, save_arrays
 
 HEAD = MODELS / "head" / "head.safetensors"
 
@@ -49,7 +49,7 @@ class HeadModel:
         head, tables = self.head, self.tables
         large = encoder_arrays(head.network)
         large |= {"from_layers": head.from_layers, "from_bands": head.from_bands}
-        arrays = {name: array.astype(np.float16) for name, array in large.items()}
+        arrays: Arrays = {name: array.astype(np.float16) for name, array in large.items()}
         arrays |= {"filterbank": head.filterbank, "factors": tables.factors, "bias": tables.bias}
         arrays |= {"projection": head.quantizer.projection, "prototypes": tables.codes}
         settings = {"states": self.states, "shares": self.shares, "tuning": self.tuning.to_json()}

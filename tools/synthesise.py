@@ -82,6 +82,15 @@ class Voice:
         opus = {"format": "OGG", "subtype": "OPUS"} if path.suffix == ".opus" else {}
         soundfile.write(path, speech + noise, SAMPLE_RATE, **opus)
 
+    def read(self, sentences: Iterable[str]) -> Samples:
+        """Fluently, with a pause after each sentence alone."""
+        parts = [self._pause(SENTENCE_PAUSE_SECONDS)]
+        for sentence in sentences:
+            for chunk in self._piper.synthesize(f"{sentence}."):
+                sound = soxr.resample(chunk.audio_float_array, chunk.sample_rate, SAMPLE_RATE)
+                parts += [sound * (SPEECH_LEVEL / sound.std()), self._pause(SENTENCE_PAUSE_SECONDS)]
+        return np.concatenate(parts)
+
     def _take(self, word: str) -> Path:
         return self._takes / f"{word}.wav"
 

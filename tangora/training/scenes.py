@@ -121,7 +121,7 @@ class Scenes:
             talker = _excerpt(speech, len(sound), rng)
             if rng.random() < 0.3:  # a television: music under the voice, through a loudspeaker
                 music = np.concatenate([random_chord(rng) for _ in range(3)])
-                talker = talker + np.resize(music, len(talker)) * np.float32(rng.uniform(0, 0.4))
+                talker += np.resize(music, len(talker)) * np.float32(rng.uniform(0, 0.4))
             talker = self._reverberated(talker, rng) if rng.random() < 0.5 else talker
             add(talker, talker_decibels - 14, talker_decibels)
         if happens(0.12):

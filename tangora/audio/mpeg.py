@@ -1,5 +1,6 @@
 """Counting an MP3's frames, since a header may be missing, or speak for only some of them."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import BinaryIO, NamedTuple
@@ -18,6 +19,8 @@ _RATE_DIVISORS = {3: 1, 2: 2, 0: 4}
 _SYNC = rb"\xff(?=[\xe2-\xfd])"
 _FEWEST_FRAMES = 3  # in a row, which a tag's picture does not have by chance
 _LARGEST_FRAME = 2881
+FEWEST_FRAMES_BYTES = _FEWEST_FRAMES * _LARGEST_FRAME
+_ADTS = re.compile(rb"\xff[\xf0\xf1\xf8\xf9]")
 _END_TAG_SIZE = 128
 _TAGS = (b"TAG", b"ID3", b"APE", b"LYR", b"\0")
 
@@ -32,6 +35,23 @@ class _Sound(NamedTuple):
 
 def is_mpeg(file: BinaryIO, start: int) -> bool:
     return _walk(Span(file, start, size_of(file)), _FEWEST_FRAMES)[0] == _FEWEST_FRAMES
+
+
+def may_begin_frame(head: bytes) -> bool:
+    """Of MP3 or AAC. Some samples of PCM look the same, and only further frames can tell."""
+    return bool(_frame(head[:4])[0] or _ADTS.match(head))
+
+
+def is_adts(data: bytes) -> bool:
+    """Whether it begins with like frames of bare AAC."""
+    start = 0
+    for _ in range(_FEWEST_FRAMES):
+        header = data[start : start + 6]
+        size = int.from_bytes(header[3:]) >> 5 & 0x1FFF
+        if not (_ADTS.match(header) and header[:3] == data[:3] and size > len(header)):
+            return False
+        start += size
+    return True
 
 
 def mpeg_spans(file: BinaryIO, start: int) -> Iterator[Span]:

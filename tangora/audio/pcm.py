@@ -10,6 +10,7 @@ import soundfile
 
 from tangora.arrays import Floats
 from tangora.audio.converting import SAMPLE_RATE, Converter
+from tangora.audio.mpeg import FEWEST_FRAMES_BYTES, is_adts, is_mpeg, may_begin_frame
 from tangora.errors import CutOffError, TangoraError
 
 Read = Callable[[int], bytes]
@@ -31,7 +32,7 @@ _EXTENSIBLE = 0xFFFE
 _WAV = (b"RIFF", b"RF64")
 _OTHER_FORMATS = re.compile(
     rb"OggS|fLaC|ID3|FORM|caff|\.snd|RIFX|NIST_1A|#!AMR|\x1a\x45\xdf\xa3|\x30\x26\xb2\x75"
-    rb"|....ftyp(?!hei|mif1|avif)",
+    rb"|....ftyp(?!hei|mif1|avif)|FLV\x01|wvpk|riff\x2e\x91|\0\0\x01\xba[\x21\x44]",
     re.DOTALL,
 )
 _MOST_CHANNELS = 64
@@ -82,7 +83,9 @@ def stream_bytes(read: Read, rate: int = SAMPLE_RATE, n_channels: int = 1) -> It
     libsndfile could read the WAV, but it waits for whole blocks, and stops at a length of 0.
     """
     data = _exactly(read, 12)
-    if _OTHER_FORMATS.match(data):
+    if may_begin_frame(data):
+        data += _exactly(read, FEWEST_FRAMES_BYTES)
+    if _OTHER_FORMATS.match(data) or is_mpeg(io.BytesIO(data), 0) or is_adts(data):
         raise TangoraError("the input is neither WAV nor PCM; for a file, use `tangora transcribe`")
     if data.startswith(_WAV):
         (decoder, left), data = _wav_header(read), b""

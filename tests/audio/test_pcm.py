@@ -62,16 +62,23 @@ def test_bare_pcm_has_the_rate_that_it_is_given():
     ("content", "layout", "cause"),
     [
         (encoded(TONE, format="FLAC"), (), "neither WAV nor PCM"),
+        (encoded(TONE, subtype=None, format="MP3"), (), "neither WAV nor PCM"),
+        ((bytes.fromhex("fff16040021ffc") + bytes(9)) * 5, (), "neither WAV nor PCM"),
         (encoded(TONE, subtype="IMA_ADPCM"), (), "compressed"),
         (encoded(TONE)[:30], (), "cut off"),
         (PCM, (0,), "sample rate"),
         (PCM, (16_000, 0), "channels"),
     ],
-    ids=["flac", "adpcm", "header", "rate", "channels"],
+    ids=["flac", "mp3", "aac", "adpcm", "header", "rate", "channels"],
 )
 def test_other_input_is_refused(content, layout, cause):
     with pytest.raises(TangoraError, match=cause):
         list(Pipe(io.BytesIO(content), *layout))
+
+
+@pytest.mark.parametrize("start", ["fffb9000", "fff16040", "ffffffff"])
+def test_pcm_may_begin_like_a_frame_of_mp3_or_aac(start):
+    np.testing.assert_allclose(trickled(bytes.fromhex(start) + PCM)[2:], TONE, atol=1e-4)
 
 
 def test_a_cut_off_wav_gives_what_is_there_and_warns(caplog):

@@ -17,12 +17,13 @@ from tangora.textfiles import decode_text, read_rest, unpacked_name, unpacking
 _LARGEST_MEGABYTES, _LONGEST_LINE = 64, 10_000
 _COMMENT = re.compile(r";;;|(?:#+|//)(?: [^\t]*)?$|sep=.$")
 _REMARK = re.compile(r" #(?!\d)[^\t]*$")  # as CMUdict has after some phones
-# Kaldi's lexicons list silence and noises among their words.
-_NOISE = re.compile(r"[<\[!]\S+\s+(SIL|SPN|NSN)", re.I)
+# Toolkits list silence, noises and their own markers among their words.
+_NOISE = re.compile(r"[<\[!]\S+\s+(SIL|SPN|NSN)|<(/?s|unk|eps)>", re.I)
 _MARKER = re.compile(r"(?:[-*+•·–—◦▪\uf0b7](?: \[[ x]\])?|\(?\d+[.)]|\(?[a-z]\))\s+(?=\S)")
 _HEADING = re.compile(r"names?|words?|terms?|phrases?|vocabulary|spellings?|written", re.I)
 _SOUNDS_HEADING = re.compile(r"phones|phonemes|pronunciations?", re.I)
 _SEPARATOR = re.compile(r"[;|]|,(?!\d{3}\b| (?:Inc|Ltd|LLC|LLP|Jr|Sr|Esq|MD|PhD|III?)\b)")
+_OPEN_CELL = re.compile(r'(?:^|[,;] *)"(?:[^"]|"")*$')
 _STRESSED = re.compile(rf"({'|'.join(VOWELS)})[012]", re.I)
 # Short enough for a phone of some other set, with Kaldi's mark of position; or a probability.
 _PHONE_LIKE = re.compile(r"(\S{1,3}?)(?:_[BEIS])?|\d\.\d+")
@@ -89,6 +90,11 @@ def _without_tabs(line: str) -> Sequence[str]:
     if quoted := re.fullmatch(r'"((?:[^"]|"")+)"|“(.+)”', line):
         return [quoted[2] or quoted[1].replace('""', '"')]
     word, *rest = line.split()
+    if _OPEN_CELL.search(line) and not (line[0] == '"' and _are_phones(word, rest)):  # CMUdict's
+        raise TangoraError(
+            f"{line[:60]!r} opens a quote that its line does not close; "
+            "take the line break out of that cell, or remove the quote"
+        )
     if separator := _SEPARATOR.search(line, 1):  # CMUdict has the word ",comma"
         delimiter = separator[0]
         written, *cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))

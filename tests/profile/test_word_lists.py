@@ -57,6 +57,10 @@ def test_phrases_of_short_words_are_not_phones(tmp_path):
     assert read(tmp_path, phrases.encode()) == phrases
 
 
+def test_a_quote_may_be_part_of_a_word(tmp_path):
+    assert read(tmp_path, b'"quote K W OW1 T\n12" vinyl') == '"quote\tK W OW1 T\n12" vinyl\n'
+
+
 def test_a_packed_list(tmp_path):
     assert read(tmp_path, gzip.compress(CLEAN.encode()), "a.dict.gz") == CLEAN
     assert read(tmp_path, lzma.compress(CLEAN.encode()), "a.XZ") == CLEAN
@@ -75,6 +79,8 @@ def test_a_packed_list(tmp_path):
         ("hello həˈloʊ".encode(), "'.*' is not a phone"),
         (b"Siobhan,Lakeside Dental", "'Siobhan,Lakeside Dental' may be several"),
         (b"McKinsey; Okafor", "'McKinsey; Okafor' may be several"),
+        (b'"Lakeside\nDental"', "'\"Lakeside' opens a quote"),
+        (b'Zed,"Z EH1\nD"', "'Zed,\"Z EH1' opens a quote"),
         (b"Clients:", "'Clients:' looks like a heading"),
         (b"---", "'---' is not a word"),
         pytest.param(b"a " * 6000, "longer than 10,000", id="long"),

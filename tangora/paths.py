@@ -22,6 +22,15 @@ def as_paths(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
 
 
+def version_of(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does, and costs no reading. None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
 def protect_inputs(outputs: Paths, inputs: Paths) -> None:
     """Refuse outputs that would replace an input, by whatever name or link."""
     identities = {_identity(path) for path in as_paths(inputs) if path.is_file()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
@@ -14,16 +15,20 @@ force_option = click.option(
 
 
 @contextmanager
-def own_outputs(paths: Paths, force: bool) -> Iterator[None]:
+def own_outputs(paths: Paths, force: bool, origin: str = "") -> Iterator[None]:
     """Around the work that writes `paths`, so that a refusal comes before any of it."""
     check(paths, force)
     yield
-    outputs.record_outputs(paths, _command())
+    outputs.record_outputs(paths, _command(), origin)
 
 
 def check(paths: Paths, force: bool) -> None:
     if not force:
         outputs.check_replaceable(paths, _command())
+
+
+def is_own(path: Path) -> bool:
+    return outputs.is_replaceable(path, _command())
 
 
 def _command() -> str:

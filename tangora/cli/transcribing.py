@@ -8,6 +8,7 @@ import click
 import tangora
 from tangora.cli.listening import mention_best, quality_option, ready_recognizer
 from tangora.cli.outputs import check, force_option, own_outputs
+from tangora.cli.resuming import origin_of, unfinished
 from tangora.cli.terminal import (
     PATH,
     bar,
@@ -19,6 +20,7 @@ from tangora.cli.terminal import (
     speaker_option,
 )
 from tangora.document.writers import FORMATS
+from tangora.paths import version_of
 
 # Several recordings' results may follow one another in these.
 _JOINABLE = ("text", "words", "json", "ctm")
@@ -39,7 +41,7 @@ _model = click.option("--model", type=PATH, help="An acoustic model from `tangor
 @_output
 @force_option
 @click.option("--output-dir", type=PATH, help="A folder, to get one file for each recording.")
-@click.option("--skip-existing", is_flag=True, help="Resume: leave outputs that are there.")
+@click.option("--skip-existing", is_flag=True, help="Resume: leave what is up to date, or edited.")
 @click.option(
     "--style",
     type=click.Choice(["clean", "verbatim"]),
@@ -97,17 +99,16 @@ def transcribe(
         raise click.UsageError("--skip-existing needs --output-dir or -o")
     elif len(recordings) > 1 and format not in _JOINABLE:
         raise click.UsageError(f"{format} holds one recording; give --output-dir")
-    inputs = [Path(each) for each in (*audio, context, lm, rescore, vocabulary, model) if each]
-    if not skip_existing:  # which replaces nothing
-        tangora.check_outputs(outputs, recordings, inputs)
-        check(outputs, force)
-    else:
-        # An output appears whole or not at all, so one that is there is finished.
-        left = [number for number, path in enumerate(outputs) if not path.is_file()]
-        note(f"Skipping {len(outputs) - len(left)} of {len(outputs)}: already written.")
-        if not left:
-            return
-        recordings, outputs = [recordings[n] for n in left], [outputs[n] for n in left]
+    files = [context, lm, rescore, vocabulary, model]
+    options: list[object] = [speaker, quality, locale, format, style, hints, rescore_weight, search]
+    options += [each and (version_of(Path(each)) or str(each)) for each in files]
+    origins = [origin_of(recording, options) for recording in recordings]
+    left = unfinished(outputs, recordings, origins) if skip_existing else range(len(recordings))
+    if not left:
+        return
+    written = [outputs[number] for number in left] if outputs else []
+    tangora.check_outputs(written, recordings, [Path(each) for each in (*audio, *files) if each])
+    check(written, force)
 
     size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
     recognizer = ready_recognizer(
@@ -124,7 +125,7 @@ def transcribe(
     )
     outcomes = tangora.transcribe_all(
         recognizer,
-        recordings,
+        [recordings[number] for number in left],
         style=style,
         hints=hints,
         context="\n\n".join(tangora.read_documents([context])) if context else "",
@@ -133,12 +134,12 @@ def transcribe(
         progress=bar,
     )
     failed = False
-    for number, outcome in enumerate(outcomes):
+    for number, outcome in zip(left, outcomes, strict=True):
         try:
             if isinstance(outcome.result, tangora.TangoraError):
                 raise outcome.result
             path = outputs[number] if outputs else None
-            _write(outcome.result, format, outcome.recording, path, force)
+            _write(outcome.result, format, outcome.recording, path, force, origins[number])
         except tangora.TangoraError as error:
             note(f"Error: {error}")
             failed = True
@@ -187,9 +188,10 @@ def _write(
     recording: "tangora.Recording",
     path: Path | None,
     force: bool,
+    origin: str = "",
 ) -> None:
     if path:
-        with own_outputs(path, force):  # again, as it may have been edited during a long batch
+        with own_outputs(path, force, origin):  # it may have been edited during a long batch
             tangora.save_letter(letter, path, format, recording.name)
     elif FORMATS[format].is_binary and sys.stdout.isatty():
         raise click.UsageError(f"{format} is not for a terminal; give -o FILE")

@@ -18,7 +18,7 @@ from tangora.errors import TangoraError
 from tangora.frontend.spectrum import band_power, mel_filterbank
 from tangora.lexicon.dictionary import cmudict
 from tangora.model import AcousticModel
-from tangora.paths import AnyPath, as_paths
+from tangora.paths import AnyPath, as_paths, version_of
 from tangora.progress import Progress, silent
 from tangora.storage import load_arrays, save_arrays
 from tangora.text.normalise import spoken_words
@@ -89,12 +89,11 @@ def _spectra(
     progress: Progress,
 ) -> list[Floats]:
     """Each recording's band power, kept in `work` because decoding audio is slow."""
-    identity = repr(
-        (
-            filterbank.shape,
-            [(str(each), each.start_seconds, each.end_seconds) for each in recordings],
-        )
-    )
+    sounds = [
+        (str(each), version_of(each.path), each.start_seconds, each.end_seconds)
+        for each in recordings
+    ]
+    identity = repr((filterbank.shape, sounds))
     path = work / f"spectra-{hashlib.sha256(identity.encode()).hexdigest()[:12]}.safetensors"
     if not path.exists():
         made = executor.map(partial(_spectrum, filterbank), map(for_worker, recordings))

@@ -143,7 +143,7 @@ class StarterTraining:
         self._executor, self._means = executor, speaker_means(utterances)
         self._lengths = [len(utterance.power) for utterance in utterances]
         texts = [utterance.text for utterance in utterances]
-        identity = (self._lengths, texts, recipe.n_states, recipe.shape, recipe.seed)
+        identity = (self._lengths, texts, recipe.rounds, recipe.n_states, recipe.shape, recipe.seed)
         self._fingerprint = hashlib.sha256(repr(identity).encode()).hexdigest()
 
     def run(self) -> AcousticModel:

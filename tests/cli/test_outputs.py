@@ -78,9 +78,33 @@ def test_a_damaged_ledger_starts_afresh(run, out, home):
 
 def test_every_command_with_an_output_has_force():
     def leaves(command):
-        is_group = isinstance(command, click.Group)
-        return [x for c in command.commands.values() for x in leaves(c)] if is_group else [command]
+        if not isinstance(command, click.Group):
+            return [command]
+        context = click.Context(command)  # commands are loaded only when they are asked for
+        named = (command.get_command(context, name) for name in command.list_commands(context))
+        return [leaf for each in named for leaf in leaves(each)]
 
+    assert {"explain", "export", "train"} <= {command.name for command in leaves(main)}
     for command in leaves(main):
         names = {parameter.name for parameter in command.params}
         assert "force" in names or not ("output" in names or command.name == "export"), command
+
+
+def test_resuming_makes_again_what_is_out_of_date_and_keeps_what_was_edited(run, out, said):
+    def resume(*options):
+        common = "--output-dir", "out", "--skip-existing", "--vocabulary", "words.txt"
+        return run("transcribe", "dear.wav", *common, *options).stderr
+
+    out.parent.with_name("words.txt").write_text("dear\nletter\n")
+    resume("--format", "words")
+    assert "Skipping 1 of 1" in resume("--format", "words", "--jobs", "1")
+    assert out.read_text() == "dear\n"
+    soundfile.write("dear.wav", said("letter"), 16_000)
+    resume("--format", "words")
+    assert out.read_text() == "letter\n"
+    resume()
+    assert out.read_text().startswith("Letter")
+    out.write_text("My letter")
+    assert "Warning" not in resume()
+    assert "dear.txt is of other options" in resume("--format", "words")
+    assert out.read_text() == "My letter"

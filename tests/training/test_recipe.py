@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+import soundfile
 
 import tangora
 from tangora.frontend.network import NetworkShape
 from tangora.scoring import count_errors
+from tangora.storage import save_arrays
 from tangora.training import starter
 
 SMALL = NetworkShape(width=48, hidden=64, n_blocks=2, n_outputs=32)
@@ -29,6 +33,34 @@ def test_a_stopped_run_resumes_to_the_same_model(tmp_path, sample, monkeypatch):
 
     with pytest.raises(tangora.TangoraError, match="another corpus or recipe"):
         tangora.train([sample], tmp_path / "a", tangora.StarterRecipe(shape=SMALL))
+
+
+@pytest.mark.parametrize("change", ["text", "sound", "steps"])
+def test_work_on_another_corpus_or_recipe_is_not_resumed(tmp_path, said, monkeypatch, change):
+    def stop_at_checkpoint(training):
+        save_arrays(
+            training._checkpoint,
+            starter._KIND,
+            starter._VERSION,
+            {},
+            fingerprint=training._fingerprint,
+        )
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(starter.StarterTraining, "_bootstrap", stop_at_checkpoint)
+    recipe = tangora.StarterRecipe(rounds=(2, 4), shape=SMALL)
+    take = tangora.Recording(tmp_path / "take.wav", text="dear")
+    soundfile.write(take.path, said("dear"), 16_000)
+    with pytest.raises(KeyboardInterrupt):
+        tangora.train([take], tmp_path, recipe, jobs=1)
+    if change == "text":
+        take = replace(take, text="fear")
+    elif change == "sound":
+        soundfile.write(take.path, said("dear")[800:], 16_000)
+    else:
+        recipe = replace(recipe, rounds=(2, 8))
+    with pytest.raises(tangora.TangoraError, match="another corpus or recipe"):
+        tangora.train([take], tmp_path, recipe, jobs=1)
 
 
 def test_a_model_trained_from_nothing_recognises_digits(tmp_path, data):

@@ -28,7 +28,8 @@ def main() -> None:
     print("Installing into .venv ...", file=sys.stderr, flush=True)
     if not any(PROGRAMS.glob("pip*")):
         venv.create(PROGRAMS.parent, with_pip=True, symlinks=sys.platform != "win32")
-    install = ["-m", "pip", "install", "--quiet", *_WHEELS_ONLY]
+    # Python makes the bytecode of what it imports, and the rest would only fill the disk.
+    install = ["-m", "pip", "install", "--quiet", "--no-compile", *_WHEELS_ONLY]
     if options.test:
         run("python", *install, *_PLAIN_SOURCES, "--editable", ".[test]")
         run("python", "-m", "pytest")

@@ -20,9 +20,10 @@ quality_option = click.option(
 def ready_recognizer(
     speaker: str | None, *, jobs: int | None = None, **options: Any
 ) -> "tangora.Recognizer":
-    """A `Recognizer`, after the speaker's voice has been brought up to date."""
+    """A `Recognizer`, after the speaker's voice and learning have been brought up to date."""
     if speaker and not options.get("model"):
         tangora.renew_voice(speaker, quality=options.get("quality"), jobs=jobs, progress=bar)
+    tangora.renew_learning(speaker, progress=bar)
     return tangora.Recognizer(speaker, **options)
 
 

@@ -29,7 +29,8 @@ _FILE = re.compile(
             MODEL_FILE.pattern,
             rf"(recordings|waiting)/{TAKE_NAME.pattern}\.(flac|txt)",
             rf"drafts/{DRAFT_ID.pattern}/(changes\.jsonl|draft\.json|sound\.pcm)",
-            r"learned/[0-9]{4}/(documents\.json|language\.safetensors|(words|spellings)\.txt)",
+            r"learned/[0-9]{4}/(documents\.json|language\.safetensors)",
+            r"learned/[0-9]{4}/(basis|spellings|words)\.txt",
         ]
     )
 )

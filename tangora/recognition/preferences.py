@@ -8,7 +8,7 @@ from tangora.document.formatter import Formatter
 from tangora.document.locales import locale_named, system_locale
 from tangora.language.ngram import NgramModel
 from tangora.profile.corrections import expectations
-from tangora.profile.lessons import lessons
+from tangora.profile.lessons import lesson_in_use
 from tangora.profile.store import Profile
 from tangora.profile.words import OwnWord, stored_words
 from tangora.profile.writing import stored_writing
@@ -18,7 +18,7 @@ from tangora.text.commands import COMMANDS, EDITS, Commands, read_commands
 
 @dataclass(frozen=True)
 class Preferences:
-    """Own words and replacements add up. For the rest, the speaker's replace the shared."""
+    """Words, learning and replacements add up. For the rest, the speaker's replace the shared."""
 
     acoustic_model: Path | None
     own_words: list[OwnWord]
@@ -38,7 +38,7 @@ class Preferences:
         profiles = [Profile.open(name) for name in dict.fromkeys([None, speaker])]
         own = {word.written: word for each in profiles for word in stored_words(each.words)}
         renamings = [each.commands for each in profiles if each.commands.exists()]
-        learned = [lesson for each in profiles for lesson in lessons(each)]
+        learned = lesson_in_use(profiles[-1])
         writings = [stored_writing(each) for each in profiles]
         locales = [system_locale().name, *(each.locale for each in writings), locale]
         texts = {phrase: text for each in writings for phrase, text in each.replacements.items()}
@@ -47,9 +47,9 @@ class Preferences:
             [*own.values(), *(OwnWord(phrase) for phrase in texts if phrase not in own)],
             read_commands(renamings[-1]) if renamings else COMMANDS,
             read_commands(renamings[-1], EDITS) if renamings else EDITS,
-            learned[-1].language_model if learned else None,
-            stored_words(learned[-1].words) if learned else [],
-            read_text(learned[-1].spellings).split() if learned else [],
+            learned.language_model if learned else None,
+            stored_words(learned.words) if learned else [],
+            read_text(learned.spellings).split() if learned else [],
             locale_named([name for name in locales if name is not None][-1]).name,
             texts,
             *expectations(profiles[-1]),

@@ -8,6 +8,7 @@ import numpy as np
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.errors import TangoraError
 from tangora.live.dictation import Dictation
+from tangora.personal.learning import renew_learning
 from tangora.personal.renewal import renew_voice
 from tangora.profile.heads import head_file
 from tangora.profile.store import Profile, speaker_names
@@ -30,6 +31,7 @@ class Recognizers:
     def of(self, speaker: str | None) -> Recognizer:
         if speaker is not None:
             renew_voice(speaker, quality=self.quality)
+        renew_learning(speaker)
         profile, preferences = Profile.at(speaker), Preferences.of(speaker)
         head = head_file(profile) if has_best() else None
         models = preferences.acoustic_model, preferences.language_model, head
@@ -49,6 +51,7 @@ class Recognizers:
         for name in speaker_names():
             with suppress(TangoraError):  # one damaged profile must not stop the server
                 renew_voice(name, quality=self.quality)
+                renew_learning(name)
         dictation = Dictation(self.of(self.default_speaker))
         dictation.push(np.zeros(SAMPLE_RATE, np.float32))
         dictation.finish()

@@ -1,7 +1,7 @@
 """An acoustic model: all that is learned from voices, and its file."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from tangora.errors import TangoraError
 from tangora.frontend.encoders import encoder_arrays, stored_encoder
 from tangora.frontend.labeler import Encoder, Labeler
 from tangora.frontend.quantizer import Quantizer
+from tangora.lexicon.accent import Accent
 from tangora.paths import AnyPath
 from tangora.search.tuning import FIRST_TUNINGS, Tuning
 from tangora.shipped import MODELS
@@ -32,6 +33,9 @@ class AcousticModel:
     recipe: str
     tuning: Tuning
 
+    def with_accent(self, accent: Accent) -> "AcousticModel":
+        return replace(self, hmms=replace(self.hmms, accent=accent))
+
     def save(self, path: Path) -> None:
         labeler = self.labeler
         arrays: Arrays = {
@@ -49,7 +53,8 @@ class AcousticModel:
         if isinstance(self.hmms, StoredHmms):
             arrays |= self.hmms.to_arrays()
         settings = {"recipe": self.recipe, "tuning": self.tuning.to_json()}
-        save_arrays(path, _KIND, _VERSION, arrays, **settings)
+        accent = list(self.hmms.accent.rules.items())
+        save_arrays(path, _KIND, _VERSION, arrays, **settings, accent=accent)
 
     @classmethod
     def load(cls, path: AnyPath, encoder: Encoder | None = None) -> "AcousticModel":
@@ -60,7 +65,8 @@ class AcousticModel:
         if not settings:  # format 1
             recipe = "learned" if "network.input" in arrays else "classic"
             settings = {"recipe": recipe, "tuning": FIRST_TUNINGS[recipe].to_json()}
-        hmms = PhoneHmms(arrays["tying"], arrays["stay_probs"])
+        accent = Accent(dict(settings.get("accent", ())))
+        hmms = PhoneHmms(arrays["tying"], arrays["stay_probs"], accent=accent)
         quantizer = Quantizer(arrays["projection"], arrays["prototypes"])
         return cls(
             Labeler(arrays["filterbank"], arrays["mean"], encoder, quantizer),

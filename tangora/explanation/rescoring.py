@@ -85,7 +85,8 @@ class Rescorer:
         pacing, scale = Pacing(self.space.settings), self.space.settings.acoustic_scale
         if len(trusted := self._trusted(place)):
             pacing.observe(trusted)
-        graph = text_graph([self.space.entries[e].baseforms for e in entries], self.space.hmms)
+        text = [self.space.entries[entry].baseforms for entry in entries]
+        graph = text_graph(text, self.space.hmms, acoustic_scale=scale)
         before = np.append(graph.words, -1)[graph.sources]  # the start, being -1, is the last
         after = np.repeat(graph.words, np.diff(graph.first_arc))
         graph.log_probs[before < 0] = 0

@@ -1,5 +1,6 @@
 """An accent: how often one speaker follows each of some rules, and the baseforms that result."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,9 +15,10 @@ from tangora.lexicon.dictionary import NEXT_BASEFORM
 from tangora.lexicon.phones import PHONES, SILENCE, Baseform
 from tangora.lexicon.rules import LONGEST_REPLACEMENT, RuleTable
 
-# A variant rarer than this, beside a word's likeliest, is left out. So a rule that is followed nine
-# times in ten replaces the dictionary's baseforms, and adds none.
-_LEAST_LOG_WEIGHT = -2.1
+# Rarer variants are left out. So a rule that is followed nine times in ten replaces the
+# dictionary's baseforms, and adds none.
+LEAST_SHARE = 0.11
+_LEAST_LOG_WEIGHT = math.log(LEAST_SHARE / (1 - LEAST_SHARE)) - 1e-9
 _N_PHONES, _GAP = len(PHONES), ord(NEXT_BASEFORM)
 
 

@@ -20,6 +20,7 @@ from tangora.frontend.ear import critical_bands
 from tangora.model import AcousticModel, starter_fingerprint, starter_model
 from tangora.parallel import ordered_map
 from tangora.paths import Paths
+from tangora.personal.accents import learn_accent
 from tangora.personal.enrolment_report import EnrolmentReport, clearly_worse
 from tangora.personal.heads import learn_head
 from tangora.personal.likeness import Timbre, unlike_the_rest
@@ -102,9 +103,14 @@ def enroll(
             raise EnrolmentError("\n".join([*rejected, shortage]))
         doubtful = _doubtful(takes, origins, listener.model.labeler.filterbank)
 
-        trainer = _Trainer(listener.model, classic if recipe == "classic" else None, jobs, progress)
         held_back = passages[1::_HOLD_BACK_ONE_IN]
         rest = [each for n, each in enumerate(passages) if n % _HOLD_BACK_ONE_IN != 1]
+        start = listener.model
+        if recipe == "learned":
+            start = start.with_accent(learn_accent(rest, start, jobs=jobs))
+            if start.hmms.accent != listener.model.hmms.accent:
+                rest = list(ordered_map(lambda each: realigned(each, start), rest, jobs))
+        trainer = _Trainer(start, classic if recipe == "classic" else None, jobs, progress)
         trial = trainer.train(rest, _TRIAL_EFFORT)
         judged = listener, listener.with_model(trial)
         before, after = ordered_map(lambda each: _errors(each, held_back), judged, jobs)

@@ -9,7 +9,7 @@ import numpy as np
 from tangora.acoustic.graph import NO_WORD, Pronunciations
 from tangora.acoustic.hmm import PAUSE, UNKNOWN
 from tangora.acoustic.trellis import Alignment
-from tangora.arrays import Floats
+from tangora.arrays import Floats, Symbols
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.audio.recordings import Recording, find_recordings
 from tangora.errors import AlignmentError, TangoraError
@@ -97,11 +97,15 @@ def realigned(passage: Passage, model: AcousticModel) -> Passage:
 
 
 def _align(model: AcousticModel, samples: Floats, text: Pronunciations) -> Alignment:
+    return align_reading(model, symbols_of(samples, model), text)
+
+
+def symbols_of(samples: Floats, model: AcousticModel) -> Symbols:
     power = band_power(samples, model.labeler.filterbank)
     labeler = model.labeler
     if len(power) > _PASSAGE_FRAMES // 2:  # enough to know this microphone by
         labeler = replace(labeler, mean=speech_mean(power))
-    return align_reading(model, labeler(power), text)
+    return labeler(power)
 
 
 def _heard(text: Pronunciations, alignment: Alignment) -> Pronunciations:

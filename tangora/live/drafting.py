@@ -15,6 +15,7 @@ from tangora.editing.voice.scribe import Scribe
 from tangora.errors import TangoraError
 from tangora.live.hearing import Hearing
 from tangora.live.track import Track
+from tangora.personal.teaching import Taught, Teacher
 from tangora.profile.draft_files import Receipt
 from tangora.profile.drafts import SAMPLE_TYPE, Draft
 from tangora.recognition.recognizer import Recognizer
@@ -31,13 +32,16 @@ class DraftWriter:
 
     Attributes
     ----------
-    notices
-        What the spoken edits of the last `push` or `finish` did.
+    notices, taught
+        What the spoken edits of the last `push` or `finish` did, and what was learned from them.
     """
 
-    def __init__(self, draft: Draft, scribe: Scribe, hearing: Hearing, track: Track) -> None:
+    def __init__(
+        self, draft: Draft, scribe: Scribe, hearing: Hearing, track: Track, teacher: Teacher
+    ) -> None:
         self._draft, self._scribe, self._hearing, self._track = draft, scribe, hearing, track
-        self._is_finished, self.notices = False, list[Notice]()
+        self._teacher, self._is_finished = teacher, False
+        self.notices, self.taught = list[Notice](), Taught()
 
     @property
     def tentative(self) -> range:
@@ -60,6 +64,7 @@ class DraftWriter:
         is_tentative_only = first in was_tentative or first in self.tentative
         if heard.words or heard.notices or (changed is not None and not is_tentative_only):
             self._draft.save()
+        self.taught = self._teacher.catch_up() if heard.notices else Taught()
         return changed
 
     def finish(self) -> None:
@@ -74,6 +79,7 @@ class DraftWriter:
         if is_whole:
             self._settle(self._hearing.seconds)
         self._draft.save()
+        self.taught = self._teacher.catch_up()
 
     def _follow(self, notices: list[Notice]) -> None:
         self.notices = notices
@@ -140,7 +146,8 @@ def dictate_into(
             draft.editor, recognizer.conventions, space=space, on_page=on_page, is_asleep=asleep
         )
         track = Track(sound, draft.sound, seconds, is_asleep=asleep)
-        writer = DraftWriter(draft, scribe, Hearing(recognizer, scribe, seconds), track)
+        teacher = Teacher(draft, lambda: recognizer)
+        writer = DraftWriter(draft, scribe, Hearing(recognizer, scribe, seconds), track, teacher)
         try:
             yield writer
         finally:

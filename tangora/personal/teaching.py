@@ -132,7 +132,8 @@ def _lacking(pieces: Sequence[Piece], others: Sequence[Piece]) -> list[Piece]:
     """The said `pieces` that are not among `others`, but for their spaces and opening capitals."""
 
     def key(piece: Piece) -> object:
-        return type(piece), piece.start_seconds, piece.end_seconds, piece.text.lower()
+        mishearing = piece.mishearing if isinstance(piece, Corrected) else None
+        return mishearing, piece.start_seconds, piece.end_seconds, piece.text.lower()
 
     keys = set(map(key, others))
     return [piece for piece in pieces if is_said(piece) and key(piece) not in keys]

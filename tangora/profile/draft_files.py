@@ -7,6 +7,7 @@ only as much as the change. A last line that a crash left unfinished does not co
 import json
 import re
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -61,25 +62,23 @@ class Contents:
     n_bytes: int = 0
 
 
-# By the journal's identity and state, since parsing hours of text at every key would be felt.
+# By the files' identity and state, since parsing hours of text at every key would be felt.
 _remembered: dict[Path, tuple[object, Contents]] = {}
 _remembering = threading.Lock()
 
 
 def read_draft(folder: Path) -> Contents:
-    if old := read_record(folder / HEADING, _VERSION, _parse_heading)[1]:
-        return old
-    path = folder / JOURNAL
+    stamp, path = _stamp(folder), folder / JOURNAL
+    if (known := _remembered.get(folder)) and known[0] == stamp:
+        return known[1]
     try:
-        stamp = _stamp(path)
-        if (known := _remembered.get(path)) and known[0] == stamp:
-            return known[1]
-        contents = _replay(path.read_bytes())
+        old = read_record(folder / HEADING, _VERSION, _parse_heading)[1]
+        contents = old or _replay(path.read_bytes())
     except OSError as error:
         raise TangoraError(f"{path}: {error.strerror}") from None
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         raise TangoraError(f"{path}: damaged") from None
-    _remember(path, stamp, contents)
+    _remember(folder, stamp, contents)
     return contents
 
 
@@ -101,7 +100,7 @@ def write_draft(folder: Path, old: Contents, new: Contents, title: str) -> Conte
         new = replace(new, first_bytes=old.first_bytes, n_bytes=old.n_bytes + len(line))
     if not old.n_bytes or read_opening(folder) != title:
         write_record(folder / HEADING, _VERSION, title=title)
-    _remember(path, _stamp(path), new)
+    _remember(folder, _stamp(folder), new)
     return new
 
 
@@ -120,15 +119,19 @@ def read_opening(folder: Path) -> str:
     return "".join(space + text for text, space in zip(strings[::2], strings[1::2], strict=False))
 
 
-def _stamp(path: Path) -> object:
-    status = path.stat()
-    return status.st_ino, status.st_size, status.st_mtime_ns
+def _stamp(folder: Path) -> object:
+    stamp = []
+    for name in HEADING, JOURNAL:
+        with suppress(OSError):  # reading it will say what is wrong
+            status = (folder / name).stat()
+            stamp.append((status.st_ino, status.st_size, status.st_mtime_ns))
+    return stamp
 
 
-def _remember(path: Path, stamp: object, contents: Contents) -> None:
+def _remember(folder: Path, stamp: object, contents: Contents) -> None:
     with _remembering:
-        _remembered.pop(path, None)
-        _remembered[path] = stamp, contents
+        _remembered.pop(folder, None)
+        _remembered[folder] = stamp, contents
         if len(_remembered) > _MOST_REMEMBERED:
             del _remembered[next(iter(_remembered))]
 

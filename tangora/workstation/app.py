@@ -13,6 +13,7 @@ from tangora.errors import TangoraError
 from tangora.profile.drafts import OutdatedError
 from tangora.workstation import (
     backups,
+    dictating,
     drafts,
     enrolling,
     quality,
@@ -26,6 +27,8 @@ from tangora.workstation.jobs import Jobs
 from tangora.workstation.recognizers import Recognizers
 from tangora.workstation.wording import for_page
 
+_ROUTES = backups, dictating, drafts, enrolling, quality, speakers, transcriptions, words, writing
+
 
 def make_app(recognizers: Recognizers, *, token: str, is_local: bool) -> ASGIApp:
     # FastAPI's pages of documentation load scripts from outside, and its traces could be exported.
@@ -34,7 +37,7 @@ def make_app(recognizers: Recognizers, *, token: str, is_local: bool) -> ASGIApp
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.recognizers, app.state.jobs, app.state.lines = recognizers, Jobs(), {}
-    for routes in backups, drafts, enrolling, quality, speakers, transcriptions, words, writing:
+    for routes in _ROUTES:
         app.include_router(routes.router)
     for kind in TangoraError, OSError, HTTPException, RequestValidationError:
         app.add_exception_handler(kind, _explain)

@@ -1,36 +1,31 @@
-"""The routes of drafts: dictating into one, editing it and taking it away.
+"""The routes of drafts: listing them, editing one and taking it away.
 
 A request names the revision that its page shows, and is refused if the draft has gone beyond it.
 Places in the text are counted in code points.
 """
 
 import io
-from contextlib import closing
 from typing import Annotated, Literal
 
 import soundfile
-from fastapi import APIRouter, Depends, Query, Request, Response, UploadFile, WebSocket
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.document.letter import Letter
 from tangora.document.writers import render
-from tangora.editing.history import Selection
 from tangora.editing.kinds import without_doubt
-from tangora.live.drafting import dictate_into
 from tangora.personal.correcting import list_choices, sound_of
 from tangora.personal.teaching import Teacher
 from tangora.personal.writing import get_locale
 from tangora.profile.drafts import Draft, list_headings
-from tangora.workstation.line import Json, Line
+from tangora.workstation.line import Json
 from tangora.workstation.showing import Showing
-from tangora.workstation.uploads import uploaded_samples
 
 router = APIRouter(prefix="/api/drafts")
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-_LONGEST_KEPT_SECONDS = 8 * 3600
 
 
 def _as_seen(id: str, speaker: str | None = None, revision: int | None = None) -> Draft:
@@ -97,72 +92,6 @@ def edit(request: Request, draft: Opened, revision: int, change: Change) -> Resp
             getattr(editor, change.action)()
         draft.save()
     return JSONResponse(showing.news() | vars(teacher.catch_up()))
-
-
-@router.websocket("/{id}/speech")
-async def dictate(
-    socket: WebSocket,
-    id: str,
-    speaker: str | None = None,
-    revision: int | None = None,
-    start: int = 0,
-    end: int = 0,
-    recording: Annotated[str, Query(max_length=64)] = "",
-    kept_from: Annotated[float, Query(ge=0, le=_LONGEST_KEPT_SECONDS)] = 0.0,
-    rate: int = SAMPLE_RATE,
-) -> None:
-    """The client keeps the sound after the second `settled`, to send again if the line breaks."""
-
-    def listen(line: Line) -> Json:
-        draft = Draft.open(id, speaker)
-        recognizer, showing = socket.app.state.recognizers.of(speaker), Showing(draft)
-        at = Selection(start, end) if revision == draft.revision else None
-        with dictate_into(
-            draft, recognizer, at=at, recording=recording, kept_from_seconds=kept_from
-        ) as writer:
-            line.send(showing.news() | {"send_from": draft.receipt.settled_length})
-            told = None
-            for samples in line:
-                has_changed = writer.push(samples) is not None
-                tentative = writer.tentative.start, writer.tentative.stop
-                state = {"tentative": tentative, "settled": draft.receipt.settled_length}
-                if has_changed or state != told:
-                    line.send(showing.news() | state)
-                told = state
-            if not line.is_dropped:
-                writer.finish()
-        return Showing(draft).news()
-
-    line, lines = Line(socket, rate), socket.app.state.lines
-    key = id, recording or line
-    earlier, lines[key] = lines.get(key), line
-    try:
-        await line.serve(listen, earlier)
-    finally:
-        if lines.get(key) is line:
-            del lines[key]
-
-
-@router.post("/{id}/recordings")
-def add_recording(
-    request: Request,
-    draft: Opened,
-    file: UploadFile,
-    revision: int | None = None,
-    start: int = 0,
-    end: int = 0,
-) -> Response:
-    recognizer = request.app.state.recognizers.of(draft.speaker)
-    at = Selection(start, end) if revision == draft.revision else None
-    warnings: list[str] = []
-    with closing(uploaded_samples(file, warnings.append)) as blocks:
-        first = next(blocks, None)  # a file that is no recording leaves the draft untouched
-        if first is not None:
-            with dictate_into(draft, recognizer, at=at, new_paragraph=True) as writer:
-                writer.push(first)
-                for samples in blocks:
-                    writer.push(samples)
-    return JSONResponse(Showing(draft).news() | {"warnings": warnings})
 
 
 @router.get("/{id}/sound")

@@ -45,9 +45,10 @@ def test_the_sound_of_a_correction_reaches_the_next_adaptation(draft, sample, sh
     assert tangora.count_waiting_takes("anna") == 0
 
 
-def test_correcting_a_slip_takes_back_what_it_taught(draft):
-    retype(draft, "Johnson", "Jonnsson")
-    retype(draft, "Jonnsson", "Jonsson")
+@pytest.mark.parametrize("slip", ["Jonnsson", "JOnsson", "jonsson"])
+def test_correcting_a_slip_takes_back_what_it_taught(draft, slip):
+    retype(draft, "Johnson", slip)
+    retype(draft, slip, "Jonsson")
     assert own_words() == ["Jonsson"]
     assert tangora.count_waiting_takes("anna") == 1
 
@@ -119,11 +120,14 @@ def test_undoing_takes_back_what_was_learned_and_redoing_learns_it_again(draft):
     assert edit(draft, "redo").new_words == ("Jonnsson",)
 
 
-@pytest.mark.parametrize("way", ["unticked", "typed", "deleted"])
-def test_a_typo_leaves_the_users_words_however_it_is_mended(draft, way):
+@pytest.mark.parametrize("way", ["unticked", "typed", "deleted", "dictated"])
+def test_a_typo_leaves_the_users_words_however_it_is_mended(draft, way, said):
     retype(draft, "Johnson", "Jonnsson")
     if way == "unticked":
         retype(draft, "Jonnsson", "Johnson", learn=False)
+    elif way == "dictated":
+        with tangora.dictate_into(draft, at=draft.editor.selection) as writer:
+            writer.push(said("wilson"))
     else:
         edit(draft, "type", "Jonsson" if way == "typed" else "")
     assert learned() == ([], 0)

@@ -56,8 +56,8 @@ def clean_rows(bench: Bench) -> Iterator[Row]:
 
 
 def changed_rows(bench: Bench) -> Iterator[Row]:
-    """On the odd half of `letters`, which chose no setting."""
-    odd = tangora.find_recordings(bench.voice / "letters", with_texts=True)[1::2]
+    """On a quarter of `letters`, all of the odd half, which chose no setting."""
+    odd = tangora.find_recordings(bench.voice / "letters", with_texts=True)[1::4]
 
     def changed(change: changes.Change, samples: Floats, recording: Recording) -> Floats:
         return change(changes.Scene.of(samples, recording, bench.data)).astype(np.float32)

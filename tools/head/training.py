@@ -25,6 +25,7 @@ _SHAPE = NetworkShape(n_bands=160, width=256, hidden=512, n_blocks=4)
 _SHARE_BY_FRAMES, _FRAME_WEIGHT = 0.4, 0.15
 _STEPS_BETWEEN_CHECKPOINTS = 100
 _BATCHES_TO_SAMPLE = 40
+_HAS_16_BITS = torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 class HeadTraining:
@@ -88,8 +89,8 @@ class HeadTraining:
 
     def _vectors(self, batch: Path) -> Tensor:
         arrays = np.load(batch)
-        taps, bands = (torch.from_numpy(arrays[name]).bfloat16() for name in ("taps", "bands"))
-        with torch.autocast("cpu", torch.bfloat16):
+        taps, bands = (torch.from_numpy(arrays[name]).float() for name in ("taps", "bands"))
+        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_16_BITS):
             features = let_in(self._weights, taps / TAP_SCALE, bands)
             return vectors_of(self._weights, features).float().flatten(0, 1)
 

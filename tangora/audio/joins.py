@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import BinaryIO
 
-from tangora.audio.mpeg import is_mpeg, mpeg_spans
-from tangora.audio.pcm import UNKNOWN_LENGTH
+from tangora.audio.mpeg import END_TAG_SIZE, FEWEST_FRAMES_BYTES, is_adts, is_mpeg, mpeg_spans
+from tangora.audio.pcm import UNKNOWN_LENGTH, has_sound_header
 from tangora.audio.spans import Span, read_at, search, size_of
 
 _OGG = rb"OggS\0\x02\0{8}"
@@ -48,20 +48,58 @@ def spans(file: BinaryIO) -> list[Span]:
 
 @lru_cache(16)
 def _spans(version: _Version) -> list[Span]:
-    file = version.file
-    start = _after_tags(file)
+    file, found = version.file, []
+    alike = _alike(file, _after_tags(file, 0))
+    while span := next(alike, None):
+        end = _own_end(span)
+        start = _after_tags(file, end)
+        if _format_at(file, start) not in (None, _format_at(file, span.start)):
+            span, alike = replace(span, end=end, is_cut_off=False), _alike(file, start)
+        found.append(span)
+    return found
+
+
+def _alike(file: BinaryIO, start: int) -> Iterator[Span]:
+    """The recordings from `start` on, if all are of the first one's format."""
     if is_mpeg(file, start):
-        return list(mpeg_spans(file, start))
+        return mpeg_spans(file, start)
     cuts = [start, *_later_starts(file, start), size_of(file)]
     is_ogg = read_at(file, start, 4) == b"OggS"
-    return [
+    return (
         Span(file, first, end, is_cut_off=is_ogg and _ends_within_page(file, first, end))
         for first, end in pairwise(cuts)
-    ]
+    )
 
 
-def _after_tags(file: BinaryIO) -> int:
-    start = 0
+def _format_at(file: BinaryIO, start: int) -> bytes | None:
+    """Something that tells one format from another, if a recording begins here."""
+    head = read_at(file, start, FEWEST_FRAMES_BYTES)
+    if has_sound_header(head[:12]):
+        return b"ftyp" if head[4:8] == b"ftyp" else head[:4]
+    return b"mpeg" if is_mpeg(file, start) else b"adts" if is_adts(head) else None
+
+
+def _own_end(span: Span) -> int:
+    """Where its chunk, pages or boxes end. Other formats are taken to fill their span."""
+    file, end = span.file, span.start
+    head = read_at(file, end, 8)
+    if head.startswith((b"RIFF", b"FORM")):
+        size = _chunk_size(file, end)
+        end += 8 + size + size % 2
+    elif head.startswith(b"OggS"):
+        while end < span.end and read_at(file, end, 4) == b"OggS":
+            end = _end_of_page(file, end)
+    elif head[4:] == b"ftyp":
+        boxes = islice(_boxes(file, end), 1, None)
+        end = next((at for at in boxes if _format_at(file, _after_tags(file, at))), span.end)
+    else:
+        return span.end
+    return min(end, span.end)
+
+
+def _after_tags(file: BinaryIO, start: int) -> int:
+    if read_at(file, start, 3) == b"TAG":
+        start += END_TAG_SIZE
     while (head := read_at(file, start, 10)).startswith(b"ID3"):
         start += 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:])))
         after = read_at(file, start, _MOST_PADDING)
@@ -74,7 +112,8 @@ def _later_starts(file: BinaryIO, start: int) -> Iterator[int]:
     if head.startswith((b"RIFF", b"FORM")):
         yield from _later_chunks(file, start, head[:4])
     elif head[4:8] == b"ftyp":
-        yield from _later_movies(file, start)
+        boxes = islice(_boxes(file, start), 1, None)
+        yield from (at for at in boxes if read_at(file, at + 4, 4) == b"ftyp")
     elif re.match(_OGG, head):
         # Streams that play together have their first pages in a row.
         pages = pairwise(search(file, _OGG, start))
@@ -97,7 +136,7 @@ def _end_of_page(file: BinaryIO, start: int) -> int:
 def _later_chunks(file: BinaryIO, start: int, name: bytes) -> Iterator[int]:
     """WAV, AIFF and AVI are one chunk each. Writers may pad it, or count its own header in."""
     while True:
-        size = int.from_bytes(read_at(file, start + 4, 4), "little" if name == b"RIFF" else "big")
+        size = _chunk_size(file, start)
         near = re.search(name + b".{4}(WAVE|AIF|AVI )", read_at(file, start + size, 32), re.DOTALL)
         if not (near and 0 < size < UNKNOWN_LENGTH):
             return
@@ -105,11 +144,16 @@ def _later_chunks(file: BinaryIO, start: int, name: bytes) -> Iterator[int]:
         yield start
 
 
-def _later_movies(file: BinaryIO, start: int) -> Iterator[int]:
-    position, end = start, size_of(file)
+def _chunk_size(file: BinaryIO, start: int) -> int:
+    head = read_at(file, start, 8)
+    return int.from_bytes(head[4:], "little" if head.startswith(b"RIFF") else "big")
+
+
+def _boxes(file: BinaryIO, position: int) -> Iterator[int]:
+    """Where each outermost box of an MP4 begins."""
+    end = size_of(file)
     while position < end and len(box := read_at(file, position, 16)) == 16:
-        if box[4:8] == b"ftyp" and position > start:
-            yield position
+        yield position
         size = int.from_bytes(box[8:] if box[:4] == b"\0\0\0\1" else box[:4])
         if size < 8:
             return

@@ -21,7 +21,7 @@ _FEWEST_FRAMES = 3  # in a row, which a tag's picture does not have by chance
 _LARGEST_FRAME = 2881
 FEWEST_FRAMES_BYTES = _FEWEST_FRAMES * _LARGEST_FRAME
 _ADTS = re.compile(rb"\xff[\xf0\xf1\xf8\xf9]")
-_END_TAG_SIZE = 128
+END_TAG_SIZE = 128
 _TAGS = (b"TAG", b"ID3", b"APE", b"LYR", b"\0")
 
 
@@ -60,7 +60,7 @@ def mpeg_spans(file: BinaryIO, start: int) -> Iterator[Span]:
     following = start
     while (start := following) < size:
         n_stated, stated_size = _stated(read_at(file, start, 64))
-        if n_stated and 0 <= size - start - stated_size <= _END_TAG_SIZE:
+        if n_stated and 0 <= size - start - stated_size <= END_TAG_SIZE:
             yield Span(file, start, size)
             return
         n_frames, end = _walk(Span(file, start, size), size)
@@ -72,7 +72,7 @@ def mpeg_spans(file: BinaryIO, start: int) -> Iterator[Span]:
         if n_stated and n_frames <= n_stated + 2:
             is_short = n_frames < n_stated
             # The decoder complains aloud of a size that is not the stated one.
-            apparent_size = max(stated_size, end - start + _END_TAG_SIZE + 1) if is_short else 0
+            apparent_size = max(stated_size, end - start + END_TAG_SIZE + 1) if is_short else 0
             yield Span(file, start, end, None, is_broken or is_short, apparent_size)
             continue
         frame_size, sound = _frame(read_at(file, start, 4))

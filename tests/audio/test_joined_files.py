@@ -67,6 +67,24 @@ def test_every_part_is_read(tmp_path, caplog, capfd, kind):
     assert not capfd.readouterr().err
 
 
+@pytest.mark.parametrize(
+    "kinds",
+    [
+        ("vorbis", "mp3", "opus"),
+        ("tagged mp3", "wav", "mp3"),
+        ("wav", "tagged mp3", "flac"),
+        ("mp3", "aiff", "vorbis"),
+    ],
+)
+def test_the_parts_may_be_of_different_formats(tmp_path, caplog, kinds):
+    parts = (WRITERS[kind](*part) for kind, part in zip(kinds, PARTS, strict=True))
+    (tmp_path / "a").write_bytes(b"".join(parts))
+    samples = read_samples(Recording(tmp_path / "a"))
+    assert len(samples) == pytest.approx(96_000, abs=4000)
+    assert [pitch(part[8000:24_000]) for part in np.array_split(samples, 3)] == [400, 700, 1000]
+    assert not caplog.text
+
+
 @pytest.mark.parametrize("kind", ["vorbis", "tagged mp3", "flac"])
 def test_a_part_that_is_cut_off_does_not_hide_the_next(tmp_path, caplog, kind):
     first, second = (WRITERS[kind](*part) for part in PARTS[1:])

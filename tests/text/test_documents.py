@@ -162,7 +162,11 @@ def test_a_text_that_is_read_aloud_keeps_its_quotations(tmp_path):
     assert read_documents(tmp_path / "a.md", aloud=True) == ["He said:\n\nNever."]
 
 
-def test_a_typed_memo_is_not_mail(tmp_path):
-    memo = "To: Bob\nFrom: Ann\nSubject: Lunch\n\nFrom Monday, at 12:00.\n"
+@pytest.mark.parametrize(
+    "heading",
+    ["To: Bob\nFrom: Ann\nSubject: Lunch", "X-ray: normal.", "Re: Ann\nReceived: from Dr. Lee"],
+)
+def test_a_typed_memo_is_not_mail(tmp_path, heading):
+    memo = f"{heading}\n\nFrom Monday, at 12:00.\n"
     (tmp_path / "memo.txt").write_text(memo)
     assert read_documents(tmp_path) == [memo]

@@ -107,3 +107,18 @@ def test_a_message_however_it_was_sent(tmp_path, kind, body):
     (tmp_path / "a.txt").write_bytes(HEADERS + b"Content-Type: " + kind + b"\n\n" + body)
     (text,) = read_documents(tmp_path / "a.txt")
     assert " ".join(text.split()) == "It’s a zorbulator, Ann."
+
+
+@pytest.mark.parametrize(
+    "prose", ["On Monday the tenant wrote:", "From: the start we agreed.\nTo: be honest, no."]
+)
+def test_prose_that_looks_like_a_reply_is_kept(tmp_path, prose):
+    body = f"Dear Bob,\n\n{prose}\n\nI doubt it."
+    quoted = "Sent from my iPhone\n\nOn 4 Jan 2027, at 10:00, Bob wrote:\n\nNo"
+    (tmp_path / "a").write_bytes(HEADERS + f"\n{body}\n\n{quoted}".encode())
+    assert read_documents(tmp_path)[0].split() == body.split()
+
+
+def test_a_postmark_may_have_its_date_in_figures(tmp_path):
+    (tmp_path / "a").write_bytes((b"From a@b.org 2027-01-04 10:00\n" + HEADERS + b"\nYes\n\n") * 2)
+    assert read_documents(tmp_path) == ["Yes", "Yes"]

@@ -9,7 +9,8 @@ from tangora.textfiles import unpacked_name
 HEAD_BYTES = 1 << 13
 
 # The line between two messages: "From ann@example.org Mon Jan  4 10:00:00 2027", or less.
-POSTMARK = rb"From (?:.*?\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +\w+ +\w+ .*\d:\d\d.*|-? *)\n"
+_DAY = rb"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +\w+ +\w+ "
+POSTMARK = rb"From (?:(?:.*?\b" + _DAY + rb"|\S+@\S+ +\d{4}-).*\d:\d\d.*|-? *)\n"
 CUE_TIMES = r"(?:\d+:)?\d+:\d\d[,.]\d+ *--> *\d"
 
 
@@ -26,8 +27,11 @@ class Kind(Enum):
 
 
 _HEADER = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
-# A memo that someone typed has "From:" and "Subject:" too, but none of these.
-_MACHINES_HEADER = rb"(?i:Message-ID|MIME-Version|Received|Return-Path|Content-Type|X-[\w-]+):"
+# A note that someone typed may have "From:", "Subject:", "Received:" or "X-ray:", but not these.
+_MACHINES_HEADER = (
+    rb"(?i:(?:Message-ID|MIME-Version|Return-Path|Content-Type):|Delivered-To: *\S+@"
+    rb"|Received: *(?:from|by) \S+\.\w|X-(?:Mailer|Unsent|\w+-[\w-]+):)"
+)
 _BEGINNINGS = {
     Kind.OFFICE: rb"PK\x03\x04(?s:.*)(?:word/|opendocument\.text)",
     Kind.RTF: rb"\s*\{\\rtf",

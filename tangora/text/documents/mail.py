@@ -37,6 +37,9 @@ _ENCODED = re.compile(
     r"|^begin \d{3} .+\nM(?s:.*?)(?:^end$|\Z)",
     re.MULTILINE,
 )
+# "On Monday the tenant wrote:" is prose. A program gives a date, an address or a subject.
+_ATTRIBUTION = re.compile(r"\d:\d\d|\d{4}|\d/\d|@|^\W*Subject:|Original Message", re.I | re.M)
+_ADVERTISEMENT = re.compile(r"^(?:Sent from my \w+|Get Outlook for \w+(?: ?<.*>)?) *$", re.M)
 _FORWARDED = re.compile(r"^(?:-+ ?Forwarded message ?-+|Begin forwarded message:)", re.I | re.M)
 
 
@@ -122,6 +125,9 @@ def _without_quotes(message: str) -> str:
         lines = reply.content.replace(reply.headers, "", 1).split("\n")
         # Answers may stand between lines marked ">"; an unmarked quotation runs to the end.
         if reply.headers and not any(line.startswith(">") for line in lines):
-            break
+            if _ATTRIBUTION.search(reply.headers):
+                break
+            lines = ["", *reply.content.split("\n")]
         own += ["" if line.startswith(">") else line for line in lines]
-    return "\n".join(own).partition("\n--\n")[0]  # a signature is typed once, never dictated
+    # A signature is typed once, and never dictated.
+    return _ADVERTISEMENT.sub("", "\n".join(own).partition("\n--\n")[0])

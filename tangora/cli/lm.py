@@ -73,6 +73,11 @@ def perplexity(
         score_unknown=score_unknown,
         cache=config,
     )
+    if result.n_unknown == result.n_tokens and not score_unknown:  # only the ends were scored
+        raise tangora.TangoraError(
+            "the model knows no token of this text; give the --tokenised or --characters that it "
+            "was trained with, and a text in its capitals"
+        )
     click.echo(result)
 
 

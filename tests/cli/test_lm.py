@@ -27,6 +27,14 @@ def test_train_export_and_measure(tmp_path, text, smoothing):
     assert exported.stdout == ours.stdout
 
 
+def test_the_ends_of_sentences_alone_give_no_perplexity(tmp_path, text):
+    (tmp_path / "loud.txt").write_text("THE DOG RAN\nA CAT SAT\n")
+    run("train", tmp_path / "loud.txt", "--tokenised", "-o", tmp_path / "loud.arpa")
+    result = run("perplexity", text, "--lm", tmp_path / "loud.arpa")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "capitals" in result.stderr
+
+
 def test_a_vocabulary_is_a_number_or_a_list(tmp_path, text):
     (tmp_path / "words.txt").write_text("The\ndog\n")
     for vocabulary in (2, tmp_path / "words.txt"):

@@ -9,6 +9,7 @@ import click
 import tangora
 from tangora.cli.outputs import force_option
 from tangora.cli.terminal import PATH, bar, jobs_option, note
+from tangora.paths import home
 
 _yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 
@@ -67,8 +68,8 @@ def export(name: str, file: Path, force: bool) -> None:
     """Write all that is stored about NAME, drafts and recordings included, to one zip FILE."""
     tangora.export_speaker(name, file, force=force)
     note(f"Wrote {file}. It holds {name}'s voice and writing, so keep it private.")
-    if n_shared := len(tangora.list_words()):
-        note(f"It lacks the {n_shared} words that all share: `tangora words export` saves those.")
+    if (shared := home() / "everyone").is_dir():
+        note(f"It lacks the words, replacements and learning that all share: copy {shared} too.")
 
 
 @speakers.command("import")

@@ -140,3 +140,9 @@ def test_too_much_is_refused_before_anything_is_unpacked(monkeypatch, formats, h
     with pytest.raises(tangora.TangoraError, match="a speaker is at most"):
         tangora.import_speaker(formats / "speaker.zip")
     assert not home.exists()
+
+
+def test_an_export_says_what_it_leaves_out(run, anna, home, tmp_path):
+    assert "lacks" not in run("speakers", "export", anna, tmp_path / "a.zip").stderr
+    run("replacements", "add", "my firm", "Lee & Co.")
+    assert str(home / "everyone") in run("speakers", "export", anna, tmp_path / "a.zip").stderr

@@ -19,8 +19,18 @@ _COMMENT = re.compile(r";;;|(?:#+|//)(?: [^\t]*)?$|sep=.$")
 _REMARK = re.compile(r" #(?!\d)[^\t]*$")  # as CMUdict has after some phones
 # Toolkits list silence, noises and their own markers among their words.
 _NOISE = re.compile(r"[<\[!]\S+\s+(SIL|SPN|NSN)|<(/?s|unk|eps)>", re.I)
-_MARKER = re.compile(r"(?:[-*+•·–—◦▪\uf0b7](?: \[[ x]\])?|\(?\d+[.)]|\(?[a-z]\))\s+(?=\S)")
-_HEADING = re.compile(r"names?|words?|terms?|phrases?|vocabulary|spellings?|written", re.I)
+_BULLET = r"[-*+•·–—◦▪\uf0b7]"
+_MARKER = re.compile(
+    rf"(?:{_BULLET}(?: \[[ x]\])?|\(?\d+[.):]|\(?(?:[a-z]|[ivx]+)\))\s+(?=\S)"
+    rf"|(?:{_BULLET}|\d+[.)])(?=[A-Z][^\W\dA-Z])"
+)
+_HEADING = re.compile(
+    r"(?:(?:(?:sur)?name|word|term|phrase|spelling|client|patient|customer|contact|drug|place)s?"
+    r"[ _]?|(?:vocabulary|written|company|first|last|full|list)[ _]?)+",
+    re.I,
+)
+# What may follow a word in a glossary, or part the columns of a typed table.
+_GLOSS = re.compile(r" [-–—=/] |: | {3}| \(.*\)$")
 _SOUNDS_HEADING = re.compile(r"phones|phonemes|pronunciations?", re.I)
 _SEPARATOR = re.compile(r"[;|]|,(?!\d{3}\b| (?:Inc|Ltd|LLC|LLP|Jr|Sr|Esq|MD|PhD|III?)\b)")
 _OPEN_CELL = re.compile(r'(?:^|[,;] *)"(?:[^"]|"")*$')
@@ -44,11 +54,19 @@ def listed_lines(path: Path) -> list[tuple[int, str]]:
         re.match(rf"{n}[\s,;]+\S", line) for n, (_, line) in enumerate(lines, 1)
     ):
         return [(number, re.sub(r"^\d+[\s,;]+", "", line)) for number, line in lines]
+    if _are_lettered([line for _, line in lines]):
+        return [(number, line.split(maxsplit=1)[1]) for number, line in lines]
     if len(lines) > 2 and all(re.fullmatch(r"[^\sA-Z]+ +[\d.]+", line) for _, line in lines):
         raise TangoraError(
             f"{path}, line {lines[0][0]}: each word has a number after it; remove those"
         )
     return lines
+
+
+def _are_lettered(lines: Sequence[str]) -> bool:
+    """Only the whole list can tell: "e. coli" alone is a word."""
+    labels = [found[1] for line in lines if (found := re.match(r"([a-z]+)\.\s+\S", line))]
+    return len(labels) == len(lines) and labels[:2] in (["a", "b"], ["i", "ii"])
 
 
 def _text_of(path: Path) -> str:
@@ -100,12 +118,13 @@ def _without_tabs(line: str) -> Sequence[str]:
         written, *cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
         if cells and all(_are_phones(written, cell.split()) for cell in cells):
             return [written, *cells]
+    elif _are_phones(word, rest):
+        return [word, " ".join(rest)]
+    if separator or _GLOSS.search(line):
         raise TangoraError(
             f"{line[:60]!r} may be several words or columns; put each word on a line of its own, "
             "or double quotes around one phrase"
         )
-    if _are_phones(word, rest):
-        return [word, " ".join(rest)]
     if line.endswith(":"):
         raise TangoraError(f"{line[:60]!r} looks like a heading; remove it, or put '# ' before it")
     return [line]

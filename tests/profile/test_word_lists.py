@@ -40,6 +40,10 @@ NAMES = "Zoë\nSmith, John\nAcme, Inc.\n"
     [
         ("a.txt", '# mine\n- Zoë\n•\t"Smith, John"\n12) Acme, Inc. # a client\n'.encode("utf-16")),
         ("a.txt", '1 Zoë\n2 "Smith, John"\n3 Acme, Inc.'.encode()),
+        ("a.txt", '1.Zoë\n2: "Smith, John"\n-Acme, Inc.'.encode()),
+        ("a.txt", 'a. Zoë\nb. "Smith, John"\nc. Acme, Inc.'.encode()),
+        ("a.txt", 'i. Zoë\nii. "Smith, John"\niii. Acme, Inc.'.encode()),
+        ("a.csv", 'Client name\nZoë\n"Smith, John"\n"Acme, Inc."'.encode()),
         ("a.csv", 'Name,\r\nZoë,\r\n"Smith, John",\r\n"Acme, Inc.",\r\n,\r\n'.encode("cp1252")),
         ("a.rtf", rb"{\rtf1 Zo\'eb\par \'93Smith, John\'94\par Acme, Inc.}"),
     ],
@@ -54,6 +58,7 @@ def test_a_table_of_words_and_phones(tmp_path):
 
 def test_phrases_of_short_words_are_not_phones(tmp_path):
     phrases = "give it a go\nJ R R Tolkien\nVitamins B D K\nstate of the art\nRoom #4\n"
+    phrases += "e. coli\n401(k)\n3.5G\n"
     assert read(tmp_path, phrases.encode()) == phrases
 
 
@@ -81,6 +86,9 @@ def test_a_packed_list(tmp_path):
         (b"McKinsey; Okafor", "'McKinsey; Okafor' may be several"),
         (b'"Lakeside\nDental"', "'\"Lakeside' opens a quote"),
         (b'Zed,"Z EH1\nD"', "'Zed,\"Z EH1' opens a quote"),
+        (b"Okafor - a client", "'Okafor - a client' may be several"),
+        (b"Okafor (oh-KAH-for)", "'Okafor .* may be several"),
+        (b"Okafor    Siobhan", "'Okafor +Siobhan' may be several"),
         (b"Clients:", "'Clients:' looks like a heading"),
         (b"---", "'---' is not a word"),
         pytest.param(b"a " * 6000, "longer than 10,000", id="long"),

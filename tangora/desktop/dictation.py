@@ -14,6 +14,7 @@ from tangora.audio.sources import Microphone, Pipe
 from tangora.desktop.cues import Cues
 from tangora.desktop.keyboard import WatchingKeyboard
 from tangora.desktop.outputs import Adding, Output, Revising, typable
+from tangora.desktop.recorder import Recorder
 from tangora.desktop.remote import answering
 from tangora.desktop.switch import Switch
 from tangora.desktop.systems import open_keyboard
@@ -66,6 +67,7 @@ class DesktopDictation:
             self._keyboard = stack.enter_context(closing(open_keyboard(key, self._switch.move_key)))
             self._cues = stack.enter_context(closing(Cues(note)))
             self._recognizer = recognizer = load()
+            recognizer.recognize(_PAUSE_BETWEEN_RECORDINGS)  # or the first words wait for loading
             self._output: Output
             write = partial(Scribe, Editor(), recognizer.conventions, style=style)
             if isinstance(self._keyboard, WatchingKeyboard):
@@ -87,6 +89,7 @@ class DesktopDictation:
             else:
                 self._run_microphone(sound)
         finally:
+            self.stop()
             self._output.end_passage()
 
     def stop(self) -> None:
@@ -94,20 +97,9 @@ class DesktopDictation:
         self._is_stopping = True
 
     def _run_microphone(self, microphone: Microphone) -> None:
-        def blocks() -> Iterator[Floats]:
-            try:
-                for samples in microphone:
-                    if not self._is_wanted:
-                        microphone.stop()
-                    yield samples
-            except TangoraError as problem:  # it may be plugged in again
-                self._switch.turn(on=False)
-                self._cues.say(str(problem))
-
-        while not self._is_stopping:
-            self._attend()
-            if self._switch.wait(_SECONDS_BETWEEN_LOOKS):
-                self._record(blocks())
+        recorder = Recorder(microphone, self._switch, self._cues, lambda: self._is_stopping)
+        for blocks in recorder.recordings(meanwhile=self._attend):
+            self._write(blocks)
 
     def _run_pipe(self, pipe: Iterator[Floats]) -> None:
         def blocks(first: Floats) -> Iterator[Floats]:
@@ -122,24 +114,17 @@ class DesktopDictation:
         for samples in pipe:
             self._attend()
             if self._switch.wait():
-                self._record(blocks(samples))
-
-    @property
-    def _is_wanted(self) -> bool:
-        return self._switch.wait() and not self._is_stopping
-
-    def _record(self, blocks: Iterable[Floats]) -> None:
-        waiting, has_begun = [], False
-        for samples in blocks:
-            if not has_begun:
-                has_begun = True
                 self._cues.announce(is_listening=True)
+                self._write(blocks(samples))
+                self._cues.announce(is_listening=False)
+
+    def _write(self, blocks: Iterable[Floats]) -> None:
+        """One recording."""
+        waiting = []
+        for samples in blocks:
             waiting.append(samples)
             if not self._keyboard.is_modified():
                 self._push(waiting)
-        if not has_begun:
-            return
-        self._cues.announce(is_listening=False)
         while self._keyboard.is_modified():  # by the shortcut that ended the recording
             time.sleep(_SECONDS_BETWEEN_LOOKS)
         self._push(waiting)
@@ -147,7 +132,8 @@ class DesktopDictation:
         self._tell(self._passage.finish(self._hearing))
         self._output.end_recording(is_last=self._is_stopping)
         self._scribe.is_asleep = False
-        self._prepare()
+        if not self._is_stopping:
+            self._prepare()
 
     def _prepare(self) -> None:
         """For the next recording, so that it can begin at once."""

@@ -7,10 +7,11 @@ import shutil
 import subprocess
 import sys
 import threading
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from click.testing import CliRunner
 import tangora
 from tangora.cli import main
 from tangora.desktop import cues
+from tangora.live.hearing import Hearing
 
 LETTER = "Dear Zoë,\n\nThe table costs £40. We will write on Friday. Thank you."
 
@@ -30,11 +32,12 @@ def letter(spoken_edits):
 
 
 @pytest.mark.parametrize("kind", ["gtk", "chromium"])
+@pytest.mark.parametrize("layout", ["us", "fr"])
 @pytest.mark.parametrize("desktop", ["x11", "wayland"])
-def test_a_recording_leaves_the_exact_letter(request, open_box, until, letter, desktop, kind):
+def test_a_recording_leaves_the_exact_letter(
+    request, open_box, until, letter, desktop, layout, kind
+):
     request.getfixturevalue(desktop)
-    if desktop == "x11":
-        subprocess.check_call(["setxkbmap", "fr"])
     read, pcm = open_box(kind), (letter * 32_767).astype("<i2").tobytes()
     result = CliRunner().invoke(
         main, ["dictate", "--type", "-"], Trickle(pcm), catch_exceptions=False
@@ -50,8 +53,11 @@ class Trickle(io.BytesIO):
         return super().read(min(size, 3_200))
 
 
-class Microphone:
-    """Is silent, except for what it is given to `say`."""
+class SoundCard:
+    """Stands in for sounddevice. It is silent, except for what it is given to `say`."""
+
+    PortAudioError = RuntimeError
+    active = True
 
     def __init__(self):
         self.is_open, self._blocks = False, queue.Queue()
@@ -61,26 +67,36 @@ class Microphone:
             self._blocks.put(block)
         self._blocks.join()
 
-    def stop(self):
-        self.is_open = False
+    def query_devices(self, *_):
+        return {"name": "Desk", "default_samplerate": 16_000}
 
-    def __iter__(self):
-        self.is_open = True
-        while self.is_open:
-            try:
-                yield self._blocks.get(timeout=0.02)
-                self._blocks.task_done()
-            except queue.Empty:
-                yield np.empty(0, np.float32)
+    def play(self, *_, **__):
+        pass
+
+    @contextmanager
+    def InputStream(self, callback, **_):  # noqa: N802
+        def record():
+            while self.is_open:
+                callback(np.empty((0, 1), np.float32), 0, None, status)
+                with suppress(queue.Empty):
+                    block = self._blocks.get(timeout=0.02)
+                    callback(block[:, None], len(block), None, status)
+                    self._blocks.task_done()
+
+        self.is_open, status = True, SimpleNamespace(input_overflow=False)
+        (thread := threading.Thread(target=record, daemon=True)).start()
+        yield self
+        self.is_open = False
+        thread.join()
 
 
 @contextmanager
 def running():
-    microphone, notes = Microphone(), []
+    sys.modules["sounddevice"], notes = (card := SoundCard()), []  # a fixture puts it back
     with closing(tangora.DesktopDictation(tangora.Recognizer, note=notes.append)) as dictation:
-        (thread := threading.Thread(target=dictation.run, args=[microphone])).start()
+        (thread := threading.Thread(target=dictation.run, args=[tangora.Microphone()])).start()
         try:
-            yield microphone, notes
+            yield card, notes
         finally:
             dictation.stop()
             thread.join()
@@ -94,12 +110,12 @@ def test_keys_and_toggle_open_the_microphone(x11, run, until, monkeypatch):
         for number, action in enumerate(actions):
             assert microphone.is_open == number % 2
             x11(*action) if action else run("toggle")
-            until(lambda: sum("Warning" not in note for note in notes), number + 1)
+            until(lambda: len(notes), number + 1)
             until(lambda: microphone.is_open, not number % 2)
         assert "nothing has been dictated" in run("recall", status=1).stderr
         with pytest.raises(tangora.TangoraError, match="is running"):
             tangora.DesktopDictation(tangora.Recognizer, key=None)
-    assert [note for note in notes if "Warning" not in note] == ["Listening.", "Not listening."] * 3
+    assert notes == ["Listening.", "Not listening."] * 3
 
 
 def test_the_users_text_is_safe_and_ours_can_be_recalled(x11, open_box, run, until, spoken_edits):
@@ -117,15 +133,52 @@ def test_the_users_text_is_safe_and_ours_can_be_recalled(x11, open_box, run, unt
         until(read, "We will write on Monday. Mine. We will write on Monday.")
 
 
-def test_nothing_is_typed_while_control_is_held(x11, open_box, run, until, spoken_edits):
-    read = open_box()
+def test_nothing_is_typed_while_control_is_held(
+    x11, open_box, run, until, spoken_edits, monkeypatch
+):
+    from tangora.desktop.x11 import X11Keyboard
+
+    read, looks, look = open_box(), [], X11Keyboard.is_modified
+    monkeypatch.setattr(X11Keyboard, "is_modified", lambda self: looks.append(1) or look(self))
     with running() as (microphone, _):
         x11("keydown", "ctrl")
         run("toggle")
         microphone.say(spoken_edits["thank you period"])
+        looks.clear()
+        until(lambda: len(looks) > 5)
         assert read() == ""
         x11("keyup", "ctrl")
         until(read, "Thank you. ")
+
+
+def test_it_listens_again_while_the_last_words_are_still_being_written(
+    x11, open_box, run, until, spoken_edits, monkeypatch
+):
+    read, is_busy, may_go_on, finish = (
+        open_box(),
+        threading.Event(),
+        threading.Event(),
+        Hearing.finish,
+    )
+
+    def slowly(hearing):
+        is_busy.set()
+        may_go_on.wait()
+        return finish(hearing)
+
+    monkeypatch.setattr(Hearing, "finish", slowly)
+    with running() as (microphone, _):
+        try:
+            run("toggle", "on")
+            microphone.say(spoken_edits["we will write on monday period"])
+            run("toggle", "off")
+            until(is_busy.is_set)
+            run("toggle", "on")
+            until(lambda: microphone.is_open)
+            microphone.say(spoken_edits["thank you period"])
+        finally:
+            may_go_on.set()
+        until(read, "We will write on Monday. Thank you. ")
 
 
 def test_only_its_owner_can_reach_it(x11, home):

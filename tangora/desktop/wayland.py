@@ -4,12 +4,15 @@ wtype serves the compositors that have the virtual-keyboard protocol. On the oth
 GNOME's and KDE's, text is pasted: ydotool reaches them all, but knows keys and not characters.
 """
 
+import os
 import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from time import sleep
+from tempfile import TemporaryFile
+from time import monotonic, sleep
+from typing import IO
 
 from tangora.desktop.keyboard import Keyboard
 from tangora.errors import TangoraError
@@ -25,7 +28,7 @@ _WTYPE_PASTE = (*_WTYPE, "-M", "shift", "-k", "Insert", "-m", "shift", "-p", "F2
 # The kernel's codes, which mean the same in every layout. Unlike Ctrl+V, this pastes in terminals.
 _SHIFT_INSERT = ("42:1", "110:1", "110:0", "42:0")
 _ENTER = ("28:1", "28:0")
-_SECONDS_TO_PASTE = 0.3
+_SECONDS_TO_PASTE, _MOST_SECONDS_TO_ASK, _SECONDS_BETWEEN_LOOKS = 0.3, 5, 0.01
 _TEXT = "text/plain;charset=utf-8"
 _PATIENCE_SECONDS = 10
 
@@ -69,12 +72,25 @@ class PastingKeyboard(Keyboard):
 
 
 def _insert(text: str, pasting: tuple[str, ...]) -> None:
-    """Terminals paste the primary selection, and other programs the clipboard."""
-    with _restoring(), _restoring("--primary"):
-        _copy(text.encode(), _TEXT)
-        _copy(text.encode(), _TEXT, "--primary")
+    """Terminals paste the primary selection, and other programs the clipboard.
+
+    If it were restored too soon, a slow program would paste what the user had copied.
+    """
+    with _restoring(), _restoring("--primary"), TemporaryFile("a+b") as trace:
+        for selection in [], ["--primary"]:
+            _run("wl-copy", *selection, "--type", _TEXT, given=text.encode(), trace=trace)
+        n_before = _n_requests(trace)
         _run(*pasting)
-        sleep(_SECONDS_TO_PASTE)  # nothing tells when a program has read it
+        deadline = monotonic() + _MOST_SECONDS_TO_ASK
+        while _n_requests(trace) == n_before and monotonic() < deadline:
+            sleep(_SECONDS_BETWEEN_LOOKS)
+        sleep(_SECONDS_TO_PASTE)  # the first to ask may have been a clipboard manager
+
+
+def _n_requests(trace: IO[bytes]) -> int:
+    """How often wl-copy has been asked for its text. Its trace holds none of that text."""
+    trace.seek(0)
+    return trace.read().count(b".send(")
 
 
 def _runs_of_few_keys(text: str) -> Iterator[str]:
@@ -97,13 +113,9 @@ def _restoring(*selection: str) -> Iterator[None]:
         yield
     finally:
         if kind:
-            _copy(content, kind, *selection)
+            _run("wl-copy", *selection, "--type", kind, given=content)
         else:
             _run("wl-copy", *selection, "--clear")
-
-
-def _copy(content: bytes, kind: str, *selection: str) -> None:
-    _run("wl-copy", *selection, "--type", kind, given=content)
 
 
 def _paste(*arguments: str) -> bytes:
@@ -119,12 +131,18 @@ def _works(*command: str) -> bool:
     return True
 
 
-def _run(*command: str, given: bytes = b"") -> None:
+def _run(*command: str, given: bytes = b"", trace: IO[bytes] | None = None) -> None:
+    """`trace` is for libwayland's record of the messages that the program exchanges."""
     try:
         # wl-copy stays behind to serve the text, so its output cannot be waited for.
-        quiet = subprocess.DEVNULL
         subprocess.run(
-            command, input=given, stdout=quiet, stderr=quiet, check=True, timeout=_PATIENCE_SECONDS
+            command,
+            input=given,
+            stdout=subprocess.DEVNULL,
+            stderr=trace or subprocess.DEVNULL,
+            env=os.environ | {"WAYLAND_DEBUG": "1"} if trace else None,
+            check=True,
+            timeout=_PATIENCE_SECONDS,
         )
     except (OSError, subprocess.SubprocessError) as error:
         raise TangoraError(f"cannot type: {error}") from None

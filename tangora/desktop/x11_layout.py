@@ -5,12 +5,14 @@ they come to it, so the key keeps its character for as long as it can.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from Xlib import X
 from Xlib.display import Display
 from Xlib.protocol import rq
+
+from tangora.desktop.x11_ping import wait_for_focused_program
 
 _UNICODE_KEYSYMS = 0x0100_0000
 _SECONDS_TO_READ_A_KEY, _SECONDS_TO_READ_A_CHANGE = 0.5, 0.1
@@ -79,6 +81,7 @@ class Layout:
         return self._borrow([keysym, keysym]), False
 
     def restore(self) -> None:
+        self._wait_until_read(self._originals)
         for code, row in self._originals.items():
             self._bind(code, row)
 
@@ -99,17 +102,23 @@ class Layout:
             unused = [code for code in _BORROWABLE if code not in self._pressed_at]
             code = next(iter(unused or self._pressed_at))
             self._originals.setdefault(code, self._keys[code])
+            self._wait_until_read([code])
             self._bind(code, levels)
             self._display.sync()
+            wait_for_focused_program()
             time.sleep(_SECONDS_TO_READ_A_CHANGE)  # Chromium does so on another connection
         self._pressed_at.pop(code, None)
         self._pressed_at[code] = time.monotonic()
         return code
 
-    def _bind(self, code: int, row: list[int]) -> None:
-        if code in self._pressed_at:
+    def _wait_until_read(self, codes: Iterable[int]) -> None:
+        """Or a slow program would give these keys the meaning that they are about to have."""
+        if times := [self._pressed_at[code] for code in codes if code in self._pressed_at]:
             self._display.sync()
-            time.sleep(max(self._pressed_at[code] + _SECONDS_TO_READ_A_KEY - time.monotonic(), 0))
+            wait_for_focused_program()
+            time.sleep(max(max(times) + _SECONDS_TO_READ_A_KEY - time.monotonic(), 0))
+
+    def _bind(self, code: int, row: list[int]) -> None:
         self._display.change_keyboard_mapping(code, [row])
         self._keys[code] = row
 

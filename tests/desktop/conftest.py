@@ -2,16 +2,18 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 180
 
 
 def wait_for(read, wanted=True):
@@ -50,7 +52,12 @@ def _no_real_desktop(monkeypatch):
 
 
 @pytest.fixture
-def x11(monkeypatch, tmp_path):
+def layout():
+    return "us"
+
+
+@pytest.fixture
+def x11(monkeypatch, tmp_path, layout):
     """Returns a way to do things as the user, by xdotool."""
     need("Xvfb", "xdotool", "setxkbmap")
     pytest.importorskip("Xlib")
@@ -62,17 +69,17 @@ def x11(monkeypatch, tmp_path):
         def user(*action):
             return subprocess.check_output(["xdotool", *map(str, action)], text=True)
 
+        subprocess.check_call(["setxkbmap", layout])
         user("mousemove", 200, 200)  # with no window manager, the focus is under the pointer
         yield user
 
 
 @pytest.fixture
-def wayland(monkeypatch):
-    """With a French layout."""
+def wayland(monkeypatch, layout):
     need("sway", "wtype", "wl-copy")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "config").write_text("xwayland disable\ninput * xkb_layout fr\n")
+        (folder / "config").write_text(f"xwayland disable\ninput * xkb_layout {layout}\n")
         monkeypatch.setenv("XDG_RUNTIME_DIR", name)
         headless = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "HOME": name}
         user = "nobody" if os.getuid() == 0 else None  # sway will not run as root
@@ -95,9 +102,18 @@ def open_box(tmp_path):
         need("chromium")  # which brings GTK
         path = Path(tempfile.mkdtemp(dir=tmp_path)) / "box.txt"
         script = Path(__file__).with_name("text_box.py")
-        stack.enter_context(running([sys.executable, script, path]))
+        process = stack.enter_context(running([sys.executable, script, path]))
         wait_for(path.exists)
-        return lambda: path.read_text("utf-8")
+
+        def read():
+            return path.read_text("utf-8")
+
+        def stall(seconds):
+            process.send_signal(signal.SIGSTOP)
+            threading.Timer(seconds, process.send_signal, [signal.SIGCONT]).start()
+
+        read.stall = stall
+        return read
 
     def chromium():
         need("chromium")
@@ -110,12 +126,15 @@ def open_box(tmp_path):
         )
         stack.callback(browser.close)
         page = browser.new_page(no_viewport=True)
+        page.set_default_timeout(1000 * PATIENCE_SECONDS)
         page.set_content("<textarea autofocus rows=20 cols=80></textarea>")
         box = page.locator("textarea")
         box.click()
         # Playwright feigns the focus, so only a real key shows that the window has it.
         probe = ["wtype", "-p", "F1", "x"] if platform == "wayland" else ["xdotool", "key", "x"]
         wait_for(lambda: subprocess.call(probe) or time.sleep(0.5) or bool(box.input_value()))
+        subprocess.check_call([*probe[:-1], "y"])  # after which no probe is still on its way
+        wait_for(lambda: box.input_value()[-1], "y")
         box.fill("")
         return box.input_value
 

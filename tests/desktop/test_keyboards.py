@@ -12,6 +12,13 @@ TEXT = f"-M ctrl Dear Zoë,\n\n{ASCII}\nÉlodie’s “café” in Łódź—£6
 A, CAPS_LOCK, SCROLL_LOCK = 38, 66, 78  # the last is made to choose the next group
 
 
+@pytest.fixture(autouse=True)
+def _patience(monkeypatch):
+    """A machine that runs tests may be slower than any that a user would bear."""
+    for name in "_MOST_SECONDS_TO_ASK", "_PATIENCE_SECONDS":
+        monkeypatch.setattr(f"tangora.desktop.wayland.{name}", 120)
+
+
 def keyboard(key=None, on_key=None):
     return closing(open_keyboard(key, on_key))
 
@@ -40,6 +47,16 @@ def test_any_character_arrives_in_any_x11_layout(x11, open_box, until, kind):
             assert not keys.was_disturbed()
     press(A)
     until(read, f"{expected}Ф")  # so the user's group and Caps Lock are back
+
+
+def test_a_slow_program_reads_each_borrowed_key_as_it_was_meant(x11, open_box, until):
+    read, greek = open_box(), "αβγδεζηθικλμνξοπρστυφχψω"
+    with keyboard() as keys:
+        keys.type(greek[:15])  # on as many keys as can be borrowed
+        until(read, greek[:15])
+        read.stall(3)
+        keys.type(greek)
+    until(read, greek[:15] + greek)
 
 
 def test_borrowed_keys_are_given_back(x11):
@@ -118,15 +135,15 @@ def without_virtual_keyboards(wayland, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("kind", "content"), [("text/plain", b"mine\n"), ("image/png", b"\x89\0")])
-def test_pasting_restores_the_clipboard(
-    without_virtual_keyboards, open_box, until, monkeypatch, kind, content
+def test_pasting_waits_for_a_slow_program_and_restores_the_clipboard(
+    without_virtual_keyboards, open_box, until, kind, content
 ):
-    read, texts = open_box(), iter(["Zoë,", "Zoë,\n£5"])
-    monkeypatch.setattr("tangora.desktop.wayland.sleep", lambda _: until(read, next(texts)))
+    read = open_box()
     subprocess.run(["wl-copy", "--type", kind], input=content, check=True)
     with keyboard() as keys:
+        read.stall(2)
         keys.type("Zoë,\n£5")
-    assert read() == "Zoë,\n£5"
+    until(read, "Zoë,\n£5")
     assert subprocess.check_output(["wl-paste", "--no-newline", "--type", kind]) == content
     assert subprocess.run(["wl-paste", "--primary"], capture_output=True).stdout == b""
 

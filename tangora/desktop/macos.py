@@ -20,6 +20,14 @@ _MODIFIERS = (
 )
 
 
+class _Listener(keyboard.Listener):  # type: ignore[misc]
+    """Keeps hold of its tap, which pynput does not turn on again once the system turns it off."""
+
+    def _create_event_tap(self) -> Any:
+        self.tap = super()._create_event_tap()
+        return self.tap
+
+
 class MacKeyboard(HookedKeyboard):
     def __init__(self, key: str | None, on_key: OnKey) -> None:
         if not HIServices.AXIsProcessTrusted():
@@ -27,7 +35,8 @@ class MacKeyboard(HookedKeyboard):
                 "macOS does not let this terminal type; allow it in System Settings, under "
                 "Privacy & Security, Accessibility, and start it again"
             )
-        super().__init__(keyboard.Listener(darwin_intercept=self._see), key, on_key)
+        self._listener = _Listener(darwin_intercept=self._see)
+        super().__init__(self._listener, key, on_key)
 
     def is_modified(self) -> bool:
         flags = Quartz.CGEventSourceFlagsState(Quartz.kCGEventSourceStateHIDSystemState)
@@ -47,6 +56,10 @@ class MacKeyboard(HookedKeyboard):
         ]
 
     def _see(self, kind: int, event: Any) -> Any:
+        if kind == Quartz.kCGEventTapDisabledByTimeout:  # we were slow, and may have missed keys
+            self._n_seen += 1
+            Quartz.CGEventTapEnable(self._listener.tap, True)
+            return event
         sender = Quartz.CGEventGetIntegerValueField(event, Quartz.kCGEventSourceUnixProcessID)
         if sender == os.getpid() or kind not in (Quartz.kCGEventKeyDown, Quartz.kCGEventKeyUp):
             return event

@@ -3,7 +3,8 @@
     python -m tools.measure_edits DATA WORK --words FOLDER
 
 FOLDER is `eng-play-it` of help_pronounce, David's words. An edit is spliced from them if he has
-all that it needs, and from a synthetic voice if not. `--half even` is for tuning.
+all that it needs, and from a synthetic voice if not. `--half even` is for tuning: it has other
+sentences, and should be given another `--voice`.
 """
 
 import logging
@@ -35,10 +36,10 @@ _COMMAND_WORDS = set(
     """select correct choose spell replace insert delete undo redo cap caps sleep wake copy draft
     start end last word words sentence""".split()
 )
-_SENTENCE_LENGTHS = range(6, 11)
+_SENTENCE_LENGTHS = range(6, 10)
 _SHORTEST_TARGET = 4
 _SENTENCES_A_LETTER, _WORDS_A_HESITATION = 10, 15
-_ORDINARY_WORDS = 4_000
+_NO_CHOICE = "nothing to choose"
 
 
 class Speaker(NamedTuple):
@@ -60,6 +61,7 @@ def try_edit(
     """How it went: "right", "new word misheard" or "wrong". None if the passage does not suit.
 
     A word that is misheard in the passage itself is no fault of the edit's, and may be its target.
+    If "correct" selects the right word and that has no rival, there is "nothing to choose".
     """
     first, second = passage
     sounds = Counter(pronounce(word)[0] for word in first + second)
@@ -77,8 +79,6 @@ def try_edit(
     words = speaker.recognizer.recognize(samples)
     editor, notices = obey(speaker.recognizer, words)
     offered = [choice for notice in notices for choice in notice.choices]
-    if "CHOICE" in edit.result and notices[:1] and notices[0].command == "correct" and not offered:
-        return None
 
     def heard(start: int, end: int) -> list[str]:
         """What was made of these words of the passage."""
@@ -91,6 +91,9 @@ def try_edit(
     parts |= {"<": heard(0, w), "W": heard(w, w + 1), "-": heard(w + 1, v), ">": heard(v + 1, a)}
     parts |= dict.fromkeys(["V", "CAPITAL", "UPPER", "LOWER"], heard(v, v + 1))
     parts |= {"N": [new], "CHOICE": offered[:1] or ["?"]}
+    selected = [word.spoken for place in editor.chosen for word in editor.pieces[place].words]
+    if "CHOICE" in edit.result and not offered and selected == parts["W"]:
+        return _NO_CHOICE
     result = " ".join(
         piece.text.lower() if piece.text.lower() == new else " ".join(w.spoken for w in piece.words)
         for piece in editor.pieces
@@ -168,8 +171,9 @@ def enrol_voice(bench: Bench, name: str) -> None:
 @click.option("--words", "folder", type=click.Path(exists=True, path_type=Path), required=True)
 @click.option("--voice", "voice_name", default="en_US-john-medium", show_default=True)
 @click.option("--half", type=click.Choice(["even", "odd"]), default="odd", show_default=True)
-@click.option("--each", "n_each", default=12, show_default=True, help="Edits of each kind.")
-@click.option("--enrol/--no-enrol", "enrols", default=True)
+@click.option("--each", "n_each", default=11, show_default=True, help="Edits of each kind.")
+@click.option("--ordinary", "n_ordinary", default=4_000, show_default=True, help="Words to splice.")
+@click.option("--enrol", "enrols", is_flag=True, help="Enrol both speakers first.")
 @click.option("--quality", type=click.Choice(["fast", "best"]), default="fast", show_default=True)
 def main(
     data: Path,
@@ -178,6 +182,7 @@ def main(
     voice_name: str,
     half: str,
     n_each: int,
+    n_ordinary: int,
     enrols: bool,
     quality: str,
 ) -> None:
@@ -190,7 +195,7 @@ def main(
         bench.enrol("learned")
         enrol_voice(bench, voice_name)
     david, synthetic = (
-        Speaker(name, say, tangora.Recognizer(profile if enrols else None, quality=quality))
+        Speaker(name, say, bench.recognizer(profile if enrols else None, "letters", quality))
         for name, say, profile in [
             ("David", recorded.say, "learned"),
             ("synthetic", voice.say, voice_name),
@@ -213,7 +218,8 @@ def main(
                 verdicts.append(verdict)
         counts[speaker.name].update(verdicts)
     for name, verdicts_of in counts.items():
-        click.echo(f"Edits, {name}: {dict(verdicts_of)} of {verdicts_of.total()}")
+        n_edits = verdicts_of.total() - verdicts_of[_NO_CHOICE]
+        click.echo(f"Edits, {name}: {dict(verdicts_of)} of {n_edits}")
 
     documents = [d for name in ("letters", "mail") for d in read_documents(bench.data, name, "dev")]
     ordinary = [s for s in spoken_sentences(documents) if _COMMAND_WORDS & set(s)][parity::2]
@@ -224,9 +230,11 @@ def main(
     sayable = [
         s for s in ordinary if recorded.has(w for t in s for w in COMMANDS.get(t, (t,))[0].split())
     ]
+    click.echo(f"David has all of {sum(map(len, sayable)):,} words of those; other letters follow")
+    others = [sentence for path in texts for sentence in read_sentences(path)]
     heard: list[list[Word]] = []
-    for utterances in ordinary_letters(sayable + sentences, rng):
-        if sum(map(len, heard)) < _ORDINARY_WORDS:
+    for utterances in ordinary_letters(sayable + others, rng):
+        if sum(map(len, heard)) < n_ordinary:
             heard.append(david.recognizer.recognize(splice(utterances, david.say, rng)[0]))
     count_false("David", david.recognizer, heard)
 

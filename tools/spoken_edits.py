@@ -42,6 +42,7 @@ EDITS = {
     "select through": Edit("select W through V / N", "< N > B"),
     "replace": Edit("replace W with N", "< N - V > B"),
     "correct, choose": Edit("correct W / choose one", "< CHOICE - V > B"),
+    "correct that": Edit("select W / correct that / choose one", "< CHOICE - V > B"),
     "go to start": Edit("go to start / N", "N A B"),
     "go to end": Edit("select V / go to end / N", "A B N"),
     "cap that": Edit("select V / cap that", "< W - CAPITAL > B"),

@@ -165,6 +165,14 @@ def primed_cache(entries: Sequence[Entry], texts: Sequence[str], hints: Sequence
     return cache
 
 
+def expect_edits(cache: Cache, entries: Sequence[Entry], edits: Commands) -> None:
+    """The language model learned from letters, in which hardly a sentence begins with "undo"."""
+    numbers = Vocabulary.of(entries).numbers
+    for word in {phrase.split()[0] for phrases in edits.values() for phrase in phrases}:
+        if word in numbers:
+            cache.hint(numbers[word])
+
+
 def _own_entry(
     written: str, baseforms: Sequence[Baseform], language: NgramModel, log_prob: float
 ) -> Entry:

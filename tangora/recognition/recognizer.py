@@ -44,6 +44,7 @@ from tangora.profile.words import OwnWord, checked_spelling, read_vocabulary
 from tangora.progress import Progress, silent
 from tangora.recognition.alignment import align_text
 from tangora.recognition.entries import (
+    expect_edits,
     primed_cache,
     vocabulary_entries,
     with_context,
@@ -285,7 +286,10 @@ class Recognizer:
         names = self._names(hints)
         space = self._space_with(names, context)
         texts = [text for text in (*self._preferences.corrected_phrases, context) if text]
-        return space, primed_cache(space.entries, texts, names)
+        cache = primed_cache(space.entries, texts, names)
+        if self.follows:
+            expect_edits(cache, space.entries, self._preferences.edits)
+        return space, cache
 
     def align(self, audio: Audio, text: str) -> Letter:
         """Find when each word of a known text is said."""

@@ -92,6 +92,26 @@ def test_the_pause_follows_the_speaker(recognizer):
     assert "delete" not in recognizer.format(said(text.replace("never", "never /"), 0.6, 1.5)).text
 
 
+@pytest.mark.parametrize(("letters", "word"), [("or e s t", "rest"), ("four b c", "4BC")])
+def test_only_what_is_spelled_is_written(recognizer, letters, word):
+    editor, _ = obeyed(recognizer, f"{LETTER} / select door / spell that {letters}")
+    assert f"The blue {word} is open." in editor.text
+
+
+def test_the_search_expects_the_edits_that_are_turned_on():
+    (path := Profile.at(None).commands).parent.mkdir(parents=True)
+    path.write_text('replace = "amend"\nundo-that = false')
+    space, cache = tangora.Recognizer().expecting()
+    expected = {space.entries[n].spoken for n in cache.table.hinted.nonzero()[0].tolist()}
+    assert {"select", "amend", "redo"} <= expected
+    assert not {"replace", "undo"} & expected
+
+
+def test_a_stumble_does_not_cut_a_command_in_two(recognizer):
+    words = said("thank you period / / go / to sleep / / hello", long_pause=0.42)
+    assert recognizer.format(words).text == "Thank you."
+
+
 @pytest.mark.parametrize(
     "command", ["select purple", "choose two", "redo that", "replace a cat with a dog"]
 )

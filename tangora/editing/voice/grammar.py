@@ -45,6 +45,11 @@ class Grammar:
                     for phrase in phrases
                     for number, name in enumerate(_NUMBERS[:most], 1)
                 }
+        self._beginnings = {
+            phrase.rsplit(" ", n)[0]
+            for phrase in (*self._whole, *self._openings)
+            for n in range(1, len(phrase.split()))
+        }.difference(self._whole)
         # A word may be heard as two.
         self._longest = 1 + max((len(phrase.split()) for phrase in self._whole), default=0)
 
@@ -80,8 +85,12 @@ class Grammar:
                 return True
         return any(order.cost <= most_cost for order in self._opened(words))
 
+    def is_cut_short(self, words: Sequence[Word]) -> bool:
+        """Whether these stop within a command's own words, as "go to" does."""
+        return " ".join(word.spoken for word in words) in self._beginnings
+
     def is_unfinished(self, words: Sequence[Word]) -> bool:
-        """Whether these are the first words of a command, which cannot end here."""
+        """Whether these begin a command that still lacks the words that it is about."""
         spoken = " ".join(word.spoken for word in words)
         if spoken in self._openings:
             return spoken not in self._whole

@@ -11,16 +11,19 @@ from tangora.editing.voice.sounds import Ear, distance
 from tangora.transcript import Word
 
 _MOST_DISTANCE = 0.25
+_DIGIT_COST = 0.2  # so that "or" is R, and not 4
 
 
 def spelled(words: Sequence[Word], conventions: Conventions, ear: Ear) -> str:
     """As the formatter writes what follows "spell"; or nothing, if these are not letters."""
     names = [*filter(str.isalpha, LETTERS), *DIGITS, "double", *conventions.commands["<cap>"]]
     nearest = [
-        min((distance(sound, ear.phrase(name)), name) for name in names)
+        min((distance(sound, ear.phrase(n)) + _DIGIT_COST * (n in DIGITS), n) for n in names)
         for sound in (ear.heard([word]) for word in words)
     ]
     if fmean(cost for cost, _ in nearest) > _MOST_DISTANCE:
         return ""
-    said = [*conventions.commands["<spell>"][:1], *(name for _, name in nearest)]
-    return as_written([Word(name, name, 0, 0) for name in said], conventions.format)
+    spell = conventions.commands["<spell>"][:1]
+    said = [*spell, *(name for _, name in nearest)]
+    text = as_written([Word(name, name, 0, 0) for name in said], conventions.format)
+    return text.removeprefix(f"{''.join(spell)} ")  # before a digit, it is taken for a word

@@ -4,7 +4,7 @@ from collections import deque
 
 # A word's times reach into the silence around it, so a pause seems shorter by this much.
 _HIDDEN_SECONDS = 0.1
-_LEAST_SECONDS = 0.42
+_LEAST_SECONDS = 0.455
 _TIMES_THE_USUAL = 1.8
 _EXPECTED_SECONDS = 0.2
 _MOST_REMEMBERED = 60

@@ -19,7 +19,7 @@ from tangora.transcript import Word
 
 # A word is reported only as it ends, so a silence must outlast one before it is known for a pause.
 _LONG_WORD_SECONDS = 0.8
-_THINKING_SECONDS = 2.0
+_THINKING_SECONDS, _STUMBLING_SECONDS = 2.0, 0.15
 _MAY_BE_COMMAND_WITHIN = 0.4
 _MOST_REMEMBERED = 100
 # The formatter obeys these within its run, with no need of a pause.
@@ -185,10 +185,10 @@ class Scribe:
 
     def _is_over(self, words: Sequence[Word] | None, pause_seconds: float) -> bool:
         """People stop to find their place after "select", and to think before "with"."""
-        if pause_seconds < self._pauses.long_seconds:
+        grammar, excess = self._understanding.grammar, pause_seconds - self._pauses.long_seconds
+        if excess < 0 or (words and excess < _STUMBLING_SECONDS and grammar.is_cut_short(words)):
             return False
-        may_go_on = words and pause_seconds < _THINKING_SECONDS
-        return not (may_go_on and self._understanding.grammar.is_unfinished(words or []))
+        return not (words and pause_seconds < _THINKING_SECONDS and grammar.is_unfinished(words))
 
     def _end_utterance(self) -> None:
         words, self._held = self._held, []

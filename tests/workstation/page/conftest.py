@@ -1,4 +1,4 @@
-"""The page in headless Chromium, whose microphone is a WAV file."""
+"""The page in headless Chromium, and a user who speaks recordings into it."""
 
 import base64
 import shutil
@@ -16,18 +16,28 @@ import tangora
 REASON = "the browser tests need the extra: pip install '.[browser]'"
 PATIENCE_MILLISECONDS = 120_000
 # In place of the microphone's node. It leaves `context` and `stream` for a test to meddle with.
-SOURCE = """text => {
+SOURCE = """() => {
+    window.opened = new Promise(resolve => {
+        AudioContext.prototype.createMediaStreamSource = function (stream) {
+            Object.assign(window, { stream, context: this });
+            const hum = new ConstantSourceNode(this, { offset: 0 });  // to keep the stream going
+            hum.start();
+            const node = hum.connect(new GainNode(this));
+            resolve(node);
+            return node;
+        };
+    });
+}"""
+SAY = """text => {
     const samples = new Float32Array(Uint8Array.from(atob(text), c => c.charCodeAt(0)).buffer);
-    AudioContext.prototype.createMediaStreamSource = function (stream) {
-        Object.assign(window, { stream, context: this });
-        const buffer = new AudioBuffer({ length: samples.length, sampleRate: 16000 });
-        buffer.copyToChannel(samples, 0);
-        const source = new AudioBufferSourceNode(this, { buffer });
-        source.start(this.currentTime + 0.2);
-        const hum = new ConstantSourceNode(this, { offset: 0 });  // which keeps the stream going
-        hum.start();
-        return hum.connect(source.connect(new GainNode(this)));
-    };
+    const buffer = new AudioBuffer({ length: samples.length, sampleRate: 16000 });
+    buffer.copyToChannel(samples, 0);
+    window.said = opened.then(node => new Promise(resolve => {
+        const source = new AudioBufferSourceNode(node.context, { buffer });
+        source.onended = () => resolve();
+        source.connect(node);
+        source.start(node.context.currentTime + 0.2);
+    }));
 }"""
 
 
@@ -72,7 +82,13 @@ def wire(serve):
 
 
 @pytest.fixture
-def open_tab(browser, wire, microphone, expect):
+def hands():
+    """What works the controls. A test is parametrized over this to use the mouse too."""
+    return "keyboard"
+
+
+@pytest.fixture
+def open_tab(browser, wire, microphone, expect, hands):
     """Each call opens another tab of one browser."""
     errors, addresses = [], []
     with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
@@ -85,7 +101,7 @@ def open_tab(browser, wire, microphone, expect):
             page.on("dialog", lambda dialog: dialog.accept())
             page.goto(f"{wire.url}/#token={wire.station.token}")
             expect(page.get_by_label("Speaker", exact=True)).to_contain_text("Guest")
-            return User(page, microphone, expect)
+            return User(page, microphone, expect, hands)
 
         yield open_tab
     assert errors == []
@@ -100,13 +116,9 @@ def user(open_tab):
 class User:
     """Someone at one tab."""
 
-    def __init__(self, page, microphone, expect):
-        self.page, self.keys, self._microphone, self._expect = (
-            page,
-            page.keyboard,
-            microphone,
-            expect,
-        )
+    def __init__(self, page, microphone, expect, hands):
+        self.page, self.keys, self._has_mouse = page, page.keyboard, hands == "mouse"
+        self._microphone, self._expect = microphone, expect
         self.letter = page.get_by_role("textbox", name="The letter")
         self.chooser = page.get_by_label("Speaker", exact=True)
 
@@ -118,29 +130,60 @@ class User:
         self._expect(self.letter).to_have_value(text)
         self._expect(self.page.locator("#saved")).to_have_text("Saved")
 
-    def press(self, name, role="button"):
-        """Reach a control with Tab alone, and press Enter."""
-        control = self.page.get_by_role(role, name=name, exact=True)
+    def tab_to(self, control):
+        self._expect(control).to_be_visible()
         self._expect(control).to_be_enabled()
-        for _ in range(50):
+        for _ in range(80):
             if control.evaluate("node => node === document.activeElement"):
-                return self.keys.press("Enter")
+                return
             self.keys.press("Tab")
-        return pytest.fail(f"Tab does not reach {name!r}")
+        pytest.fail(f"Tab does not reach {control}")
+
+    def press(self, name, role="button"):
+        control = self.page.get_by_role(role, name=name, exact=True)
+        if self._has_mouse:
+            control.click()
+        else:
+            self.tab_to(control)
+            self.keys.press("Enter")
+
+    def fill(self, label, text):
+        field = self.page.get_by_label(label, exact=True)
+        field.click() if self._has_mouse else self.tab_to(field)
+        self.keys.press("Control+a")
+        self.keys.insert_text(text)
 
     def enter(self, label, text):
-        field = self.page.get_by_label(label, exact=True)
-        field.fill(text)
-        field.press("Enter")
+        """Fill in a field, and send its form."""
+        self.fill(label, text)
+        if self._has_mouse:
+            self.page.locator("form:focus-within button:not([type])").click()
+        else:
+            self.keys.press("Enter")
+
+    def switch_microphone(self):
+        if self._has_mouse:
+            self.page.locator(".microphone:visible").click()
+        else:
+            self.keys.press("F2")
 
     def speak(self, samples):
         """Every sample arrives, as from Chromium's mock microphone it may not on a busy machine."""
-        self.page.evaluate(SOURCE, base64.b64encode(samples.astype("<f4").tobytes()).decode())
-        self.speak_aloud(samples)
+        self.page.evaluate(SOURCE)
+        self.say(samples)
+        self.speak_aloud(np.zeros(0))
+
+    def say(self, samples):
+        """More, while the microphone is on."""
+        self.page.evaluate(SAY, base64.b64encode(samples.astype("<f4").tobytes()).decode())
+
+    def has_spoken(self):
+        self.page.evaluate("said")
 
     def speak_aloud(self, samples):
+        """Through the browser's own capture."""
         soundfile.write(self._microphone, np.pad(samples, (8_000, 0)), 16_000)
-        self.keys.press("F2")
+        self.switch_microphone()
 
     def point(self, text):
         """The left end, the middle and the right end of some text in the letter, and its height."""

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import threading
 import time
 
 import pytest
@@ -74,7 +75,8 @@ def firefox(tmp_path):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             address = next(line.split()[-1] for line in process.stderr if "BiDi listening" in line)
-            with connect(f"{address}/session", proxy=None) as socket:
+            threading.Thread(target=process.stderr.read, daemon=True).start()  # or it would fill
+            with connect(f"{address}/session", proxy=None, open_timeout=PATIENCE_SECONDS) as socket:
                 yield Firefox(socket)
         finally:
             process.terminate()

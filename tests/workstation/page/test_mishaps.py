@@ -1,27 +1,29 @@
 import re
 
+import pytest
+
 import tangora
 
 
+@pytest.mark.parametrize("hands", ["mouse", "keyboard"])
 def test_speech_outlasts_a_stalled_connection(user, wire, sample_lines, expect):
-    samples = sample_lines[2][1]
-    user.speak(samples)
-    expect(user.letter).to_have_value(re.compile("would be"))
+    user.speak(sample_lines[1][1])
+    expect(user.letter).to_have_value(first := "Thank you for your letter of March 12.")
+    expect(user.page.locator(".tentative")).to_have_count(0)
+    assert user.stored() == first  # as soon as it is shown as final
+
     wire.is_cut = True
+    user.say(sample_lines[2][1])
     user.sees("No connection. Go on")
-    user.page.wait_for_timeout(len(samples) / 16)  # for the rest to be said
-    user.keys.press("F2")
+    user.has_spoken()
+    user.switch_microphone()
     user.sees("Keep this page open")
-    assert "week" not in user.stored()
-    assert (
-        "next week"
-        in tangora.Recognizer().transcribe(user.download("Download the unsent speech")).text
-    )
+    assert user.stored() == first
+    recognizer = tangora.Recognizer()
+    assert "next week" in recognizer.transcribe(user.download("Download the unsent speech")).text
     wire.is_cut = False
-    user.sees("Saved. Choose")
-    assert (
-        user.stored() == user.letter.input_value() == tangora.Recognizer().transcribe(samples).text
-    )
+    user.has(whole := f"{first} {recognizer.transcribe(sample_lines[2][1]).text}")
+    assert user.stored() == whole
 
 
 def test_speech_and_typing_outlast_a_restart(user, wire, serve, sample_lines, expect):

@@ -1,13 +1,18 @@
 import re
 import threading
 
+import pytest
+
 import tangora
 from tangora.audio.reading import read_samples
 from tangora.personal import script_reading
 from tangora.training.personal import AdaptationRecipe
 from tangora.workstation import enrolling, quality
 
+BOTH_WAYS = pytest.mark.parametrize("hands", ["mouse", "keyboard"])
 
+
+@BOTH_WAYS
 def test_each_tab_keeps_its_speaker(anna, open_tab, expect):
     first, second = open_tab(), open_tab()
     first.letter.fill("Anna's secret")
@@ -24,7 +29,7 @@ def test_each_tab_keeps_its_speaker(anna, open_tab, expect):
     second.enter("Your name", name := "Bo O’Neill Jr.")
     second.sees(f"Enrol {name}")
     second.press("Words", "link")
-    second.page.get_by_label("Word or phrase").fill("Siobhan")
+    second.fill("Word or phrase", "Siobhan")
     second.enter("Sounds like (optional)", "shiv awn")
     second.sees("sounds like “shiv awn”")
     second.enter("Word or phrase", "Okafor")
@@ -46,6 +51,25 @@ def test_each_tab_keeps_its_speaker(anna, open_tab, expect):
     second.finds_it_accessible()
 
 
+def test_a_guests_correction_is_not_another_speakers(anna, user, sample, expect):
+    user.tab_to(user.chooser)
+    user.keys.press("End")
+    user.sees("Guest’s drafts")
+    user.page.locator("#file").set_input_files(sample)
+    user.sees("Saved. Choose a word")
+    user.click("Wilson")
+    user.enter("Or type it", "Wylson")
+    user.sees("Added to the guests’ words: Wylson.")
+
+    user.tab_to(user.chooser)
+    user.keys.press("Home")
+    user.sees("anna’s drafts")
+    expect(user.letter).to_have_value("")
+    user.page.locator("#file").set_input_files(sample)
+    user.has(re.compile("^Dear Mr. Wilson,"))
+
+
+@BOTH_WAYS
 def test_a_speaker_is_backed_up_brought_in_and_loses_a_recording(anna, user, short_script, expect):
     tangora.ScriptReading(anna).submit(1, short_script[1][1])
     user.press("Speakers", "link")
@@ -73,6 +97,7 @@ def test_a_speaker_is_backed_up_brought_in_and_loses_a_recording(anna, user, sho
     assert tangora.list_speakers() == [anna]
 
 
+@BOTH_WAYS
 def test_a_first_enrolment_explains_itself(user, short_script, expect):
     sentence = user.page.locator("#sentence")
     user.press("Enrol", "link")
@@ -99,6 +124,7 @@ def test_a_first_enrolment_explains_itself(user, short_script, expect):
     user.finds_it_accessible()
 
 
+@BOTH_WAYS
 def test_training_shows_can_be_cancelled_and_survives_a_restart(
     anna, user, wire, serve, short_script, monkeypatch
 ):
@@ -130,7 +156,7 @@ def test_training_shows_can_be_cancelled_and_survives_a_restart(
 
 
 def test_a_real_voice_enrols_and_dictates(user, data, monkeypatch, expect):
-    """CMU ARCTIC's bdl, who does not pause between words. One take goes through the microphone."""
+    """CMU ARCTIC's bdl, who does not pause between words."""
 
     def sentences(part):
         manifest = tangora.find_recordings([data / "sentences-bdl" / f"{part}.tsv"])
@@ -141,21 +167,18 @@ def test_a_real_voice_enrols_and_dictates(user, data, monkeypatch, expect):
     monkeypatch.setattr(AdaptationRecipe, "for_frames", lambda *_: AdaptationRecipe(n_steps=5))
     user.press("Enrol", "link")
     user.enter("Your name", "B. D. L.")
-    for number, (text, take) in enumerate(script):
-        if number < 2:
-            expect(user.page.locator("#sentence")).to_have_text(text)
-            user.speak_aloud(take)
-        else:
-            tangora.ScriptReading("B. D. L.").submit(number, take)
-    expect(user.page.locator("#sentence")).to_have_text(script[2][0])
+    for text, take in script:
+        expect(user.page.locator("#sentence")).to_have_text(text)
+        user.speak(take)
+    user.sees("That was the last sentence.")
     user.press("Train my voice")
     user.sees("B. D. L. is enrolled.")
     assert len(tangora.list_recordings("B. D. L.")) == len(script)
 
     user.press("Go on to dictate", "link")
     user.sees("B. D. L.’s drafts")
-    user.speak_aloud(samples)
-    expect(user.letter).to_have_value(re.compile(re.findall(r"\w+", said)[-1], re.I))
+    user.speak(samples)
+    user.has_spoken()
     user.keys.press("F2")
     user.sees("Saved. Choose")
     meant, written = (
@@ -166,10 +189,11 @@ def test_a_real_voice_enrols_and_dictates(user, data, monkeypatch, expect):
 
 def test_a_speaker_sets_their_spelling_and_a_template(anna, user):
     user.press("Words", "link")
-    user.page.get_by_label("Spelling, dates and money").select_option("en-GB")
+    user.tab_to(user.page.get_by_label("Spelling, dates and money"))
+    user.keys.press("ArrowDown")
     user.sees("From now on: British")
-    user.page.get_by_label("When I say").fill("best regards")
-    user.page.get_by_label("Write this").fill("Yours,\nThe Office")
+    user.fill("When I say", "best regards")
+    user.fill("Write this, on one line or many", "Yours,\nThe Office")
     user.press("Save")
     user.sees("Say “best regards” to write it.")
     user.finds_it_accessible()

@@ -18,6 +18,7 @@ def text(anna, user, sample, expect):
     return text
 
 
+@pytest.mark.parametrize("hands", ["mouse"])
 def test_by_mouse(user, text, expect):
     user.click("happy")
     user.keys.type("very glad")
@@ -25,29 +26,34 @@ def test_by_mouse(user, text, expect):
     user.click("your")
     user.keys.press("Delete")
     user.has(deleted := typed.replace("your ", ""))
-    user.keys.type("my")
+    user.keys.insert_text("my")  # at once, or a slow machine would make two steps of it
     user.has(mended := typed.replace("your", "my"))
 
     user.drag("Wilson", "you")
     expect(user.page.get_by_label("Or type it")).to_have_value("Wilson, Thank you")
     user.finds_it_accessible()
-    user.page.get_by_label("Or type it").fill("Wilsonn, Thank you")
+    user.press("Accept")
+    user.sees("Wrote “Wilson, Thank you”.")
+    user.has(mended)
+    user.drag("Wilson", "you")
+    user.fill("Or type it", "Wilsonn, Thank you")
     user.page.get_by_role("button", name="Accept").dblclick()
     user.sees("Added to your words: Wilsonn.")
     user.has(mended.replace("Wilson", "Wilsonn"))
 
     user.page.reload()
-    for earlier in mended, deleted, typed:
-        user.page.get_by_role("button", name="Undo").click()
-        user.has(earlier)
+    user.press("Undo")
+    user.sees("Taken out of your words: Wilsonn.")
+    user.has(mended)
     assert tangora.list_words("anna") == []
-    user.page.get_by_role("button", name="Redo").click()
-    user.has(deleted)
+    for name, after in ("Undo", mended), ("Undo", deleted), ("Undo", typed), ("Redo", deleted):
+        user.press(name)
+        user.has(after)
     assert user.stored("anna") == deleted
 
 
 def test_by_keyboard(user, text, expect):
-    user.letter.focus()
+    user.tab_to(user.letter)
     for key in ["Shift+ArrowLeft"] * len("Johnson") + ["Enter"]:
         user.keys.press(key)
     expect(user.page.locator("#correction :focus")).to_be_visible()
@@ -59,19 +65,55 @@ def test_by_keyboard(user, text, expect):
     user.keys.type("Clerkk")
     user.keys.press("Backspace")
     user.has(signed := f"{corrected}\nClerk")
-    user.letter.evaluate("(box, n) => box.setSelectionRange(n, n)", text.index(". We"))
-    user.keys.press("Delete")
+    for key in "Control+Home", *["ArrowRight"] * text.index(". We"), "Delete":
+        user.keys.press(key)
     user.keys.type(";")
-    user.has(signed.replace(". We", "; we"))
+    user.has(joined := signed.replace(". We", "; we"))
 
     for key in "Control+a", "Backspace":
         user.keys.press(key)
     user.has("")
-    user.keys.press("Control+z")
-    user.has(signed.replace(". We", "; we"))
+    user.page.reload()
+    user.has("")
+    for key, after in ("Control+z", joined), ("Control+Shift+z", ""), ("Control+z", joined):
+        user.keys.press(key)
+        user.has(after)
     user.press("Copy")
     user.sees("Copied.")
     assert user.page.evaluate("navigator.clipboard.readText()") == user.stored("anna")
+
+
+def test_dictating_at_the_caret_and_picking_an_alternative_by_keyboard(user, text, said, expect):
+    user.tab_to(user.letter)
+    for key in "Control+Home", *["ArrowRight"] * text.index("letter"):
+        user.keys.press(key)
+    user.speak(said("happy"))
+    user.has_spoken()
+    user.keys.press("F2")
+    user.has(longer := text.replace("your letter", "your happy letter"))
+
+    for key in "ArrowLeft", "F4":
+        user.keys.press(key)
+    user.enter("Or type it", "snappy")
+    user.has(longer.replace("your happy", "your snappy"))
+    for key in "ArrowLeft", "F4":
+        user.keys.press(key)
+    expect(user.page.locator("#choices :focus")).to_have_text("happy")
+    user.keys.press("Enter")
+    user.has(longer)
+
+
+def test_a_second_recording_begins_below_the_signature(user, text, sample_lines):
+    user.speak(sample_lines[1][1])
+    user.has_spoken()
+    user.keys.press("F2")
+    user.has(f"{text}\n\nThank you for your letter of March 12.")
+
+
+def test_the_browsers_own_capture_is_heard(user, sample_samples, expect):
+    """A busy machine drops some of this sound, so no particular word is asked for."""
+    user.speak_aloud(sample_samples)
+    expect(user.letter).to_have_value(re.compile("dear|thank|letter|happy|week|regards", re.I))
 
 
 def test_dictation_goes_where_the_user_is_even_with_the_microphone_on(user, sample_lines, expect):

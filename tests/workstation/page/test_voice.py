@@ -11,13 +11,15 @@ WATCH = """box => {
     const choices = document.getElementById("choices");
     const note = () => seen.push(box.value, choices.className + choices.textContent, ...
         [...document.querySelectorAll("#commands:not([hidden]) li")].map(each => each.textContent));
-    new MutationObserver(note).observe(document.body, { subtree: true, childList: true, attributes: true });
+    const everything = { subtree: true, childList: true, attributes: true };
+    new MutationObserver(note).observe(document.body, everything);
 }"""
 
 
 def test_a_letter_is_dictated_corrected_undone_and_copied(user, spoken_edits, expect):
     user.letter.evaluate(WATCH)
     user.speak(np.concatenate([*spoken_edits.values(), spoken_edits["thank you period"]]))
+    user.has_spoken()
     user.sees("This is a new draft.")
     expect(user.letter).to_have_value("Thank you.")
 

@@ -1,5 +1,6 @@
 import json
 import lzma
+import shutil
 from pathlib import PureWindowsPath
 
 import numpy as np
@@ -9,6 +10,7 @@ import tangora
 from tangora.errors import TangoraError
 from tangora.profile.corrections import expectations
 from tangora.profile.lessons import lessons
+from tangora.profile.sounds import stored_sources
 from tangora.profile.store import Profile
 from tangora.storage import load_arrays, save_arrays
 
@@ -45,6 +47,37 @@ def test_a_profile_of_version_2_opens(zoe, formats):
     assert voices == [("learned", True, False), ("classic", False, True)]
     take = tangora.list_recordings("zoë")[0]
     assert (take.id, take.source, take.is_doubtful) == ("0123456789abcdef", "takes/1.wav", True)
+
+
+def test_a_draft_of_version_1_is_edited_and_can_be_put_back(zoe):
+    draft = tangora.Draft.open(DRAFT, "zoë")
+    pieces = draft.pieces.copy()
+    tangora.correct(draft, 0, 0, "Hello", learn=False)
+    editor = tangora.Draft.open(DRAFT, "zoë").editor
+    assert editor.text == "Hello Siobhan"
+    editor.undo()
+    assert editor.pieces == pieces
+    assert pieces[0].words[0].alternatives == (tangora.Alternative("deer", 0.1),)
+
+
+def test_a_draft_of_version_2_opens_with_its_history(zoe, formats):
+    stored = formats.with_name("formats-2") / "draft"
+    shutil.copytree(stored, zoe.drafts / DRAFT, dirs_exist_ok=True)
+    draft = tangora.Draft.open(DRAFT, "zoë")
+    editor, (_, name, figure) = draft.editor, draft.pieces
+    assert (editor.text, draft.receipt) == ("Dear Shivaun 1:10", ("1-2", 0.1, 0.2))
+    assert name.mishearing == ("Siobhan", "Shivaun", 0.05, 0.1)
+    assert (figure.alternatives, figure.words[1].confidence) == (("110",), 0.75)
+    editor.redo()
+    for text in "Dear Shivaun 1:10\n\nZoë", "Dear Shivaun 1:10", "Dear Siobhan 1:10":
+        assert editor.text == text
+        editor.undo()
+    assert editor.text == "Dear Siobhan"
+
+
+def test_how_a_words_sound_was_given_opens(zoe, formats):
+    shutil.copy(formats.with_name("formats-2") / "sounds.json", zoe.folder)
+    assert stored_sources(zoe)["Siobhan"].sounds_like == "shiv awn"
 
 
 @pytest.mark.parametrize(("version", "beam"), [(1, 10.0), (2, 11.5)])

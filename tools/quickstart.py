@@ -4,6 +4,7 @@ It needs Python alone: nothing is compiled.
 """
 
 import argparse
+import platform
 import subprocess
 import sys
 import venv
@@ -21,6 +22,8 @@ _PLAIN_SOURCES = ["--no-binary", "srt,textgrid"]
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("tangora needs Python 3.11 or later")
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64") and sys.version_info >= (3, 14):
+        sys.exit("On an Intel Mac, use Python 3.11 to 3.13: numba has no wheels for a later one")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--test", action="store_true", help="add the test tools, and run the tests")
     options = parser.parse_args()

@@ -80,3 +80,11 @@ def test_errors_reach_the_client_as_its_own(api, signature):
         create(file=("a.wav", b"Dear Sir"), model="anna")
     with pytest.raises(openai.AuthenticationError):
         api.with_options(api_key="wrong").models.list()
+
+
+@pytest.mark.parametrize("name", ["a.mpeg", "a.mpga", "blob"])
+def test_an_upload_is_known_by_its_content(api, sample_lines, name):
+    content = io.BytesIO()
+    soundfile.write(content, sample_lines[0][1], 16_000, format="MP3")
+    answer = api.audio.transcriptions.create(file=(name, content.getvalue()), model="anna")
+    assert answer.text.startswith("Dear")

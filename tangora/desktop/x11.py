@@ -146,10 +146,18 @@ class _Watcher:
             event = self._display.next_event()
             if event.type == ge.GenericEventCode:
                 self._see(event.evtype, *_RAW_EVENT.unpack_from(event.data))
-            elif event.type == X.KeyPress:  # by the grab, which would take all that we type
-                self._display.ungrab_keyboard(X.CurrentTime)
-                self._display.sync()
-                self._move_global_key(is_down=True)
+            elif event.type in (X.KeyPress, X.KeyRelease):
+                self._see_grabbed(event.detail, is_down=event.type == X.KeyPress)
+
+    def _see_grabbed(self, code: int, *, is_down: bool) -> None:
+        """From the global key until the grab is let go, all keys come here and nowhere else."""
+        if code == self._global_key:
+            self._display.ungrab_keyboard(X.CurrentTime)
+            self._display.sync()
+            self._move_global_key(is_down=is_down)
+        elif is_down:
+            self._see(xinput.RawKeyPress, code)
+            self._n_seen += 1  # if it was our own, the text lacks it
 
     def _see(self, kind: int, code: int) -> None:
         if kind == xinput.RawButtonPress:

@@ -9,7 +9,7 @@ from tangora.errors import TangoraError
 
 ASCII = "".join(map(chr, range(32, 127)))
 TEXT = f"-M ctrl Dear Zoë,\n\n{ASCII}\nÉlodie’s “café” in Łódź—£6.20, €5, ^a ñ ß İ Ж 中 🙂."
-A, CAPS_LOCK, SCROLL_LOCK = 38, 66, 78  # the last is made to choose the next group
+A, F9, CAPS_LOCK, SCROLL_LOCK = 38, 75, 66, 78  # the last is made to choose the next group
 
 
 @pytest.fixture(autouse=True)
@@ -89,6 +89,14 @@ def test_a_focus_that_leaves_and_comes_back_is_noticed(x11, open_box):
     with keyboard() as keys:
         x11("windowfocus", "--sync", second, "windowfocus", "--sync", first)
         assert keys.was_disturbed()
+
+
+def test_the_quickest_tap_of_the_global_key_is_whole(x11, until):
+    with keyboard("f9", (seen := []).append) as keys:
+        for n_taps in 1, 2:
+            press(F9)
+            until(lambda: seen, [True, False] * n_taps)
+        assert not keys.was_disturbed()
 
 
 def test_text_is_typed_while_the_global_key_is_held(x11, open_box, until):

@@ -7,7 +7,7 @@ from tangora.frontend.network import Weights
 
 _MOMENTUM = np.float32(0.9)
 _SQUARE_MEMORY = np.float32(0.99)
-INNER_MATRICES = ("input", "expand", "reduce", "output")
+_INNER_MATRICES = ("input", "expand", "reduce", "output", "from_layers")
 
 
 class Optimiser:
@@ -23,7 +23,7 @@ class Optimiser:
     def direction(self, name: str, gradient: Floats, step: int) -> Floats:
         """What to subtract from one array at a learning rate of 1. Steps count from 0."""
         mean = self._average(f"mean.{name}", gradient, _MOMENTUM)
-        if name.endswith(INNER_MATRICES):
+        if name.endswith(_INNER_MATRICES):
             nesterov = _MOMENTUM * mean + (1 - _MOMENTUM) * gradient
             # Scaled to the size of a typical Adam step, so that one rate serves both.
             return _orthogonalised(nesterov) * np.float32(0.2 * max(mean.shape) ** 0.5)

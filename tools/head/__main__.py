@@ -42,7 +42,7 @@ def main(data: Path, work: Path, n_shards: int, n_steps: int, output: Path) -> N
     stock = list(
         bar(stock_up(corpus, places, filterbank, work / "stock", n_shards), "Encoding", None)
     )
-    weights, vectors = HeadTraining(stock, n_steps, work / "checkpoint.pt").run()
+    weights, vectors = HeadTraining(stock, n_steps, work / "checkpoint.safetensors").run()
     inlets = weights.pop("from_layers"), weights.pop("from_bands")
     quantizer, tables = quantized(weights, vectors)
     head = Head(filterbank, *inlets, Network(weights), quantizer)

@@ -11,16 +11,17 @@ from torch import Tensor
 from tangora.arrays import Floats
 from tangora.frontend.network import Network, NetworkShape, Weights
 from tangora.model import starter_model
-from tangora.storage import replacing
+from tangora.storage import load_arrays, save_arrays
 from tangora.training.descent import Schedule
 from tangora.training.objective import Objective
-from tangora.training.optimiser import INNER_MATRICES
+from tangora.training.optimiser import Optimiser
 from tangora.whisper import inputs
 from tools.head.networks import let_in, vectors_of
 from tools.head.stock import TAP_SCALE
 
 _log = logging.getLogger(__name__)
 
+_KIND, _VERSION = "head checkpoint", 1
 _SHAPE = NetworkShape(n_bands=160, width=256, hidden=512, n_blocks=4)
 _SHARE_BY_FRAMES, _FRAME_WEIGHT = 0.4, 0.15
 _STEPS_BETWEEN_CHECKPOINTS = 100
@@ -34,21 +35,13 @@ class HeadTraining:
     def __init__(self, stock: Sequence[Path], n_steps: int, checkpoint: Path) -> None:
         self._stock, self._checkpoint = stock, checkpoint
         self._schedule = Schedule(n_steps, 3, 3e-3, 0.06, n_warm_up=30, cooling_share=0.7)
-        self._step, self._weights = 0, _first_weights()
-        matrices = {k for k in self._weights if k.endswith((*INNER_MATRICES, "from_layers"))}
-        inner = [each for name, each in self._weights.items() if name in matrices]
-        outer = [each for name, each in self._weights.items() if name not in matrices]
-        decay = self._schedule.decay
-        self._optimisers = (
-            torch.optim.Muon(inner, weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(outer, betas=(0.9, 0.99), weight_decay=decay),
-        )
+        self._step, self._arrays, self._optimiser = 0, _first_weights(), Optimiser()
         if checkpoint.exists():
-            self._step, weights, memories = torch.load(checkpoint)
-            for name, each in self._weights.items():
-                each.data.copy_(weights[name])
-            for optimiser, memory in zip(self._optimisers, memories, strict=True):
-                optimiser.load_state_dict(memory)
+            arrays, settings = load_arrays(checkpoint, _KIND, _VERSION)
+            self._arrays = {name: arrays.pop(name).copy() for name in self._arrays}
+            self._step, self._optimiser = settings["step"], Optimiser(arrays)
+        # These share their memory with the arrays, which the package's optimiser changes.
+        self._weights = {k: torch.from_numpy(v).requires_grad_() for k, v in self._arrays.items()}
 
     def run(self) -> tuple[Weights, Floats]:
         """The weights, and a sample of the vectors that they give."""
@@ -63,20 +56,21 @@ class HeadTraining:
             objective = by_frames if step < _SHARE_BY_FRAMES * schedule.n_steps else by_strings
             for number in order[step * schedule.n_shards :][: schedule.n_shards]:
                 losses.append(self._add_gradients(self._stock[number], objective))
-            for optimiser in self._optimisers:
-                optimiser.param_groups[0]["lr"] = schedule.rate_at(step)
-                optimiser.step()
-                optimiser.zero_grad()
+            self._update(step)
             if (step + 1) % _STEPS_BETWEEN_CHECKPOINTS == 0:
                 _log.info("step %d: loss %.3f", step + 1, np.mean(losses))
                 losses.clear()
-                memories = [optimiser.state_dict() for optimiser in self._optimisers]
-                with replacing(self._checkpoint) as file:
-                    torch.save((step + 1, self._weights, memories), file)
+                state = self._arrays | self._optimiser.memory
+                save_arrays(self._checkpoint, _KIND, _VERSION, state, step=step + 1)
         with torch.no_grad():
             sample = [self._vectors(self._stock[n])[::5] for n in order[:_BATCHES_TO_SAMPLE]]
-        weights = {name: each.detach().numpy() for name, each in self._weights.items()}
-        return weights, torch.cat(sample).numpy()
+        return self._arrays, torch.cat(sample).numpy()
+
+    def _update(self, step: int) -> None:
+        for name, array in self._arrays.items():
+            gradient, self._weights[name].grad = self._weights[name].grad, None
+            direction = self._optimiser.direction(name, np.asarray(gradient), step)
+            array -= self._schedule.rate_at(step) * (direction + self._schedule.decay * array)
 
     def _add_gradients(self, batch: Path, objective: Objective) -> float:
         """The objective is the package's own, so PyTorch takes over from its gradient."""
@@ -95,7 +89,7 @@ class HeadTraining:
             return vectors_of(self._weights, features).float().flatten(0, 1)
 
 
-def _first_weights() -> dict[str, Tensor]:
+def _first_weights() -> Weights:
     rng, n_states = np.random.default_rng(0), starter_model().hmms.n_states
     n_taps = len(inputs.TAPPED_LAYERS) * inputs.WIDTH
     weights = Network.random(_SHAPE, rng).weights | {
@@ -104,4 +98,4 @@ def _first_weights() -> dict[str, Tensor]:
         "states": rng.normal(0, 0.03, (_SHAPE.n_outputs, n_states)),
         "states.bias": np.zeros(n_states),
     }
-    return {k: torch.tensor(v, dtype=torch.float32, requires_grad=True) for k, v in weights.items()}
+    return {name: array.astype(np.float32) for name, array in weights.items()}

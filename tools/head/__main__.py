@@ -30,8 +30,8 @@ _TUNING = Tuning(SearchSettings(beam=13.0, word_beam=9.0), (-1.51, 0.71, -0.84, 
 
 
 @bench_command
-@click.option("--shards", "n_shards", default=8, help="Of three hours of scenes each.")
-@click.option("--steps", "n_steps", default=2400)
+@click.option("--shards", "n_shards", default=6, help="Of three hours of scenes each.")
+@click.option("--steps", "n_steps", default=1500)
 @click.option("--output", type=click.Path(path_type=Path), default=HEAD)
 def main(data: Path, work: Path, n_shards: int, n_steps: int, output: Path) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")

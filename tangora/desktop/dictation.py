@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -24,6 +25,7 @@ from tangora.errors import TangoraError
 from tangora.live.dictation import hold_seconds
 from tangora.live.hearing import Hearing
 from tangora.live.passage import Passage
+from tangora.recognition.preferences import Preferences
 from tangora.recognition.recognizer import Recognizer
 
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -37,7 +39,8 @@ class DesktopDictation:
     Parameters
     ----------
     load
-        Makes the recognizer. It is called again once a correction has added a word.
+        Makes the recognizer. It is called again between recordings, if the speaker's words,
+        corrections or settings have changed.
     key
         The global key, such as "f9", on the desktops that allow one.
     note, on_passage
@@ -68,8 +71,13 @@ class DesktopDictation:
             self._cues = stack.enter_context(closing(Cues(note)))
             self._recognizer = recognizer = load()
             recognizer.recognize(_PAUSE_BETWEEN_RECORDINGS)  # or the first words wait for loading
+            self._preferences = Preferences.of(recognizer.speaker)
+            conventions = replace(  # the scribe and its text outlast a recognizer
+                recognizer.conventions,
+                format=lambda words, style: self._recognizer.conventions.format(words, style),
+            )
             self._output: Output
-            write = partial(Scribe, Editor(), recognizer.conventions, style=style)
+            write = partial(Scribe, Editor(), conventions, style=style)
             if isinstance(self._keyboard, WatchingKeyboard):
                 self.key, self._scribe = key, write()
                 self._output = Revising(self._keyboard, self._scribe, self._keep)
@@ -120,6 +128,8 @@ class DesktopDictation:
 
     def _write(self, blocks: Iterable[Floats]) -> None:
         """One recording."""
+        if self._reload_if_changed():
+            self._hearing = self._hear(self._recognizer, self._scribe, self._hearing.seconds)
         waiting = []
         for samples in blocks:
             waiting.append(samples)
@@ -137,11 +147,20 @@ class DesktopDictation:
 
     def _prepare(self) -> None:
         """For the next recording, so that it can begin at once."""
-        if self._passage.has_new_words:
-            self._recognizer, self._passage.has_new_words = self._load(), False
+        self._reload_if_changed()
         self._passage.keep(_PAUSE_BETWEEN_RECORDINGS)
         seconds = self._hearing.seconds + len(_PAUSE_BETWEEN_RECORDINGS) / SAMPLE_RATE
         self._hearing = self._hear(self._recognizer, self._scribe, seconds)
+
+    def _reload_if_changed(self) -> bool:
+        try:
+            preferences = Preferences.of(self._recognizer.speaker)
+            if has_changed := preferences != self._preferences:
+                self._preferences, self._recognizer = preferences, self._load()
+        except TangoraError as problem:  # such as a slip in commands.toml
+            self._cues.say(str(problem))
+            return False
+        return has_changed
 
     def _push(self, waiting: list[Floats]) -> None:
         while waiting:

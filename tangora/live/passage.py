@@ -26,7 +26,6 @@ class Passage:
         self._scribe, self._recognizer = scribe, recognizer
         self._blocks: deque[NDArray[np.float16]] = deque([np.empty(0, np.float16)])
         self._first = self._end = 0
-        self.has_new_words = False
 
     @property
     def pieces(self) -> list[Piece]:
@@ -59,5 +58,5 @@ class Passage:
 
     def _learn(self, teacher: Teacher, heard: Heard) -> Heard:
         if heard.notices:
-            self.has_new_words |= bool(teacher.catch_up().new_words)
+            teacher.catch_up()
         return heard

@@ -46,6 +46,13 @@ def test_a_recording_leaves_the_exact_letter(
     until(read, LETTER)
 
 
+def test_best_puts_its_first_guesses_right_in_place(x11, open_box, until, whisper, letter):
+    read, pcm = open_box(), (letter * 32_767).astype("<i2").tobytes()
+    arguments = ["dictate", "--type", "--quality", "best", "-"]
+    assert CliRunner().invoke(main, arguments, Trickle(pcm), catch_exceptions=False).exit_code == 0
+    until(read, LETTER)
+
+
 class Trickle(io.BytesIO):
     """Gives sound in pieces as small as a microphone's."""
 
@@ -179,6 +186,15 @@ def test_it_listens_again_while_the_last_words_are_still_being_written(
         finally:
             may_go_on.set()
         until(read, "We will write on Monday. Thank you. ")
+
+
+def test_a_word_that_is_added_meanwhile_is_used(x11, open_box, run, until, spoken_edits):
+    read = open_box()
+    with running() as (microphone, _):
+        tangora.add_word("Zoë")
+        run("toggle")
+        microphone.say(spoken_edits["dear zoe comma new paragraph"])
+        until(lambda: read()[:9], "Dear Zoë,")
 
 
 def test_only_its_owner_can_reach_it(x11, home):

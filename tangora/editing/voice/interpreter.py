@@ -73,6 +73,10 @@ class Interpreter:
         self._choices: list[str] = []
         self._home: Selection | None = None
 
+    @property
+    def expects_choice(self) -> bool:
+        return bool(self._choices)
+
     def interrupt(self) -> None:
         """Something else has changed the text, so no command is in progress."""
         self.expects_letters, self._choices, self._home = False, [], None

@@ -201,7 +201,8 @@ class Scribe:
             self._dictate(words[1:] if is_shielded else words)
 
     def _understand(self, words: list[Word]) -> Meaning | None:
-        orders = self._understanding.orders(words)
+        expected = "<choose>" if self._interpreter.expects_choice else ""
+        orders = self._understanding.orders(words, expected)
         if self.is_asleep:
             orders = [
                 order for order in orders if order.token == "<wake-up>" and not self._has_left
@@ -245,8 +246,9 @@ class Scribe:
                 starts[:] = [*starts[-_MOST_REMEMBERED:], words[0].start_seconds]
 
     def _may_be_command(self, words: Sequence[Word], most_cost: float) -> bool:
-        grammar = self._understanding.grammar
-        return self._interpreter.expects_letters or grammar.may_begin(words, most_cost)
+        interpreter = self._interpreter
+        is_awaited = interpreter.expects_letters or (interpreter.expects_choice and len(words) <= 2)
+        return is_awaited or self._understanding.grammar.may_begin(words, most_cost)
 
     def _utterances(self, tentative: Sequence[Word]) -> list[list[Word]]:
         """The words that are not yet written. The first list ends what is known to be prose."""

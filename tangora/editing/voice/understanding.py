@@ -37,17 +37,18 @@ class Understanding:
         self._finder = Finder(self.ear, conventions.commands)
         self._stops = [p for token in SENTENCE_ENDS for p in conventions.commands.get(token, ())]
 
-    def orders(self, utterance: Sequence[Word]) -> list[Order]:
-        """What it may be by its sound alone."""
+    def orders(self, utterance: Sequence[Word], expected: str = "") -> list[Order]:
+        """What it may be by its sound alone. The `expected` command may be heard less well."""
         words = [part for word in utterance for part in single_words(word)]
         if " ".join(word.spoken for word in words) in self._conventions.replacements:
             return []
-        return [
-            order
-            for order in self.grammar.readings(words)
-            if order.cost <= _tolerance(words[: len(words) - len(order.words) - len(order.others)])
-            and not self._is_sentence(order.others or order.words)
-        ]
+
+        def is_near(order: Order) -> bool:
+            own = words[: len(words) - len(order.words) - len(order.others)]
+            return order.cost <= (_UNSURE_TOLERANCE if order.token == expected else _tolerance(own))
+
+        near = filter(is_near, self.grammar.readings(words))
+        return [order for order in near if not self._is_sentence(order.others or order.words)]
 
     def meaning(self, orders: Sequence[Order], n_fixed: int) -> Meaning | None:
         """The likeliest of these, in a text whose first `n_fixed` pieces are out of reach."""

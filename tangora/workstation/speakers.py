@@ -1,5 +1,6 @@
 """The routes of speakers: who there is, what is stored of each, and adding and removing them."""
 
+from contextlib import suppress
 from dataclasses import asdict
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -62,11 +63,14 @@ def show(name: str) -> Json:
         facts = asdict(describe_speaker(name))
     except TangoraError as error:  # a damaged speaker is still shown, and can be deleted
         return {"name": name, "problem": for_page(error)}
-    files = (path for path in facts.pop("folder").rglob("[!.]*") if path.is_file())
+    n_bytes = 0
+    for path in facts.pop("folder").rglob("[!.]*"):
+        with suppress(FileNotFoundError):  # a training or a deletion has just taken it
+            n_bytes += path.stat().st_size if path.is_file() else 0
     return facts | {
         "n_waiting": count_waiting_takes(name),
         "n_drafts": len(list_drafts(name)),
-        "n_bytes": sum(path.stat().st_size for path in files),
+        "n_bytes": n_bytes,
     }
 
 

@@ -12,12 +12,14 @@ import { people, person, speaker } from "./people.js";
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const MOST_ANNOUNCED = 20;
+const FIRST_LISTED = 20;
 
 let draft = null;
 let dictation = null;
 let isUploading = false;
 let unsent = null;
 let announcedUntil = 0;
+let nListed = FIRST_LISTED;
 
 const say = (text) => setText("dictate-status", text);
 const isBusy = () => Boolean(dictation) || isUploading;
@@ -44,6 +46,7 @@ export async function show() {
   await draft?.inTurn().catch(showProblem);
   $("view-dictate").inert = false;
   fill($("drafts"), [], draftItem);
+  nListed = FIRST_LISTED;
   const wanted = sessionStorage.getItem(`draft of ${speaker()}`);
   replaceDraft();
   if ((await listDrafts()).includes(wanted)) await open(wanted);
@@ -115,11 +118,14 @@ async function listDrafts() {
   const whose = draft.speaker;
   const drafts = await request("GET", "drafts", { speaker: whose });
   if (whose !== draft.speaker) return [];
-  const rows = drafts.map(({ id, title, saved_at }) => [id, title, Math.floor(saved_at / 60)]);
+  const listed = drafts.slice(0, nListed);
+  const rows = listed.map(({ id, title, saved_at }) => [id, title, Math.floor(saved_at / 60)]);
   if (!$("drafts").contains(document.activeElement) || rows.length !== $("drafts").children.length) {
     fill($("drafts"), rows, draftItem);
   }
   $("no-drafts").hidden = drafts.length > 0;
+  $("older").hidden = drafts.length <= nListed;
+  setText("older", `Show ${count(drafts.length - listed.length, "older draft")}`);
   return drafts.map(({ id }) => id);
 }
 
@@ -198,14 +204,17 @@ async function dictate() {
 }
 
 /** The page's own part in a spoken command. The server has changed the text already. */
-async function obey({ command, message, choices }, news) {
+async function obey(notice, news) {
+  const { command, message, choices } = notice;
   say(sentences(message, lessons(news)) || "Listening.");
   $("commands").hidden = command !== "what-can-i-say";
   if (command === "copy-that") await copy(letter.hasChoice ? letter.selection : {});
   else if (command === "what-can-i-say") {
     fill($("command-list"), choices, (each) => element("li", {}, each));
     $("commands").scrollIntoView({ block: "nearest" });
-  } else if (choices.length) correction.offer(choices);
+  } else if (choices.length && notice === news.notices.at(-1) && letter.hasChoice) {
+    correction.offer(choices); // unless what was said next has come with it
+  }
 }
 
 function readBack({ tentative = [0, 0] }) {
@@ -319,6 +328,11 @@ $("undo").onclick = attempt(() => step("undo"));
 $("redo").onclick = attempt(() => step("redo"));
 $("tally").onclick = () => chooseDoubtful(false);
 $("new-draft").onclick = attempt(() => open(null).then(() => $("listen").focus()));
+$("older").onclick = attempt(async () => {
+  nListed = Infinity;
+  await listDrafts();
+  $("drafts").children[FIRST_LISTED]?.firstChild.focus();
+});
 $("choose-file").onclick = attempt(() => $("file").click());
 $("file").onchange = attempt(() =>
   whenIdle(() => upload([...$("file").files]).finally(() => ($("file").value = ""))),

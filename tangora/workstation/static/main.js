@@ -61,7 +61,10 @@ async function refresh() {
   try {
     const gone = await loadPeople();
     setText("offline", "");
-    if (gone) setText("gone", `${gone} has been deleted.`);
+    if (gone) {
+      setText("gone", `${gone} has been deleted.`);
+      setText("problem", ""); // which can only have said the same
+    }
     await (shown === wanted() ? VIEWS[shown].refresh() : route());
     if (shown === "dictate") await quality.refresh();
   } catch (error) {

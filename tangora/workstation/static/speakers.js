@@ -46,7 +46,7 @@ function voice(who) {
 }
 
 function stored(who) {
-  const waiting = who.n_waiting ? `, ${who.n_waiting} not yet learned from` : "";
+  const waiting = who.n_waiting ? ` (${who.n_waiting} not yet learned from)` : "";
   const facts = {
     Voice: voice(who),
     Recordings: `${who.n_recordings + who.n_waiting}${waiting}`,

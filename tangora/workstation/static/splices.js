@@ -40,5 +40,11 @@ export function merged(text, theirs, ours) {
 }
 
 // The server counts code points, and JavaScript counts halves of some.
-export const toServer = (text, place) => [...text.slice(0, place)].length;
-export const fromServer = (text, place) => [...text].slice(0, place).join("").length;
+const PAIRS = /[\ud800-\udbff][\udc00-\udfff]/g;
+
+export const toServer = (text, place) => text.slice(0, place).replace(PAIRS, "x").length;
+
+export function fromServer(text, place) {
+  for (const { index } of text.matchAll(PAIRS)) if (index < place) place++;
+  return Math.min(place, text.length);
+}

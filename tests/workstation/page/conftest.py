@@ -14,7 +14,7 @@ import soundfile
 import tangora
 
 REASON = "the browser tests need the extra: pip install '.[browser]'"
-PATIENCE_MILLISECONDS = 120_000
+PATIENCE_MILLISECONDS = 300_000  # a first training compiles its kernels
 # In place of the microphone's node. It leaves `context` and `stream` for a test to meddle with.
 SOURCE = """() => {
     window.opened = new Promise(resolve => {

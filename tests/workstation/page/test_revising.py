@@ -30,13 +30,13 @@ def test_by_mouse(user, text, expect):
     user.has(mended := typed.replace("your", "my"))
 
     user.drag("Wilson", "you")
-    expect(user.page.get_by_label("Or type it")).to_have_value("Wilson, Thank you")
+    expect(user.page.get_by_label("Write instead")).to_have_value("Wilson, Thank you")
     user.finds_it_accessible()
     user.press("Accept")
     user.sees("Wrote “Wilson, Thank you”.")
     user.has(mended)
     user.drag("Wilson", "you")
-    user.fill("Or type it", "Wilsonn, Thank you")
+    user.fill("Write instead", "Wilsonn, Thank you")
     user.page.get_by_role("button", name="Accept").dblclick()
     user.sees("Added to your words: Wilsonn.")
     user.has(mended.replace("Wilson", "Wilsonn"))
@@ -57,7 +57,7 @@ def test_by_keyboard(user, text, expect):
     for key in ["Shift+ArrowLeft"] * len("Johnson") + ["Enter"]:
         user.keys.press(key)
     expect(user.page.locator("#correction :focus")).to_be_visible()
-    user.enter("Or type it", "Jonsson 😀")
+    user.enter("Write instead", "Jonsson 😀")
     user.has(corrected := text.replace("Johnson", "Jonsson 😀"))
     expect(user.letter).to_be_focused()
 
@@ -94,7 +94,7 @@ def test_dictating_at_the_caret_and_picking_an_alternative_by_keyboard(user, tex
 
     for key in "ArrowLeft", "F4":
         user.keys.press(key)
-    user.enter("Or type it", "snappy")
+    user.enter("Write instead", "snappy")
     user.has(longer.replace("your happy", "your snappy"))
     for key in "ArrowLeft", "F4":
         user.keys.press(key)
@@ -159,17 +159,28 @@ def test_dropped_files_bad_ones_and_text_that_looks_like_markup(user, sample, ex
     assert user.letter.input_value().count("\n\nDear Mr. Wilson") == 1
 
     user.click("Dear")
-    user.enter("Or type it", "<img/src=x>")
+    user.enter("Write instead", "<img/src=x>")
     expect(user.page.locator("#drafts")).to_contain_text("<img/src=x>")
     assert user.page.locator("main img").count() == 0
     user.click("Mr.")
-    user.enter("Or type it", "Doctor")
+    user.enter("Write instead", "Doctor")
     user.sees("Wrote “Doctor”.")
     user.keys.press("F8")
     user.click("Doctor")
     user.press("Mr.")  # what was replaced is now an alternative
     user.sees("Wrote “Mr.”.")
     assert user.download("Download text file").read_text().startswith("<img/src=x> Mr.")
+
+
+def test_older_drafts_are_a_press_away(user, expect):
+    for number in range(22):
+        with (draft := tangora.Draft.new()).editing():
+            draft.editor.type(f"Note {number}")
+            draft.save()
+    user.press("Show 2 older drafts")
+    expect(user.page.locator("#drafts :focus")).to_be_visible()
+    user.keys.press("Enter")
+    user.has(tangora.Draft.open(tangora.list_drafts()[20]).editor.text)
 
 
 def test_a_narrow_window_shows_the_panel_and_whole_names(user, text, expect):

@@ -4,30 +4,25 @@ import numpy as np
 
 import tangora
 
-LETTER = "Dear Zoe,\n\nThe table costs £40. We will write on Friday. Thank you."
-# Every text that the letter has had, since the recording does not wait for the test.
-WATCH = """box => {
-    window.seen = [];
-    const choices = document.getElementById("choices");
-    const note = () => seen.push(box.value, choices.className + choices.textContent, ...
-        [...document.querySelectorAll("#commands:not([hidden]) li")].map(each => each.textContent));
-    const everything = { subtree: true, childList: true, attributes: true };
-    new MutationObserver(note).observe(document.body, everything);
-}"""
+LETTER = "The table costs £40. We will write on Friday. Thank you."
 
 
 def test_a_letter_is_dictated_corrected_undone_and_copied(user, spoken_edits, expect):
-    user.letter.evaluate(WATCH)
-    user.speak(np.concatenate([*spoken_edits.values(), spoken_edits["thank you period"]]))
-    user.has_spoken()
-    user.sees("This is a new draft.")
-    expect(user.letter).to_have_value("Thank you.")
+    def say(*lines):
+        user.say(np.concatenate([spoken_edits[line] for line in lines]))
 
-    seen = user.page.evaluate("seen")
-    assert any(text.startswith("numberedright") for text in seen)
-    assert any("We will right on Friday." in text for text in seen)
-    assert "replace … with …" in seen
+    user.speak(np.concatenate(list(spoken_edits.values())[1:5]))
+    expect(user.page.locator("#choices.numbered button").first).to_have_text("right")
+    say("choose one")
+    expect(user.letter).to_have_value(LETTER.replace("write", "right").removesuffix(" Thank you."))
+    say("undo that", "go to end", "thank you period", "copy that", "what can i say")
+    user.sees("replace … with …")
     assert user.page.evaluate("navigator.clipboard.readText()") == LETTER
+    user.finds_it_accessible()
+
+    say("new draft", "thank you period")
+    expect(user.letter).to_have_value("Thank you.")
     texts = {tangora.Draft.open(id).editor.text for id in tangora.list_drafts()}
     assert LETTER in texts
     assert len(texts) == 2
+    expect(user.page.get_by_role("alert")).to_have_text("")

@@ -17,6 +17,9 @@ from tangora.text.british import TABLE
 
 _LARGEST_USUAL_SIZE, _LARGEST_SIZE = 50, 70
 _MOST_DIFFERENCES = 3
+_MEDICAL = re.compile(
+    r"[a-z]*(?:pnoe|rrhoe|aemi[ac]|haem[ao]|paed|oedem|oesoph|aesthe|gynae)[a-z]*"
+)
 _DIFFERENCES = [
     (re.compile(british), american)
     for british, american in (
@@ -59,7 +62,7 @@ def american_form(word: str, american: Container[str]) -> str | None:
 
 def pair_spellings(folder: Path) -> dict[str, str]:
     """British to American, with the commonest British words first."""
-    american = scowl(folder, "american-words", 80)
+    american = scowl(folder, "american-words", 95)
     shared = scowl(folder, "english-words", 60)
     # Among the rare words are chance pairs: "Dora" is not how America spells "doura".
     names = {
@@ -77,6 +80,9 @@ def pair_spellings(folder: Path) -> dict[str, str]:
                     and (size <= _LARGEST_USUAL_SIZE or names.isdisjoint([word, form]))
                 ):
                     pairs[word] = form
+    for word in sorted(filter(_MEDICAL.fullmatch, scowl(folder, "british-words", 95))):
+        if form := american_form(word, american):
+            pairs.setdefault(word, form)
     return pairs
 
 

@@ -5,47 +5,42 @@
 With no PART it makes every table. The part `fit-cache` instead refits the cache's weights.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import click
 import numpy as np
 
-from corpora.text import SOURCES, TARGETS, read_documents, spoken_sentences
+from corpora.text import SOURCES, TARGETS, Document, read_documents, spoken_sentences
 from tangora.language.cache import CacheConfig
 from tangora.language.counts import count_ngrams, without_commands
 from tangora.language.files import default_language_model
-from tangora.language.ngram import NgramModel
 from tangora.language.perplexity import perplexity
 from tangora.language.personal import personalise
 from tangora.language.recency import cached_perplexity, fit_cache
-from tangora.language.smoothing import fit_interpolation, jelinek_mercer
+from tangora.language.smoothing import kneser_ney
 from tangora.language.tokens import Sentences
-from tools.language_vocabulary import rank_words
-from tools.train_language_model import (
-    Recipe,
-    Texts,
-    combine,
-    train,
-    train_components,
-    word_frequencies,
-)
+from tangora.text.british import american
 
 Rows = Iterator[Sequence[object]]
 
 AUTHORS = ("Khrushchev", "Eisenhower", "Dulles")
-VOCABULARY_SIZES = (5000, 10_000, 20_000, 30_000, 40_000, 50_000, 60_000)
+VOCABULARY_SIZES = (5000, 20_000, 50_000, 100_000, 140_000)
+
+
+def _said(documents: Iterable[Document]) -> list[list[str]]:
+    return [[*map(american, sentence)] for sentence in spoken_sentences(documents)]
 
 
 def _test_texts(data: Path) -> list[list[list[str]]]:
-    return [spoken_sentences(read_documents(data, source, "test")) for source in TARGETS]
+    return [_said(read_documents(data, source, "test")) for source in TARGETS]
 
 
 def vocabulary(data: Path) -> Rows:
     """Running words outside the vocabulary."""
-    ranked = islice(rank_words(Texts.read(data, Recipe()).cased), max(VOCABULARY_SIZES))
-    ranks = {word: rank for rank, (word, _) in enumerate(ranked)}
+    ranked = default_language_model().commonest(max(VOCABULARY_SIZES))
+    ranks = {word: rank for rank, word in enumerate(ranked)}
     texts = [
         np.array([ranks.get(word, len(ranks)) for word in chain(*without_commands(text))])
         for text in _test_texts(data)
@@ -55,41 +50,28 @@ def vocabulary(data: Path) -> Rows:
         yield f"{size:,}", *(f"{np.mean(text >= size):.2%}" for text in (*texts, np.hstack(texts)))
 
 
-def smoothing(data: Path) -> Rows:
-    """Perplexity, all over the shipped vocabulary."""
-    recipe, shipped, tests = Recipe(), default_language_model(), _test_texts(data)
-    texts, words = Texts.read(data, recipe), list(shipped.words)
-
-    def row(name: str, model: NgramModel) -> Sequence[object]:
-        results = [perplexity(model, t, punctuation=said) for said in (False, True) for t in tests]
-        return (
-            name,
-            f"{len(model.table.words) / 1e6:.1f} M",
-            *(f"{r.perplexity:.1f}" for r in results),
-        )
-
-    yield "Trigram", "N-grams", *TARGETS, *(f"{source}, punctuated" for source in TARGETS)
-    counts = count_ngrams(
-        [s for source in SOURCES for s in texts.train[source]], words, recipe.order
-    )
-    prior = word_frequencies(words)
-    weights = fit_interpolation(counts, count_ngrams(texts.held_out, words, recipe.order), prior)
-    yield row("Jelinek-Mercer, pooled", jelinek_mercer(counts, weights, prior))
-    components = train_components(texts, words, recipe.order)
-    yield row("Kneser-Ney, pooled", components["pooled"])
-    yield row("Kneser-Ney, mixed", combine(components, texts, recipe))
-    yield row("The same, pruned (shipped)", shipped)
+def perplexities(data: Path) -> Rows:
+    model, tests = default_language_model(), _test_texts(data)
+    results = [
+        perplexity(model, text, punctuation=said) for said in (False, True) for text in tests
+    ]
+    yield *TARGETS, *(f"{source}, punctuated" for source in TARGETS)
+    yield [f"{result.perplexity:.1f}" for result in results]
 
 
 def learn(data: Path) -> Rows:
     """What `tangora learn` gains on an author whom the base model has never read."""
-    base, _ = train(Texts.read(data, Recipe(), without_authors=AUTHORS), Recipe())
+    documents = (
+        document for source in SOURCES for document in read_documents(data, source, "train")
+    )
+    others = _said(d for d in documents if not any(author in d.author for author in AUTHORS))
+    base = kneser_ney(count_ngrams(others, default_language_model().words, 3))
     yield "Author", "Letters learned", "Test tokens", "Before", "After", "Gain", "Unknown tokens"
     parts = [read_documents(data, "letters", part) for part in ("train", "test")]
     for author in AUTHORS:
         own, test = ([letter for letter in part if author in letter.author] for part in parts)
         model = personalise(base, [letter.text for letter in own]).model
-        text = spoken_sentences(test)
+        text = _said(test)
         before, after = (perplexity(m, text, vocabulary=base.words) for m in (base, model))
         yield (
             author,
@@ -121,12 +103,12 @@ def cache_weights(data: Path) -> Rows:
 
 def _letters(data: Path, part: str) -> list[Sentences]:
     letters = read_documents(data, "letters", part)
-    return [without_commands(spoken_sentences([letter])) for letter in letters]
+    return [without_commands(_said([letter])) for letter in letters]
 
 
 _TABLES: dict[str, Callable[[Path], Rows]] = {
     "vocabulary": vocabulary,
-    "smoothing": smoothing,
+    "perplexity": perplexities,
     "cache": cache,
     "learn": learn,
 }

@@ -1,37 +1,45 @@
 """Train the model of capitals, and measure it on held-out text.
 
-    python -m tools.train_casing DATA --word-lists /usr/share/dict
+    python -m tools.train_casing DATA TEXT [--products FILE]...
 
-The word lists are SCOWL's, from Debian's wamerican, wamerican-large and wbritish. They say which
-words can be names at all; the cased training text says when they are.
+TEXT is what `tools.prepare_text` wrote. Word lists say which words can be names at all, and the
+cased text says when they are. Train the trigram first: each of its words needs a form.
 """
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
 from pathlib import Path
 
 import click
+import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from corpora import letter_phrases, word_lists
+from corpora.prepared import as_cased_text, read_prepared
+from corpora.reserved import read_reserved
 from corpora.text import TARGETS, read_documents
 from tangora.document.casing import Casing, Kind, features, telling_positions
 from tangora.document.names import write_names
 from tangora.document.wordlists import DETERMINERS, FUNCTION_WORDS
+from tangora.language.files import default_language_model
 from tangora.lexicon.dictionary import cmudict
 from tangora.shipped import MODELS
 from tangora.text.normalise import cased_sentences
-from tangora.textfiles import read_text
+from tangora.text.tokens import Text
 
 EVERYDAY, OFFICIAL = ("mail", "everyday"), ("letters", "memos", "speeches")
 
+_PATH = click.Path(exists=True, path_type=Path)
+_N_FILLINGS, _WIKIPEDIA_ONE_IN = 60, 24
 _MOST_EXAMPLES_A_WORD = 1500
 _FIXED_PHRASE_LOG_ODDS = 12.0
 # A stray capital on a common noun looks worse than a missing one.
 _RELUCTANCE_LOG_ODDS = -1.0
-_OFFICIAL_ONLY = "official "
+_OFFICIAL_ONLY, _OWNING = "official ", "'s"
 
 Sentence = list[str]
 Window = tuple[str, str, str]
@@ -43,6 +51,7 @@ class Usage:
 
     everyday: Counter[str] = field(default_factory=Counter)
     official: Counter[str] = field(default_factory=Counter)
+    encyclopedic: Counter[str] = field(default_factory=Counter)
     capitals_after_determiner: int = 0
 
     def is_official_habit(self, word: str) -> bool:
@@ -58,27 +67,32 @@ class WordLists:
     names: dict[str, str]
 
     @classmethod
-    def read(cls, folder: Path) -> "WordLists":
-        usual = [
-            *read_text(folder / "american-english").split(),
-            *read_text(folder / "british-english").split(),
-        ]
-        large = read_text(folder / "american-english-large").split()
+    def read(cls, scowl: Path, products: Iterable[Path]) -> "WordLists":
+        def listed(size: int) -> list[str]:
+            parts = ("english", "american", "british")
+            return sorted(w for part in parts for w in word_lists.scowl(scowl, f"{part}-*", size))
+
+        ordinary = {word for word in listed(50) if word.islower()}
+        medical = [*word_lists.medical_words(), *word_lists.medicines()]
+        rare = {word for word in (*listed(80), *medical) if word.islower()}
+        # The other lists would make a name of any word, and the census has no "McDonald".
+        others = *word_lists.personal_names(), *word_lists.places(), *medical
+        names = {form.lower(): _title(form.lower()) for form in others if not form.islower()}
+        names |= {
+            form.lower(): form for form in word_lists.products(products) if not form.islower()
+        }
+        names = {word: form for word, form in names.items() if word not in rare}
         # Where a word has several forms, the one with the fewest capitals is the name.
-        forms = sorted((w for w in usual + large if not w.islower()), key=_n_capitals, reverse=True)
-        return cls(
-            ordinary={word for word in usual if word.islower()},
-            rare={word for word in large if word.islower()},
-            names={form.lower(): form for form in forms},
-        )
+        forms = sorted((w for w in listed(70) if not w.islower()), key=_n_capitals, reverse=True)
+        return cls(ordinary, rare, names | {form.lower(): form for form in forms})
 
 
 def _n_capitals(form: str) -> int:
     return sum(map(str.isupper, form))
 
 
-def read_cased(data: Path, sources: Iterable[str], part: str) -> list[Sentence]:
-    documents = (d for source in sources for d in read_documents(data, source, part))
+def read_held_out(data: Path, source: str) -> list[Sentence]:
+    documents = read_documents(data, source, "dev")
     return [sentence for document in documents for sentence in cased_sentences(document.text)]
 
 
@@ -89,7 +103,9 @@ def windows(sentences: Iterable[Sentence]) -> Iterator[Window]:
             yield padded[position], padded[position + 1], padded[position + 2]
 
 
-def count_usage(everyday: list[Sentence], official: list[Sentence]) -> dict[str, Usage]:
+def count_usage(
+    everyday: list[Sentence], official: list[Sentence], encyclopedia: Text
+) -> dict[str, Usage]:
     usages: dict[str, Usage] = defaultdict(Usage)
     for _, form, _ in windows(everyday):
         usages[form.lower()].everyday[form] += 1
@@ -97,12 +113,19 @@ def count_usage(everyday: list[Sentence], official: list[Sentence]) -> dict[str,
         usage = usages[form.lower()]
         usage.official[form] += 1
         usage.capitals_after_determiner += not form.islower() and left.lower() in DETERMINERS
+    # It is too large for `windows`, so only the first word of a sentence is passed over.
+    counts = np.bincount(np.delete(encyclopedia.tokens, encyclopedia.bounds[:-1]))
+    for form, count in zip(encyclopedia.words, counts.tolist(), strict=False):
+        if count:
+            usages[form.lower()].encyclopedic[form] += count
     return usages
 
 
 def classify(word: str, usage: Usage, lists: WordLists) -> tuple[str, Kind]:
     """The capitalised form of `word`, and when it is used."""
     seen = usage.everyday + usage.official
+    if word not in lists.ordinary:  # titles and institutions give any ordinary word a capital
+        seen += usage.encyclopedic
     capitalised = Counter({form: n for form, n in seen.items() if form != word})
     share = capitalised.total() / seen.total() if seen else 0.0
     listed = lists.names.get(word)
@@ -115,6 +138,8 @@ def classify(word: str, usage: Usage, lists: WordLists) -> tuple[str, Kind]:
         # Telegrams put names in capitals, so one sighting must not overrule the list.
         if capitalised.total() >= 5 or (capitalised and not listed and len(word) < 6):
             return capitalised.most_common(1)[0][0], Kind.NAME
+        if not (listed or capitalised or word in cmudict()):
+            return word, Kind.LOWER
         return listed or (word.upper() if _is_said_as_letters(word) else _title(word)), Kind.NAME
 
     if word in FUNCTION_WORDS - {"may", "will"} or len(word) == 1:
@@ -146,13 +171,15 @@ def _is_said_as_letters(word: str) -> bool:
 
 def list_forms(usages: dict[str, Usage], lists: WordLists) -> Casing:
     entries = {}
-    attested = (word for word, usage in usages.items() if usage.official.total() > 1)
-    for word in sorted({*cmudict(), *lists.names, *attested}):
+    in_phrases = {word.removesuffix(_OWNING) for word in chain(*letter_phrases.proper_phrases())}
+    vocabulary = {word.removesuffix("'s") for word in default_language_model().words}
+    for word in sorted({*cmudict(), *vocabulary}):
         # Possessives follow their stems; other stops and hyphens never reach the formatter.
         if word == "u.s." or (word.replace("'", "").isalpha() and not word.endswith("'s")):
-            listed = word in cmudict() or word in usages
             form, kind = classify(word, usages.get(word, Usage()), lists)
-            if form != word and form.lower() == word and (listed or word not in lists.rare):
+            if word.capitalize() in in_phrases and (kind is Kind.LOWER or form.isupper()):
+                form, kind = word.capitalize(), Kind.COMMON
+            if form != word and form.lower() == word:
                 entries[form] = kind
     return Casing(list(entries), "".join(entries.values()))
 
@@ -200,8 +227,10 @@ def fit_weights(
     }
     weights[Kind.COMMON] = weights.get(Kind.COMMON, 0) + _RELUCTANCE_LOG_ODDS
 
-    for first, second in fixed_phrases(everyday + official, kinds):
-        weights[f"{first}>{second}"] = weights[f"{second}<{first}"] = _FIXED_PHRASE_LOG_ODDS
+    listed = (pairwise(map(str.lower, phrase)) for phrase in letter_phrases.proper_phrases())
+    for first, second in chain(fixed_phrases(everyday + official, kinds), *listed):
+        weights[f"{first.removesuffix(_OWNING)}>{second}"] = _FIXED_PHRASE_LOG_ODDS
+        weights[f"{second.removesuffix(_OWNING)}<{first}"] = _FIXED_PHRASE_LOG_ODDS
     return weights
 
 
@@ -229,21 +258,39 @@ def error_percent(casing: Casing, sentences: list[Sentence]) -> float:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.option("--word-lists", type=click.Path(exists=True, path_type=Path), required=True)
+@click.argument("data", type=_PATH)
+@click.argument("text", type=_PATH)
+@click.option("--products", type=_PATH, multiple=True, help="Names of companies or programs.")
+@click.option("--reserve", type=_PATH, multiple=True, help="More sentences never to count.")
+@click.option("--scowl", type=_PATH, default=word_lists.SCOWL)
 @click.option(
     "--output", type=click.Path(path_type=Path), default=MODELS / "casing" / "casing.safetensors"
 )
-def main(data: Path, word_lists: Path, output: Path) -> None:
-    everyday, official = (read_cased(data, sources, "train") for sources in (EVERYDAY, OFFICIAL))
-    usages = count_usage(everyday, official)
-    casing = list_forms(usages, WordLists.read(word_lists))
+def main(
+    data: Path,
+    text: Path,
+    products: tuple[Path, ...],
+    reserve: tuple[Path, ...],
+    scowl: Path,
+    output: Path,
+) -> None:
+    def read(sources: Iterable[str]) -> list[str]:
+        return [line for source in sources for line in read_prepared(text, source)]
+
+    reserved, wikipedia = read_reserved(data, reserve), read(["wikipedia"])
+    phrases = (
+        line for line in letter_phrases.phrases(_N_FILLINGS, 0) if line.split() not in reserved
+    )
+    everyday = list(as_cased_text([*read(EVERYDAY), *phrases]))
+    official = list(as_cased_text([*read(OFFICIAL), *wikipedia[::_WIKIPEDIA_ONE_IN]]))
+    usages = count_usage(everyday, official, as_cased_text(wikipedia))
+    casing = list_forms(usages, WordLists.read(scowl, products))
     replace(casing, weights=fit_weights(casing, usages, everyday, official)).save(output)
 
     trained = Casing.load(output)
     click.echo(f"{len(trained.forms)} forms, {len(trained.weights)} weights")
     for source in TARGETS:
-        held_out = read_cased(data, [source], "dev")
+        held_out = read_held_out(data, source)
         rules, both = (error_percent(model, held_out) for model in (Casing(), trained))
         click.echo(f"{source}.dev: {both:.2f}% in the wrong case; {rules:.2f}% by rules alone")
 

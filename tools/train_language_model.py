@@ -1,42 +1,44 @@
 """Train the shipped trigram, and write the pronunciations of its words that CMUdict lacks.
 
-    python -m tools.train_language_model DATA [--models FOLDER]
+    python -m tools.train_language_model DATA TEXT [--products FILE]... [--reserve PATH]...
 
-It needs the extra `tools`. The result depends only on the data and the packages' versions.
+TEXT is what `tools.prepare_text` wrote. It needs the extra `tools`. The result depends only on
+the data and the packages' versions.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path
-from typing import Self
 
 import click
 import numpy as np
-import wordfreq
 
-from corpora import dictation_habits
-from corpora.text import SOURCES, TARGETS, read_documents, without_recorded
+from corpora import dictation_habits, letter_phrases, word_lists
+from corpora.prepared import Lines, as_cased_text, as_tokens, read_prepared
+from corpora.reserved import Reserved, read_reserved
+from corpora.text import SOURCES
 from tangora.arrays import Doubles
 from tangora.language.counts import count_ngrams
-from tangora.language.mixing import Mixture, fit_mixture, mix
+from tangora.language.mixing import Mixture, mix
 from tangora.language.ngram import NgramModel
 from tangora.language.pruning import prune
 from tangora.language.smoothing import kneser_ney
-from tangora.language.tokens import BEGIN, END, UNKNOWN, Sentences, with_markers
+from tangora.language.tokens import with_markers
 from tangora.language.trie import Trie
-from tangora.lexicon.dictionary import GENERATED, Lexicon, save_lexicon
+from tangora.lexicon.dictionary import GENERATED, save_lexicon
 from tangora.shipped import MODELS
 from tangora.text.commands import COMMANDS
-from tangora.text.normalise import cased_sentences
-from tools.language_vocabulary import rank_words
+from tools.language_vocabulary import Ranked, WordLists, rank_words
 
-_RAREST_FREQUENCY = 1e-8
+WIDER_SOURCES = ("inboxes", "dialogues", "wikipedia")
+
 _CASE_COMMANDS = ("<cap>", "<all-caps>", "<no-caps>")
 _FUNCTION_WORDS = """
     a and are as at be but by for from has have in is it of off on or that the this to was were
     which will with would
 """.split()
+_PATH = click.Path(exists=True, path_type=Path)
 
 
 @dataclass(frozen=True)
@@ -47,85 +49,116 @@ class Recipe:
     ----------
     n_ngrams
         More predict a little better, and take longer to load.
-    habits_weight, wordfreq_weight
-        The held-out text is decades old and was never dictated, so it cannot fit these.
+    chosen_share
+        How much of Wikipedia, the likest to letters and mail, is pooled with them.
+    weights
+        Of each part. No text at hand was ever dictated, so they are set and not fitted.
+    expected_weight
+        The share of the unigrams that goes by the vocabulary's expected rates.
     """
 
     order: int = 3
-    n_words: int = 50_000
-    n_ngrams: int = 2_600_000
+    n_words: int = 140_000
+    n_ngrams: int = 4_500_000
+    chosen_share: float = 0.2
+    weights: Mapping[str, float] = field(
+        default_factory=lambda: {
+            "pooled": 0.16,
+            "mail": 0.28,
+            "official": 0.22,
+            "wikipedia": 0.19,
+            "phrases": 0.07,
+            "forms": 0.055,
+            "commands": 0.025,
+        }
+    )
     sharpness: float = 0.7
-    habits_weight: float = 0.03
-    wordfreq_weight: float = 0.25
-    n_habits: int = 5000
+    expected_weight: float = 0.25
+    n_fillings: int = 12
+    n_forms: int = 120_000
+    n_commands: int = 20_000
     seed: int = 1987
 
 
-@dataclass(frozen=True)
-class Texts:
-    """Sentences by source. `cased` is `train` with its capitals."""
-
-    cased: Mapping[str, Sentences]
-    train: Mapping[str, Sentences]
-    held_out: Sentences
-
-    @classmethod
-    def read(cls, data: Path, recipe: Recipe, without_authors: Collection[str] = ()) -> Self:
-        def read_part(source: str, part: str) -> list[list[str]]:
-            return [
-                sentence
-                for document in read_documents(data, source, part)
-                if not any(author in document.author for author in without_authors)
-                for sentence in cased_sentences(document.text)
-            ]
-
-        cased = {source: read_part(source, "train") for source in SOURCES}
-        cased["everyday"] = without_recorded(cased["everyday"], data)
-        real = [s for source in TARGETS for s in cased[source][: recipe.n_habits]]
-        cased["habits"] = [
-            *dictation_habits.letter_furniture(recipe.n_habits, recipe.seed),
-            *dictation_habits.with_commands(real, recipe.seed),
+def generate_text(mail: Lines, reserved: Reserved, recipe: Recipe) -> dict[str, Lines]:
+    """What is dictated, but missing from the real text."""
+    some = mail[:: len(mail) // recipe.n_commands]
+    generated = {
+        "phrases": dict.fromkeys(letter_phrases.phrases(recipe.n_fillings, recipe.seed)),
+        "forms": letter_phrases.forms(recipe.n_forms, recipe.seed),
+        "commands": chain(
+            dictation_habits.with_commands(some, recipe.seed),
+            dictation_habits.edits(some[::2], recipe.seed),
             # `_spare_function_words` needs these bigrams to exist.
-            *([command, word] for command in _CASE_COMMANDS for word in _FUNCTION_WORDS),
-        ]
-        # Letters have twice the words of mail; the two should have an equal say.
-        held_out = read_part("letters", "dev")[::2] + read_part("mail", "dev")
-        return cls(cased, {name: _lower(text) for name, text in cased.items()}, _lower(held_out))
-
-
-def _lower(text: Sentences) -> Sentences:
-    return [" ".join(sentence).lower().split() for sentence in text]
-
-
-def word_frequencies(words: list[str]) -> Doubles:
-    """(n_words,) How common each word is in today's English; markers and commands are not."""
-    known = wordfreq.get_frequency_dict("en")
-    frequencies: Doubles = np.array([known.get(word, _RAREST_FREQUENCY) for word in words])
-    return frequencies / float(frequencies.sum())
-
-
-def train_components(texts: Texts, words: list[str], order: int) -> dict[str, NgramModel]:
-    """All real text pooled, which shares its counts best; and each kind that users dictate."""
-    parts = {"pooled": [sentence for source in SOURCES for sentence in texts.train[source]]}
-    prior = word_frequencies(words)
+            (f"{command} {word}" for command in _CASE_COMMANDS for word in _FUNCTION_WORDS),
+        ),
+    }
     return {
-        name: kneser_ney(count_ngrams(text, words, order), prior)
-        for name, text in (
-            parts | {name: texts.train[name] for name in (*TARGETS, "habits")}
-        ).items()
+        name: [line for line in lines if line.split() not in reserved]
+        for name, lines in generated.items()
     }
 
 
-def combine(components: Mapping[str, NgramModel], texts: Texts, recipe: Recipe) -> NgramModel:
-    """Mix the components into one model, not yet pruned."""
-    real = {name: model for name, model in components.items() if name != "habits"}
-    fitted = fit_mixture(list(real.values()), texts.held_out, recipe.sharpness).weights
-    weights = (*((1 - recipe.habits_weight) * w for w in fitted), recipe.habits_weight)
-    click.echo(
-        f"weights: {dict(zip(components, np.round(weights, 3).tolist(), strict=True))}", err=True
-    )
-    mixed = mix([*real.values(), components["habits"]], Mixture(weights, recipe.sharpness))
-    return _modernise(_spare_function_words(mixed), recipe.wordfreq_weight)
+def choose_vocabulary(texts: Mapping[str, Lines], lists: WordLists, size: int) -> list[Ranked]:
+    cased = {source: as_cased_text(lines) for source, lines in texts.items()}
+    return list(islice(rank_words(cased, lists), size))
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """Makes Kneser-Ney models over one vocabulary, whose `prior` lies beneath their unigrams."""
+
+    words: Sequence[str]
+    prior: Doubles
+    order: int
+
+    @classmethod
+    def over(cls, vocabulary: Sequence[Ranked], order: int) -> "Estimator":
+        rates = {ranked.word: ranked.rate for ranked in vocabulary}
+        words = with_markers([*COMMANDS, *rates])
+        prior = np.array([rates.get(word, 1e-9) for word in words])
+        return cls(words, prior / prior.sum(), order)
+
+    def model(self, *parts: Lines) -> NgramModel:
+        counts = count_ngrams(as_tokens(chain(*parts)), self.words, self.order)
+        return kneser_ney(counts, self.prior)
+
+
+def likest(lines: Lines, wanted: Lines, estimator: Estimator, share: float) -> Lines:
+    """The `lines` that a model of `wanted` likes best, beside one of as much of their own kind.
+
+    This is the method of Moore and Lewis, "Intelligent selection of language model training data".
+    """
+    bigrams, text = replace(estimator, order=2), as_tokens(lines)
+    one_in = sum(map(len, lines)) // sum(map(len, wanted))
+    like, unlike = (bigrams.model(part).score_text(text) for part in (wanted, lines[::one_in]))
+    starts = text.bounds[:-1] + 2 * np.arange(len(text))
+    gains = np.add.reduceat(like - unlike, starts) / (1 + np.diff(text.bounds))
+    return [lines[n] for n in np.flatnonzero(gains > np.quantile(gains, 1 - share))]
+
+
+def train_parts(
+    texts: Mapping[str, Lines], estimator: Estimator, recipe: Recipe
+) -> dict[str, NgramModel]:
+    """Real text pooled, which shares its counts best; and each kind that needs a say of its own."""
+    mail = [*texts["mail"], *texts["inboxes"]]
+    wanted = [*mail, *texts["letters"], *texts["everyday"], *texts["phrases"]]
+    chosen = likest(texts["wikipedia"], wanted, estimator, recipe.chosen_share)
+    others = (texts[source] for source in (*SOURCES, "inboxes", "dialogues"))
+    return {
+        "pooled": estimator.model(chosen, *others),
+        "mail": estimator.model(mail),
+        "official": estimator.model(
+            *(texts[source] for source in ("letters", "memos", "speeches"))
+        ),
+        "wikipedia": prune(estimator.model(texts["wikipedia"]), 2 * recipe.n_ngrams),
+    } | {name: estimator.model(texts[name]) for name in ("phrases", "forms", "commands")}
+
+
+def combine(parts: Mapping[str, NgramModel], prior: Doubles, recipe: Recipe) -> NgramModel:
+    mixture = Mixture(tuple(recipe.weights.values()), recipe.sharpness)
+    mixed = _spare_function_words(mix([parts[name] for name in recipe.weights], mixture))
+    return prune(_with_expected(mixed, prior, recipe.expected_weight), recipe.n_ngrams)
 
 
 def _spare_function_words(model: NgramModel) -> NgramModel:
@@ -137,31 +170,37 @@ def _spare_function_words(model: NgramModel) -> NgramModel:
     return replace(model, table=trie.normalised_table(log_probs))
 
 
-def _modernise(model: NgramModel, weight: float) -> NgramModel:
-    """Mix today's frequencies into the unigrams alone: they score what no text has shown."""
-    today = weight * word_frequencies(list(model.words))
-    today[[model.ids[marker] for marker in (BEGIN, END, UNKNOWN)]] = 0
+def _with_expected(model: NgramModel, rates: Doubles, weight: float) -> NgramModel:
+    """Mix the expected rates into the unigrams alone: they score what no text has shown."""
     log_probs, unigrams = model.table.log_probs.copy(), model.levels[1]
-    with np.errstate(divide="ignore"):
-        log_probs[unigrams] = np.log((1 - weight) * np.exp(log_probs[unigrams]) + today)
-        frequencies = np.log((1 - weight) * np.exp(model.unigram_log_probs) + today)
+    log_probs[unigrams] = np.log((1 - weight) * np.exp(log_probs[unigrams]) + weight * rates)
+    frequencies = np.log((1 - weight) * np.exp(model.unigram_log_probs) + weight * rates)
     table = Trie.of_table(model.table).normalised_table(log_probs)
     return replace(model, table=table, unigram_log_probs=frequencies.astype(np.float32))
 
 
-def train(texts: Texts, recipe: Recipe) -> tuple[NgramModel, Lexicon]:
-    """The whole recipe. Gives the model, and each word's baseforms if CMUdict has none."""
-    vocabulary = dict(islice(rank_words(texts.cased), recipe.n_words))
-    components = train_components(texts, with_markers([*COMMANDS, *vocabulary]), recipe.order)
-    return prune(combine(components, texts, recipe), recipe.n_ngrams), vocabulary
-
-
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("data", type=_PATH)
+@click.argument("text", type=_PATH)
+@click.option("--products", type=_PATH, multiple=True, help="Names of companies or programs.")
+@click.option("--reserve", type=_PATH, multiple=True, help="More sentences never to count.")
+@click.option("--scowl", type=_PATH, default=word_lists.SCOWL)
 @click.option("--models", type=click.Path(path_type=Path), default=MODELS, help="Where to write.")
-def main(data: Path, models: Path) -> None:
-    model, vocabulary = train(Texts.read(data, Recipe()), Recipe())
-    guessed = {word: vocabulary[word] for word in sorted(vocabulary) if vocabulary[word]}
+def main(
+    data: Path,
+    text: Path,
+    products: tuple[Path, ...],
+    reserve: tuple[Path, ...],
+    scowl: Path,
+    models: Path,
+) -> None:
+    recipe = Recipe()
+    texts = {source: read_prepared(text, source) for source in (*SOURCES, *WIDER_SOURCES)}
+    texts |= generate_text(texts["mail"] + texts["inboxes"], read_reserved(data, reserve), recipe)
+    vocabulary = choose_vocabulary(texts, WordLists.read(scowl, products), recipe.n_words)
+    estimator = Estimator.over(vocabulary, recipe.order)
+    model = combine(train_parts(texts, estimator, recipe), estimator.prior, recipe)
+    guessed = {word: baseforms for word, _, baseforms in sorted(vocabulary) if baseforms}
     save_lexicon(guessed, models / "lexicon" / GENERATED.name)
     model.save(models / "language" / "trigram.safetensors")
 

@@ -21,6 +21,7 @@ from tangora.document.cardinals import is_number_word
 from tangora.lexicon.dictionary import cmudict
 from tangora.shipped import MODELS
 from tangora.storage import Arrays, load_arrays, save_arrays
+from tangora.text.british import american, has_british_form
 from tangora.text.commands import is_command
 from tangora.text.normalise import cased_sentences
 
@@ -104,24 +105,24 @@ class Casing:
 
     def with_spellings(self, forms: Iterable[str]) -> Self:
         """A model that always writes each of `forms`, such as "KubeFlow" or "Zoë", that way."""
-        spellings = {_without_accents(form).lower(): form for form in forms}
+        spellings = {_token_of(form): form for form in forms}
         return replace(self, spellings={**self.spellings, **spellings})
 
     def learn_spellings(self, texts: Iterable[str]) -> list[str]:
         """The forms in a user's writing that this model gets wrong, for `with_spellings`.
 
         A form counts if the user nearly always writes it so. A word that depends on its context,
-        such as "Bill", is left to its context.
+        such as "Bill", is left to its context. A British spelling counts if it is the only one.
         """
-        learned = []
-        for word, seen in written_forms(texts).items():
+        learned, forms = [], written_forms(texts)
+        for word, seen in forms.items():
             (form, times), *_ = seen.most_common(1)
             usual, kind = self.look_up(word)
             is_habit = form != usual and times >= 0.9 * seen.total()
             # One "Quarterly Report" must not capitalise every "quarterly".
             is_chance = times == 1 and form == word.capitalize()
             is_fixed = kind in (Kind.NAME, Kind.LOWER) or not form.isascii()
-            if is_habit and is_fixed and not is_chance:
+            if (is_habit and is_fixed and not is_chance) or _token_of(form) not in forms:
                 learned.append(form)
         return sorted(learned)
 
@@ -216,6 +217,12 @@ def _restore_accents(token: str, originals: Mapping[str, deque[str]]) -> str:
         return waiting.popleft() if waiting else word[0]
 
     return _LETTERS.sub(next_original, token) if originals and not is_command(token) else token
+
+
+def _token_of(form: str) -> str:
+    """The token of "colour" is "color". But "Grey" is a name, and "cheque" only one sense."""
+    token = _without_accents(form).lower()
+    return american(token) if form.islower() and has_british_form(american(token)) else token
 
 
 def _without_accents(word: str) -> str:

@@ -6,6 +6,7 @@ from tangora.language.files import default_language_model
 from tangora.language.perplexity import perplexity
 from tangora.language.tokens import MARKERS
 from tangora.lexicon.dictionary import cmudict, generated_lexicon
+from tangora.text.british import american
 from tangora.text.commands import COMMANDS
 
 
@@ -18,6 +19,28 @@ def test_it_has_every_command_and_a_pronunciation_for_every_word(model):
     pronounced = {*cmudict(), *generated_lexicon()}
     assert set(model.words) - pronounced == {*MARKERS, *COMMANDS}
     assert {"email", "laptop", "website", "invoice", "podcast", "olivia", "nguyen"} < {*model.words}
+    said = {word for phrases in COMMANDS.values() for phrase in phrases for word in phrase.split()}
+    assert said < pronounced
+
+
+def test_it_knows_todays_words_in_one_spelling_and_no_misprints(model):
+    known = "tachycardia clopidogrel estoppel leaseholder spreadsheet firewall stockport ofsted"
+    assert len(model.words) > 120_000
+    assert set(known.split()) < {*model.words}
+    assert [word for word in model.words if american(word) != word] == []
+    assert {"recieve", "seperate", "definately"}.isdisjoint(model.words)
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        "nine one seven two four eight six three zero five",
+        "oh seven nine double four two oh six eight one three",
+    ],
+)
+def test_a_digit_among_digits_costs_little_more_than_one_choice_in_ten(model, number):
+    after_the_second = model.score_text([number.split()])[3:-1]
+    assert np.exp(-after_the_second.mean()) < 20
 
 
 def test_it_sums_to_one_in_half_precision(model):
@@ -38,6 +61,10 @@ def test_it_sums_to_one_in_half_precision(model):
         ("we have a new line of shoes", "we have a <new-line> of shoes"),
         ("buy milk <new-line> eggs", "buy milk new line eggs"),
         ("my name is <spell> k a t e", "my name is spell k a t e"),
+        ("her last period was in may", "her last <period> was in may"),
+        ("a polyp in the sigmoid colon <period>", "a polyp in the sigmoid <colon> <period>"),
+        ("choose two", "chews too"),
+        ("call six four two eight one", "call six for to ate won"),
         ("please write to me", "please right two me"),
     ],
 )

@@ -6,7 +6,7 @@ A gap is a method of `Figures` or `_Filler` in braces, or choices between bars: 
 import random
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, cycle, islice
 from pathlib import Path
 
 from faker import Faker
@@ -32,12 +32,12 @@ _STREET_NAMES = """
 
 
 def phrases(n_times: int, seed: int) -> Iterator[str]:
-    """Each whole sentence, filled `n_times`."""
+    """Each whole sentence, filled `n_times`, or as often as it takes to use every choice."""
     filler = _Filler(seed)
     for path in sorted(set(_FOLDER.glob("*.txt")) - {_FORMS}):
         for template in _templates(path):
-            for _ in range(n_times):
-                yield from filler.fill(template)
+            for version in _versions(template, n_times, filler.rng):
+                yield from filler.fill(version)
 
 
 def forms(n: int, seed: int) -> Iterator[str]:
@@ -49,6 +49,13 @@ def forms(n: int, seed: int) -> Iterator[str]:
 
 def proper_phrases() -> list[list[str]]:
     return [line.split() for line in _templates(_FOLDER.with_name("proper-phrases.txt"))]
+
+
+def _versions(template: str, fewest: int, rng: random.Random) -> Iterator[str]:
+    choices = [part.split("|") for part in _CHOICE.split(template)]
+    n = max(fewest, *map(len, choices))
+    columns = (rng.sample([*islice(cycle(options), n)], n) for options in choices)
+    return map("".join, zip(*columns, strict=True))
 
 
 def _templates(path: Path) -> list[str]:

@@ -18,6 +18,7 @@ from tangora.text.normalise import cased_sentences
 
 _FOLDER = Path(__file__).parent / "phrases"
 _FORMS = _FOLDER / "forms.txt"
+ORDINARY_SENSES = _FOLDER.with_name("ordinary-senses.txt")
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _GAP = re.compile(r"\{(\w+)\}")
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
@@ -31,10 +32,10 @@ _STREET_NAMES = """
 """.split()
 
 
-def phrases(n_times: int, seed: int) -> Iterator[str]:
+def phrases(n_times: int, seed: int, *more: Path) -> Iterator[str]:
     """Each whole sentence, filled `n_times`, or as often as it takes to use every choice."""
     filler = _Filler(seed)
-    for path in sorted(set(_FOLDER.glob("*.txt")) - {_FORMS}):
+    for path in [*sorted(set(_FOLDER.glob("*.txt")) - {_FORMS}), *more]:
         for template in _templates(path):
             for version in _versions(template, n_times, filler.rng):
                 yield from filler.fill(version)

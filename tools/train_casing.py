@@ -28,7 +28,7 @@ from tangora.document.wordlists import DETERMINERS, FUNCTION_WORDS
 from tangora.language.files import default_language_model
 from tangora.lexicon.dictionary import cmudict
 from tangora.shipped import MODELS
-from tangora.text.normalise import cased_sentences
+from tangora.text.normalise import cased_sentences, spoken_words
 from tangora.text.tokens import Text
 
 EVERYDAY, OFFICIAL = ("mail", "everyday"), ("letters", "memos", "speeches")
@@ -73,6 +73,9 @@ class WordLists:
             return sorted(w for part in parts for w in word_lists.scowl(scowl, f"{part}-*", size))
 
         ordinary = {word for word in listed(50) if word.islower()}
+        ordinary |= {
+            token for word in ordinary if not word.isascii() for token in spoken_words(word)
+        }
         medical = [*word_lists.medical_words(), *word_lists.medicines()]
         rare = {word for word in (*listed(80), *medical) if word.islower()}
         # The other lists would make a name of any word, and the census has no "McDonald".
@@ -278,9 +281,8 @@ def main(
         return [line for source in sources for line in read_prepared(text, source)]
 
     reserved, wikipedia = read_reserved(data, reserve), read(["wikipedia"])
-    phrases = (
-        line for line in letter_phrases.phrases(_N_FILLINGS, 0) if line.split() not in reserved
-    )
+    filled = letter_phrases.phrases(_N_FILLINGS, 0, letter_phrases.ORDINARY_SENSES)
+    phrases = (line for line in filled if line.split() not in reserved)
     everyday = list(as_cased_text([*read(EVERYDAY), *phrases]))
     official = list(as_cased_text([*read(OFFICIAL), *wikipedia[::_WIKIPEDIA_ONE_IN]]))
     usages = count_usage(everyday, official, as_cased_text(wikipedia))

@@ -63,16 +63,17 @@ class Recipe:
     chosen_share: float = 0.2
     weights: Mapping[str, float] = field(
         default_factory=lambda: {
-            "pooled": 0.16,
+            "pooled": 0.19,
             "mail": 0.28,
-            "official": 0.22,
-            "wikipedia": 0.19,
+            "letters": 0.1,
+            "official": 0.15,
+            "wikipedia": 0.12,
             "phrases": 0.07,
-            "forms": 0.055,
-            "commands": 0.025,
+            "forms": 0.07,
+            "commands": 0.02,
         }
     )
-    sharpness: float = 0.7
+    sharpness: float = 0.9
     expected_weight: float = 0.25
     n_fillings: int = 12
     n_forms: int = 120_000
@@ -148,6 +149,7 @@ def train_parts(
     return {
         "pooled": estimator.model(chosen, *others),
         "mail": estimator.model(mail),
+        "letters": estimator.model(texts["letters"]),
         "official": estimator.model(
             *(texts[source] for source in ("letters", "memos", "speeches"))
         ),

@@ -18,7 +18,7 @@ from tangora.text.normalise import cased_sentences
 
 _FOLDER = Path(__file__).parent / "phrases"
 _FORMS = _FOLDER / "forms.txt"
-ORDINARY_SENSES = _FOLDER.with_name("ordinary-senses.txt")
+TWO_SENSES = _FOLDER.with_name("two-senses.txt")
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _GAP = re.compile(r"\{(\w+)\}")
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()

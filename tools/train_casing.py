@@ -281,7 +281,7 @@ def main(
         return [line for source in sources for line in read_prepared(text, source)]
 
     reserved, wikipedia = read_reserved(data, reserve), read(["wikipedia"])
-    filled = letter_phrases.phrases(_N_FILLINGS, 0, letter_phrases.ORDINARY_SENSES)
+    filled = letter_phrases.phrases(_N_FILLINGS, 0, letter_phrases.TWO_SENSES)
     phrases = (line for line in filled if line.split() not in reserved)
     everyday = list(as_cased_text([*read(EVERYDAY), *phrases]))
     official = list(as_cased_text([*read(OFFICIAL), *wikipedia[::_WIKIPEDIA_ONE_IN]]))

@@ -1,8 +1,10 @@
+import pytest
+
 from tangora.document.casing import Casing, default_casing, written_forms
 from tangora.document.formatter import Formatter
 from tangora.language.files import default_language_model
 
-LETTER = "We moved the Falcon project to KubeFlow. Ask Bill if Falcon is late. See the Annex."
+LETTER = "We moved the Lapwing project to KubeFlow. Ask Bill if Lapwing is late. See the Annex."
 
 
 def test_the_weights_of_a_word_and_its_neighbours_add_up(tmp_path):
@@ -18,12 +20,24 @@ def test_the_shipped_forms_are_in_the_order_that_bisection_needs():
     assert words == sorted(set(words))
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "she wrote on LinkedIn that the HMRC call is on Zoom",
+        "her brother has Crohn's disease and takes apixaban",
+        "we sat in the cafe and tried to zoom in",
+    ],
+)
+def test_todays_names_have_their_capitals_and_ordinary_words_have_none(written):
+    assert " ".join(default_casing().apply(written.lower().split())) == written
+
+
 def test_spellings_are_learned_from_a_users_letters(say):
     learned = default_casing().learn_spellings([LETTER])
-    assert learned == ["Falcon", "KubeFlow"]
+    assert learned == ["KubeFlow", "Lapwing"]
     formatter = Formatter(default_language_model(), casing=default_casing().with_spellings(learned))
-    letter = formatter.format(say("the bill for falcon and kubeflow is in the annex"))
-    assert letter.text == "The bill for Falcon and KubeFlow is in the annex."
+    letter = formatter.format(say("the bill for lapwing and kubeflow is in the annex"))
+    assert letter.text == "The bill for Lapwing and KubeFlow is in the annex."
 
 
 def test_each_occurrence_is_counted_with_its_own_accents():

@@ -9,9 +9,11 @@ from tangora.document.slots import BREAK, MONTH, NUMBER, ORDINAL, Slot, stand_in
 from tangora.document.wordlists import FUNCTION_WORDS
 from tangora.text.abbreviations import TITLES
 from tangora.text.british import american
+from tangora.text.commands import is_command
 from tangora.text.figures import MONTHS
 
 PATTERNS = Path(__file__).with_name("slot-patterns.txt")
+_BREAKS_A_SENTENCE = 0.2
 
 # A slot, if it is an example of one, and the words that stand for it beside other slots.
 Item = tuple[Slot | None, Sequence[str]]
@@ -92,14 +94,20 @@ _MARKS: dict[str, Item] = {
     "#": (None, ["number"]),
     "&": (None, ["and"]),
 }
-_LITERALS = {
-    "period": Slot.PERIOD_WORD,
-    "colon": Slot.COLON_WORD,
-    "dash": Slot.DASH_WORD,
-    "slash": Slot.SLASH_WORD,
-    "quote": Slot.QUOTE_WORD,
-    "cap": Slot.CAP_WORD,
+# Text has too few of the words that are also marks, so each borrows the places of its likes.
+_LIKES = {
+    Slot.PERIOD_WORD: """
+        period time phase stage term session interval window cycle deadline week month year
+        process semester lesson duration schedule fee date
+    """,
+    Slot.COLON_WORD: "colon stomach liver kidney lung bowel bladder intestine pancreas spleen",
+    Slot.DASH_WORD: "dash rush hurry sprint pinch drive walk",
+    Slot.SLASH_WORD: "slash cut reduce trim",
+    Slot.QUOTE_WORD: "quote estimate quotation cite bid",
+    Slot.CAP_WORD: "cap limit hat lid ceiling helmet",
+    Slot.NOUN_PHRASE: "comma hyphen sentence paragraph product clause heading halt doubt item",
 }
+_LITERALS = {word: slot for slot, words in _LIKES.items() for word in words.split()}
 _SAID = {
     Slot.MONEY: [(NUMBER, "dollars"), (NUMBER, "pounds")],
     Slot.PERCENT: [(NUMBER, "percent")],
@@ -116,6 +124,7 @@ _SAID = {
     Slot.LETTERS: [("<letter>",)],
     **{slot: [("<unknown>", "dot", "com")] for slot in (Slot.EMAIL, Slot.WEB, Slot.FILE)},
 }
+_SPOKEN_MARKS = {item[1][0]: item for item in _MARKS.values() if is_command(item[1][0])}
 _CHOICE = re.compile(r"\[([^][]*)\]")
 
 
@@ -158,6 +167,21 @@ def labelled(text: str, rng: random.Random, spells_counts: bool = True) -> list[
             items.append((slot, rng.choice(_SAID.get(slot, [(NUMBER,)]))))
 
 
+def labelled_speech(sentences: Iterable[str], rng: random.Random) -> list[Item]:
+    """Sentences of spoken tokens. They show where marks go, but not what their figures were."""
+    items: list[Item] = []
+    for sentence in sentences:
+        for token in sentence.lower().split():
+            slot, words = _SPOKEN_MARKS.get(token) or _word(token)
+            if words[0] == token or slot is not Slot.WORD:
+                items.append((slot, words))
+            elif not items or items[-1][1] != words:
+                items.append((None, words))
+        if rng.random() < _BREAKS_A_SENTENCE:
+            items.append(_MARKS["\n"])
+    return items
+
+
 def _word(word: str) -> Item:
     return _LITERALS.get(word, Slot.WORD), [stand_in(american(word))]
 
@@ -174,7 +198,7 @@ def as_dictated(sentences: Iterable[str], rng: random.Random) -> str:
     for sentence in sentences:
         if rng.random() < 0.2:
             sentence = sentence.replace(", ", " ")
-        if rng.random() < 0.2:
+        if rng.random() < _BREAKS_A_SENTENCE:
             parts.append((sentence.removesuffix(".") if rng.random() < 0.2 else sentence) + "\n")
         else:
             parts.append(sentence + " ")
@@ -184,21 +208,16 @@ def as_dictated(sentences: Iterable[str], rng: random.Random) -> str:
 def generated(n_each: int, sentences: Sequence[str], rng: random.Random) -> Iterator[list[Item]]:
     """Each of `PATTERNS` several times, set among unlabelled scraps of real `sentences`."""
     lines = [line for line in PATTERNS.read_text("utf-8").splitlines() if line[:1] not in "#"]
+    scraps = [[w for _, words in labelled(each + " ", rng) for w in words] for each in sentences]
     for pattern in lines * n_each:
         while _CHOICE.search(pattern):
             pattern = _CHOICE.sub(lambda found: rng.choice(found[1].split("|")), pattern)
         pattern = " ".join(pattern.split())
-        before, after = rng.choice(sentences), rng.choice(sentences)
+        before, head, tail, after = rng.choices(scraps, k=4)
         if pattern[0].islower() or pattern[0] == "{":
-            words = rng.choice(sentences).split()[:-1]
-            before = " ".join([before, *words[: rng.randint(0, len(words))]])
+            before = before + head[: rng.choice([0, rng.randrange(len(head))])]
         if pattern[-1] not in ".?¶":
-            words = rng.choice(sentences).split()
-            joints = [n for n, word in enumerate(words) if word in FUNCTION_WORDS] or [0]
-            rest = " ".join(words[rng.choice(joints) :])
-            after = rng.choice([f". {after}", f". {after}", ".\n", "\n", f", {rest}", rest, rest])
-        yield [
-            *((None, words) for _, words in labelled(before + " ", rng)),
-            *labelled(pattern.replace("¶", "\n") + " ", rng),
-            *((None, words) for _, words in labelled(after, rng)),
-        ]
+            rest = tail[rng.choice([n for n, w in enumerate(tail) if w in FUNCTION_WORDS] or [0]) :]
+            ends = [["<period>"], ["<period>"], ["<period>", BREAK], [BREAK], ["<comma>", *rest]]
+            after = rng.choice([*ends, rest, rest]) + after
+        yield [(None, before), *labelled(pattern.replace("¶", "\n") + " ", rng), (None, after)]

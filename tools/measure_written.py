@@ -98,7 +98,7 @@ def main(folder: Path, show: bool) -> None:
         formatter = formatters["en-GB" if path.name.startswith("uk-") else "en-US"]
         formatter.format(words[:20])  # loads what is loaded on first use
         began = time.process_time()
-        letter = formatter.format(words)
+        letter = formatter.format(formatter.name_strangers(words))
         seconds += time.process_time() - began
         unknown = [word.spoken for word in words if american(word.spoken) not in model.ids]
         counts.update(

@@ -1,6 +1,6 @@
 """Train the model of what fills a gap, and measure it on held-out text.
 
-    python -m tools.train_slots DATA TEXT
+    python -m tools.train_slots TEXT
 
 TEXT is the folder that `tools.prepare_text` wrote. It needs PyTorch, and some minutes of one core.
 """
@@ -18,22 +18,21 @@ import torch
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from corpora.slots import Item, as_dictated, generated, labelled
-from corpora.text import read_documents
-from corpora.wider_text import split_sentences
+from corpora.slots import Item, as_dictated, generated, labelled, labelled_speech
 from tangora.arrays import Floats, Ints
 from tangora.document import slots
-from tangora.document.slots import N_AFTER, N_BEFORE, N_DISTANT, Slot, SlotModel
+from tangora.document.slots import N_DISTANT, N_LEFT, N_RIGHT, Slot, SlotModel
 from tangora.shipped import MODELS
 
-N_WORDS, N_DIMENSIONS, N_HIDDEN, N_EPOCHS = 30_000, 40, 160, 3
-_N_WIKIPEDIA_SENTENCES = 400_000
-_TIMES_EACH_PATTERN = 800
-_MOST_EXAMPLES = {Slot.WORD: 120_000, Slot.PERIOD_MARK: 50_000}  # from each source
-_MOST_OTHER_EXAMPLES = 20_000
-_WORD_DROPOUT, _SIDE_DROPOUT = 0.12, 0.08
+N_WORDS, N_DIMENSIONS, N_HIDDEN, N_EPOCHS = 30_000, 40, 224, 4
+_N_WIKIPEDIA_SENTENCES, _N_SPOKEN_SENTENCES, _N_SCRAPS = 350_000, 70_000, 20_000
+_TIMES_EACH_PATTERN = 1200
+# From each source.
+_MOST_EXAMPLES = {Slot.WORD: 50_000, Slot.PERIOD_MARK: 70_000, Slot.PERIOD_WORD: 60_000}
+_MOST_OTHER_EXAMPLES, _MOST_GENERATED = 9000, 50_000
+_WORD_DROPOUT, _SIDE_DROPOUT = 0.1, 0.07
 # A network is too sure of itself away from its text, and letters are all away from it.
-_SOFTENING = 0.8
+_SOFTENING = 0.9
 _RARE = re.compile(r"\b(?:period|colon|dash|slash|quote|cap|pounds)\b|[$£]\d|\d:\d\d")
 
 # Guesses at how often each slot occurs in 10,000 words of letters. Only they carry the rates,
@@ -56,7 +55,7 @@ class Text:
     """Labelled text as word numbers, with the span and slot of each example."""
 
     def __init__(self, passages: Iterator[list[Item]], numbers: dict[str, int]) -> None:
-        margin = [numbers[slots.BREAK]] * (N_DISTANT + N_BEFORE)
+        margin = [numbers[slots.BREAK]] * N_LEFT
         words, examples = array("i", margin), array("i")
         for passage in passages:
             for slot, said in passage:
@@ -67,39 +66,45 @@ class Text:
         self.words = np.array(words + array("i", margin), np.int32)
         self.examples = np.array(examples, np.int32).reshape(-1, 3)
 
-    def sample(self, rng: np.random.Generator) -> Ints:
+    def sample(
+        self, ids: dict[str, int], rng: np.random.Generator, most: int = _MOST_OTHER_EXAMPLES
+    ) -> Ints:
         """A row for each example: the words around it, and then its slot."""
-        rows = []
-        for slot in Slot:
-            found = rng.permutation(self.examples[self.examples[:, 2] == slot])
-            start, end, label = found[: _MOST_EXAMPLES.get(slot, _MOST_OTHER_EXAMPLES)].T[..., None]
-            places = [start + np.arange(-N_DISTANT - N_BEFORE, 0), end + np.arange(N_AFTER)]
-            rows.append(np.hstack([self.words[np.hstack(places)], label]))
-        return np.vstack(rows)
+        examples = rng.permutation(self.examples)
+        kept = [examples[examples[:, 2] == slot][: _MOST_EXAMPLES.get(slot, most)] for slot in Slot]
+        starts, ends, labels = np.vstack(kept).T
+        return np.column_stack([slots.contexts(self.words, starts, ends, ids), labels])
 
 
-def read_texts(data: Path, folder: Path, numbers: dict[str, int]) -> list[Text]:
+def read_texts(folder: Path, numbers: dict[str, int]) -> list[Text]:
+    """The generated one is last."""
     rng = random.Random(0)
 
-    def text_of(sentences: Sequence[str], spells_counts: bool) -> Text:
-        runs = (as_dictated(sentences[n : n + 50], rng) for n in range(0, len(sentences), 50))
-        return Text((labelled(run, rng, spells_counts) for run in runs), numbers)
+    def lines(name: str) -> list[str]:
+        return (folder / f"{name}.txt").read_text("utf-8").splitlines()
 
-    wikipedia, dialogues, inboxes = (
-        (folder / f"{name}.written.txt").read_text("utf-8").splitlines()
-        for name in ("wikipedia", "dialogues", "inboxes")
-    )
+    def runs(sentences: Sequence[str]) -> list[Sequence[str]]:
+        return [sentences[n : n + 50] for n in range(0, len(sentences), 50)]
+
+    def written(sentences: Sequence[str], spells_counts: bool) -> Text:
+        texts = (as_dictated(run, rng) for run in runs(sentences))
+        return Text((labelled(text, rng, spells_counts) for text in texts), numbers)
+
+    def spoken(name: str) -> Text:
+        sentences = lines(f"{name}.spoken")[-_N_SPOKEN_SENTENCES:]
+        return Text((labelled_speech(run, rng) for run in runs(sentences)), numbers)
+
+    wikipedia, inboxes = lines("wikipedia.written"), lines("inboxes.written")
     step = 50 * len(wikipedia) // _N_WIKIPEDIA_SENTENCES
     chosen = [line for n, line in enumerate(wikipedia) if n % step < 50 or _RARE.search(line)]
-    documents = read_documents(data, "letters", "train")
-    letters = [line for each in documents for line in split_sentences(each.text)]
-    patterns = generated(_TIMES_EACH_PATTERN, [*inboxes, *letters, *chosen[::10]], rng)
+    scraps = [*rng.choices(inboxes, k=_N_SCRAPS), *rng.choices(chosen, k=_N_SCRAPS // 4)]
     return [
-        text_of(chosen, True),
-        text_of(letters, True),
-        text_of(dialogues, False),
-        text_of(inboxes, False),
-        Text(patterns, numbers),
+        written(chosen, True),
+        written(lines("dialogues.written"), False),
+        written(inboxes, False),
+        spoken("letters"),
+        spoken("mail"),
+        Text(generated(_TIMES_EACH_PATTERN, scraps, rng), numbers),
     ]
 
 
@@ -124,19 +129,19 @@ def word_vectors(words: Ints) -> Floats:
 def fit(rows: Ints, start: Floats, ids: dict[str, int]) -> SlotModel:
     torch.manual_seed(0)
     vectors = torch.nn.Embedding.from_pretrained(torch.tensor(start), freeze=False)
-    hidden = torch.nn.Linear((1 + N_BEFORE + N_AFTER) * N_DIMENSIONS, N_HIDDEN)
+    hidden = torch.nn.Linear((1 + N_LEFT - N_DISTANT + N_RIGHT) * N_DIMENSIONS, N_HIDDEN)
     output = torch.nn.Linear(N_HIDDEN, len(Slot))
     layers = torch.nn.Sequential(torch.nn.Dropout(0.1), hidden, torch.nn.ReLU(), output)
     optimiser = torch.optim.AdamW([*vectors.parameters(), *layers.parameters()], fused=True)
     examples = torch.tensor(rows, dtype=torch.long)
-    batches = [part for _ in range(N_EPOCHS) for part in torch.randperm(len(rows)).split(1024)]
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, len(batches), pct_start=0.1)
+    batches = [part for _ in range(N_EPOCHS) for part in torch.randperm(len(rows)).split(2048)]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 8e-3, len(batches), pct_start=0.1)
     for batch in batches:
         words, labels = examples[batch, :-1], examples[batch, -1]
         words = words.masked_fill(torch.rand(words.shape) < _WORD_DROPOUT, ids[slots.UNKNOWN])
         side = torch.rand(len(words))
-        words[side < _SIDE_DROPOUT, :-N_AFTER] = ids[slots.HIDDEN]
-        words[side > 1 - _SIDE_DROPOUT, -N_AFTER:] = ids[slots.HIDDEN]
+        words[side < _SIDE_DROPOUT, :N_LEFT] = ids[slots.HIDDEN]
+        words[side > 1 - _SIDE_DROPOUT, N_LEFT:] = ids[slots.HIDDEN]
         seen = vectors(words)
         inputs = torch.cat([seen[:, :N_DISTANT].mean(1), seen[:, N_DISTANT:].flatten(1)], 1)
         optimiser.zero_grad()
@@ -162,7 +167,7 @@ def fit(rows: Ints, start: Floats, ids: dict[str, int]) -> SlotModel:
 
 def report(model: SlotModel, rows: Ints) -> str:
     """How often context alone tells two slots apart, if both are equally likely beforehand."""
-    gains = np.array(model.log_probs(rows[:, :-1].tolist())) - model.log_rates
+    gains = model.log_probs(rows[:, :-1]) - model.log_rates
     lines = []
     for pair in "TIME NUMBER", "MONEY WEIGHT", "YEAR NUMBER", "PERIOD_MARK PERIOD_WORD":
         one, other = (Slot[name] for name in pair.split())
@@ -173,13 +178,12 @@ def report(model: SlotModel, rows: Ints) -> str:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("text", type=click.Path(exists=True, path_type=Path))
 @click.option("-o", "--output", type=Path, default=MODELS / "slots" / "slots.safetensors")
-def main(data: Path, text: Path, output: Path) -> None:
+def main(text: Path, output: Path) -> None:
     torch.set_num_threads(1)
     numbers = {slots.UNKNOWN: 0, slots.BREAK: 1}
-    texts = read_texts(data, text, numbers)
+    texts = read_texts(text, numbers)
     # Words of letters come before an encyclopedia's. "Zzz" is the patterns' unknown name.
     weights = sum(np.bincount(t.words, minlength=len(numbers)) / len(t.words) for t in texts)
     ranked = Counter(dict(zip(numbers, np.asarray(weights).tolist(), strict=True)))
@@ -192,13 +196,13 @@ def main(data: Path, text: Path, output: Path) -> None:
 
     # The last twentieth of each real text is held out.
     rng = np.random.default_rng(0)
-    rows, held_out = [texts[-1].sample(rng)], []
+    rows, held_out = [texts[-1].sample(ids, rng, _MOST_GENERATED)], []
     for each in texts[:-1]:
         examples, cut = each.examples, len(each.examples) * 19 // 20
         each.examples = examples[:cut]
-        rows.append(each.sample(rng))
+        rows.append(each.sample(ids, rng))
         each.examples = examples[cut:]
-        held_out.append(each.sample(rng))
+        held_out.append(each.sample(ids, rng))
     click.echo(f"{sum(len(t.words) for t in texts):,} words, {sum(map(len, rows)):,} examples")
     model = fit(np.vstack(rows), word_vectors(np.hstack([t.words for t in texts[:-1]])), ids)
     model.save(output)

@@ -7,6 +7,8 @@ from tangora.document.wordlists import FILLERS
 from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, SENTENCE_ENDS
 from tangora.transcript import Word
 
+_COMMA_UNQUOTE = ["<comma>", "<close-quote>"]
+
 
 def clean(words: Sequence[Word]) -> list[Word]:
     """Drop fillers, and obey "scratch that"."""
@@ -16,13 +18,16 @@ def clean(words: Sequence[Word]) -> list[Word]:
         last = kept[-1].token if kept else "<new-line>"
         if word.token == "<scratch-that>":
             _scratch(kept)
-        elif _is_filler(word, last):
+        elif _is_filler(word, last) or (last, word.token) == ("<open-quote>", "<comma>"):
             pass
         elif dropped and word.token in CLAUSE_ENDS and (last in CLAUSE_ENDS or last in BREAKS):
             # The mark belonged to what was dropped, unless it ends the sentence before.
             if last == "<comma>":
                 kept[-1] = word
         else:
+            # "He said, quote, no, unquote, and left" has commas around its spoken marks.
+            if word.token in CLAUSE_ENDS and [w.token for w in kept[-2:]] == _COMMA_UNQUOTE:
+                del kept[-2]
             kept.append(word)
             dropped = False
             continue

@@ -7,15 +7,17 @@ from tangora.document.cardinals import is_number_word
 from tangora.document.casing import Casing
 from tangora.document.wordlists import (
     ARTICLES,
+    AUXILIARIES,
     BEFORE_VERB,
     DETERMINERS,
     FILLERS,
     FUNCTION_WORDS,
     LETTERS,
     PREPOSITIONS,
+    SUBJECTS,
 )
 from tangora.text.commands import is_command
-from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, ITEMS
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, ITEMS, SENTENCE_ENDS
 
 _CERTAIN, _DECISIVE, _STRONG, _SOME = 30.0, 14.0, 7.0, 3.0
 _CASE_COMMANDS = {"<cap>", "<all-caps>", "<no-caps>"}
@@ -23,9 +25,9 @@ _MODIFIERS = _CASE_COMMANDS | {"<no-space>"}
 _MODES_ON = {"<caps-on>", "<all-caps-on>", "<no-caps-on>"}
 _MODES_OFF = {"<caps-off>", "<all-caps-off>", "<no-caps-off>"}
 _STOPS = {"", "<tab>", *CLAUSE_ENDS, *BREAKS}
-_FURTHEST_PARTNER = 80
+_FURTHEST_PARTNER, _LONGEST_FRAGMENT = 80, 7
 # These have an everyday sense, and people dictate the marks less often than they type them.
-_EVERYDAY = {"period": 0.0, "colon": -2.0, "slash": -1.0, "dash": -4.0, "underscore": -_STRONG}
+_EVERYDAY = {"period": 0.0, "colon": -2.0, "slash": -1.0, "dash": -2.5, "underscore": -_STRONG}
 
 
 def command_log_odds(
@@ -68,6 +70,12 @@ def command_log_odds(
         return _STRONG if _comes_first(marked, end, {"<close-quote>"}, {token}) else -_DECISIVE
     if phrase == "unquote":
         return -math.inf if previous == "<open-quote>" else _STRONG
+    if token.startswith("<open-"):
+        return -_DECISIVE if not following or following in CLAUSE_ENDS else _STRONG
+    if token.endswith("-sign>") and (is_number_word(following) or is_number_word(previous)):
+        return _STRONG
+    if previous in ARTICLES and not _is_letter(marked, start - 1):  # a noun must follow
+        return -_STRONG if previous == "a" else -_DECISIVE
     if token in ITEMS or token == "<tab>":
         if previous in _STOPS:
             return _STRONG if following not in ("of", "is", "was") else -_SOME
@@ -75,20 +83,48 @@ def command_log_odds(
         return -math.inf if phrase == "bullet" else _SOME if is_in_list else -_SOME
     if token in BREAKS and previous in _STOPS - {""}:
         return _STRONG
-    if token == "<colon>" and (following in BREAKS or following in ITEMS):
-        return _STRONG
     if token in ("<slash>", "<underscore>") and (previous in BEFORE_VERB or following in ARTICLES):
         return -_DECISIVE  # a verb
-    if token.startswith("<open-"):
-        return -_DECISIVE if not following or following in CLAUSE_ENDS else _STRONG
-    if token.endswith("-sign>") and (is_number_word(following) or is_number_word(previous)):
+    if token in SENTENCE_ENDS and not following:
         return _STRONG
-    if previous in ARTICLES:  # a noun must follow, unless "a" is a letter, as in "plan a period"
-        is_letter = previous == "a" and (
-            marked[start - 2] in LETTERS or is_number_word(marked[start - 2])
-        )
-        return 0.0 if is_letter else -_STRONG if previous == "a" else -_DECISIVE
+    if phrase == "period" and _is_fragment(marked, start):
+        return -_STRONG
+    if phrase == "period" and _follows_predicate(marked, start):
+        return _SOME
+    if token == "<colon>" and (following in BREAKS or following in ITEMS):
+        return _SOME
+    if token == "<colon>" and marked[start - 2] in ("", *BREAKS):  # a label, such as "To:"
+        return _SOME
     return _EVERYDAY.get(phrase, _SOME)
+
+
+def _is_letter(marked: Sequence[str], position: int) -> bool:
+    """True of the "a" of "flat two a" and of "d v l a"."""
+    before = marked[position - 1]
+    return marked[position] == "a" and (before in LETTERS or is_number_word(before))
+
+
+def _is_fragment(marked: Sequence[str], end: int) -> bool:
+    """Whether the sentence so far is only a phrase, as in "over the holiday period we close"."""
+    for start in range(end - 1, max(end - _LONGEST_FRAGMENT, -1), -1):
+        if (
+            marked[start] in SUBJECTS
+            or marked[start] in AUXILIARIES
+            or marked[start] in CLAUSE_ENDS
+        ):
+            return False
+        if marked[start - 1] in ("", *SENTENCE_ENDS, *BREAKS):
+            return marked[start] in PREPOSITIONS and marked[start + 1] in DETERMINERS
+    return False
+
+
+def _follows_predicate(marked: Sequence[str], start: int) -> bool:
+    """After "is late" or "are very glad" no determiner is left for the noun "period"."""
+    for verb in (start - 2, start - 3):
+        between = marked[verb + 1 : start]
+        if marked[verb] in ("am", "is", "are", "was", "were"):
+            return not any(w in DETERMINERS or is_number_word(w) or "'" in w for w in between)
+    return False
 
 
 def _only_if(applies: bool) -> float:
@@ -121,7 +157,7 @@ def _modifier_log_odds(
             return _SOME
         return -_STRONG if previous in DETERMINERS - {"the"} | BEFORE_VERB else -_SOME
     # "There is no space for it", "no caps on spending".
-    if following in PREPOSITIONS or (token == "<no-space>" and following in FUNCTION_WORDS):
+    if following in PREPOSITIONS or (token != "<all-caps>" and following in FUNCTION_WORDS):
         return -_DECISIVE
     if token == "<all-caps>":
         return -_SOME if previous in ("in", "use", "using") else _STRONG

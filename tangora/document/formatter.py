@@ -19,16 +19,19 @@ from tangora.document.locales import locale_named
 from tangora.document.names import write_names
 from tangora.document.reading import CommandReader
 from tangora.document.replacements import Replacer
-from tangora.document.respelling import is_verb_of_own_noun, respell
+from tangora.document.respelling import respell
 from tangora.document.sentences import add_sentence_ends
 from tangora.document.slots import default_slots
 from tangora.errors import TangoraError
 from tangora.language.ngram import NgramModel
+from tangora.lexicon.dictionary import cmudict
+from tangora.text.british import american, is_another_word
 from tangora.text.commands import COMMANDS, Commands, is_command
 from tangora.text.marks import MARKS
 from tangora.transcript import Word
 
 STYLES = ("clean", "verbatim")
+_TELLING_LETTERS = 4
 
 
 class Formatter:
@@ -103,14 +106,33 @@ class Formatter:
         pieces = lay_out(drafts, self._locale)
         return Letter(tuple(words), tuple(reading), tuple(pieces), self._locale.name)
 
+    def name_strangers(self, typed: Sequence[Word]) -> list[Word]:
+        """A typed word that nothing knows is a name, unless those that end like it are not."""
+        return [
+            replace(word, written=word.spoken.capitalize()) if self._is_stranger(word) else word
+            for word in typed
+        ]
+
+    def _is_stranger(self, word: Word) -> bool:
+        stem = word.spoken.removesuffix("'s")
+        if word.written or not stem.isalpha() or american(stem) in self._context.model.ids:
+            return False
+        is_listed = stem in self._own_words or stem in self._casing.spellings or stem in cmudict()
+        if is_listed or self._casing.look_up(stem)[0] != stem or stem in self._reader:
+            return False
+        ending = stem[-_TELLING_LETTERS:].replace("ise", "ize")
+        alike = [word for word in self._context.model.ids if word.endswith(ending)]
+        return 3 * sum(map(self._casing.is_name, alike)) >= len(alike) - 2
+
     def _draft(
         self, words: Sequence[Word], rivals: Mapping[Word, str], casing: Casing
     ) -> list[Draft]:
-        cased = write_names([word.token for word in words], casing, self._locale)
+        tokens = [word.token for word in words]
+        cased = write_names(tokens, casing, self._locale)
         drafts = []
         previous = ""
-        for word, text in zip(words, cased, strict=True):
-            if word.written is not None and not is_verb_of_own_noun(word, previous):
+        for place, (word, text) in enumerate(zip(words, cased, strict=True)):
+            if word.written is not None and not is_another_word(word.written, tokens, place):
                 # "June" may be part of a date and "Okafor" of an address, but "Five" is no number.
                 is_plain = word.spoken.isalpha() and len(word.spoken) > 1
                 is_plain &= word.token != Replacer.TOKEN and not is_number_word(word.spoken)

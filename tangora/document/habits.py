@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from tangora.document.cardinals import DIGITS, VALUES
 from tangora.document.locales import Locale
+from tangora.document.wordlists import ALPHABET
 from tangora.text.commands import is_command
-from tangora.text.marks import CLAUSE_ENDS, SENTENCE_ENDS
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, SENTENCE_ENDS
 
-_MOST_WORDS_A_SENTENCE = 50
+_MOST_WORDS_A_SENTENCE, _LONGEST_HEADING = 50, 8
+_FIGURE, _IN_FIGURES = "<figure>", {*VALUES, *DIGITS, *ALPHABET}
 # A speaker says either "period" or "full stop". Each that is heard is this much evidence of which,
 # and the other still slips out this often.
 _LOG_ODDS_A_STOP, _LAPSES = 3.0, 0.0005
@@ -47,10 +50,16 @@ class Habits:
 
 
 def says_punctuation(tokens: Sequence[str]) -> bool:
-    """Whether enough sentence ends were spoken to trust that all of them were."""
-    n_ends = sum(token in SENTENCE_ENDS for token, _ in groupby(tokens))
-    left_open = bool(tokens) and not is_command(tokens[-1])
-    return (n_ends - left_open) * _MOST_WORDS_A_SENTENCE >= len(tokens)
+    """Whether enough sentence ends were spoken to trust that all of them were.
+
+    The short lines of an address or a list need none, and a figure or a command is one word.
+    """
+    words = [word for word, _ in groupby(_FIGURE if t in _IN_FIGURES else t for t in tokens)]
+    lines = [list(line) for _, line in groupby(words, BREAKS.__contains__)]
+    n_words = sum(len(line) for line in lines if len(line) > _LONGEST_HEADING)
+    n_ends = sum(word in SENTENCE_ENDS for word in words)
+    left_open = bool(words) and not is_command(words[-1]) and len(lines) == 1
+    return n_ends > left_open and (n_ends - left_open) * _MOST_WORDS_A_SENTENCE >= n_words
 
 
 def observe_habits(

@@ -1,6 +1,8 @@
 """Capitals that follow from a word's place in a letter: addresses, signatures, "Room 12"."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from tangora.document.casing import Casing
 from tangora.document.drafts import SETTLED, Draft
@@ -11,6 +13,7 @@ from tangora.document.wordlists import (
     DETERMINERS,
     GREETINGS,
     MINOR_WORDS,
+    ROADS,
     STREETS,
     SUBJECTS,
     ends_phrase,
@@ -22,7 +25,7 @@ from tangora.text.marks import BREAKS, ITEMS, SENTENCE_ENDS
 _LABELS = frozenset(
     """
     apartment appendix article building chapter courtroom exhibit figure flat form gate part room
-    schedule suite table terminal unit ward annex rule title route
+    schedule suite table terminal unit ward annex rule title route act interstate
     """.split()
 )
 _BRITISH_LABELS, _AMERICAN_LABELS = frozenset({"year", "class"}), frozenset({"section"})
@@ -38,25 +41,58 @@ def write_headings(drafts: Sequence[Draft], casing: Casing, is_british: bool) ->
         is_word = draft.token != SETTLED and not is_command(draft.token)
         if is_word and draft.text.islower() and draft.words[0].written is None:
             written[place] = draft._replace(text=casing.as_name(draft.text))
+        if draft.token in labels and place + 1 < len(drafts) and drafts[place + 1].slot in _NAMING:
+            figure = drafts[place + 1]  # "Suite 1200" counts nothing
+            written[place + 1] = figure._replace(text=re.sub(r",(?=\d)", "", figure.text))
     return written
 
 
 def _beside_figures(drafts: Sequence[Draft], labels: frozenset[str]) -> Iterator[int]:
     for place, draft in enumerate(drafts):
-        if draft.slot in _NAMING and place and drafts[place - 1].token in labels:
-            is_counted = place > 1 and drafts[place - 2].token in DETERMINERS | {"last", "next"}
-            if not is_counted or draft.slot in (Slot.DIGIT, Slot.LETTERS):
-                yield place - 1
+        is_labelled = draft.slot in _NAMING and place and drafts[place - 1].token in labels
+        if is_labelled and not _counts(drafts, place):
+            yield place - 1
+            if place > 1 and drafts[place - 2].token in ("conference", "meeting"):
+                yield place - 2
         if draft.slot is Slot.YEAR:
             yield from _statute(drafts, place - 1 - (drafts[place - 1].token == "of"))
-        if draft.slot is Slot.HOUSE:
-            name = []
-            for following in drafts[place + 1 : place + 2 + _LONGEST_STREET]:
-                if ends_phrase(following.token):
-                    break
-                name.append(following.token in STREETS)
-            if any(name[1:]):
-                yield from range(place + 1, place + 1 + len(name) - name[::-1].index(True))
+        is_numbered = draft.slot is Slot.ORDINAL and draft.text[0].isdecimal()
+        if is_numbered and any(each.token in ROADS for each in drafts[place + 1 : place + 2]):
+            yield place + 1
+        if draft.slot is Slot.POSTCODE:
+            yield from _town(drafts, place)
+        if draft.slot in (Slot.HOUSE, Slot.NUMBER, Slot.RANGE):
+            yield from _street(drafts, place)
+
+
+def _street(drafts: Sequence[Draft], number: int) -> range:
+    """The name after a house's number, or after any number if it ends a phrase as a road does."""
+    following = (draft.token for draft in drafts[number + 1 : number + 2 + _LONGEST_STREET])
+    name = list(takewhile(lambda token: not ends_phrase(token), following))
+    ends = [place for place, token in enumerate(name) if place and token in STREETS]
+    is_named = drafts[number].slot is Slot.HOUSE or (name and name[-1] in ROADS)
+    return range(number + 1, number + 2 + ends[-1]) if ends and is_named else range(0)
+
+
+def _counts(drafts: Sequence[Draft], figure: int) -> bool:
+    """True in "we left the room 20 minutes later", but not in "a Part 36 offer"."""
+    before = drafts[figure - 2].token if figure > 1 else ""
+    after = drafts[figure + 1].token if figure + 1 < len(drafts) else ""
+    if drafts[figure].slot in (Slot.DIGIT, Slot.LETTERS):
+        return False
+    is_plural = after.endswith("s") or ends_phrase(after)
+    return before in ("last", "next") or (before in DETERMINERS and is_plural)
+
+
+def _town(drafts: Sequence[Draft], postcode: int) -> range:
+    """All between a building's number and its postcode."""
+    for place in range(postcode - 1, max(postcode - 2 * _LONGEST_LINE, -1), -1):
+        draft = drafts[place]
+        if draft.slot in (Slot.HOUSE, Slot.DIGIT, Slot.NUMBER):
+            return range(place + 1, postcode)
+        if (ends_phrase(draft.token) and draft.token != "<comma>") or "code" in draft.token:
+            break
+    return range(0)
 
 
 def _statute(drafts: Sequence[Draft], last: int) -> Iterator[int]:

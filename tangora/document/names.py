@@ -14,8 +14,10 @@ from tangora.document.wordlists import (
     GREETINGS,
     MONTHS,
     PREPOSITIONS,
+    ROADS,
     SUBJECTS,
     WEEKDAYS,
+    ends_phrase,
 )
 from tangora.text.commands import is_command
 from tangora.text.marks import BREAKS
@@ -35,13 +37,31 @@ _TITLES = {"doctor": "Dr.", "dr": "Dr."} | {
         reverend father sir lord lady saint mayor secretary ambassador
     """.split()
 }
-_WITHOUT_STOPS = {
+_IN_BRITAIN = {
     form: form.replace(".", "") for form in "Mr. Mrs. Ms. Dr. Messrs. Inc. Corp. Jr. U.S.".split()
-}
+} | {"vat": "VAT", "Vat": "VAT"}
 _COMPANIES = {"inc", "corp", "llc", "llp", "ltd"}
-_STREETS = {"street", "road", "avenue", "boulevard"}
 _NOT_ADDRESSEES = {"all", "everyone", "everybody", "team", "folks", "there", "again", "guys"}
 _LONGEST_NAME = 4
+_KIN = set(
+    "mom mum dad mommy mummy daddy grandma grandpa granny gran grandad granddad nana".split()
+)
+# After a name these are part of it, with one of the given words between.
+_INSTITUTIONS = {
+    "county": {""},
+    "school": set("primary secondary elementary middle high junior grammar".split()),
+    "hospital": {"general", "memorial", "royal", "university", "community", "children's"},
+    "infirmary": {"", "royal", "general"},
+    "center": {"medical", "health", "community", "leisure"},
+}
+_DURATIONS = {"minutes", "hours", "days", "weeks", "months", "years"}
+_KINDS_OF_DAY = {"working", "business", "calendar", "clear", "full"}
+_MEASURED_IN_TIME = set(
+    """
+    notice time rent holiday leave pay salary wages experience service interest imprisonment supply
+    worth warning grace vacation rest sleep drive walk work treatment duration history gestation
+    """.split()
+)
 
 
 def write_names(spoken: Sequence[str], casing: Casing, locale: Locale = AMERICAN) -> list[str]:
@@ -58,14 +78,20 @@ def write_names(spoken: Sequence[str], casing: Casing, locale: Locale = AMERICAN
             written[position] = token.capitalize()
         elif token == "dr":
             written[position] = "doctor"
+        elif token in _DURATIONS and _owns(tokens, position):
+            written[position] = f"{token}'"
 
         if token in _COURTESY_TITLES:
             name = range(position + 1, min(position + 2, len(spoken)))
         elif token in _TITLES and _is_title(tokens, position, casing):
             written[position] = _TITLES[token]
             name = range(position + 1, position + 2)
-        elif token in _STREETS or token in ("drive", "lane"):
+        elif token in ROADS or token in ("drive", "lane"):
             name = _street(tokens, position, casing)
+        elif token in _INSTITUTIONS:
+            name = _institution(tokens, position, written)
+        elif token.removesuffix("'s") in _KIN and _is_called_so(tokens, position):
+            name = range(position, position + 1)
         elif position and _is_company(tokens, position):
             name = range(position - 1, position)
         elif position == 0 or spoken[position - 1] in BREAKS:
@@ -75,7 +101,7 @@ def write_names(spoken: Sequence[str], casing: Casing, locale: Locale = AMERICAN
             if written[part].islower() and not is_word:
                 written[part] = casing.as_name(spoken[part])
     if locale.is_british:
-        return [_WITHOUT_STOPS.get(word, word) for word in written]
+        return [_IN_BRITAIN.get(word, word) for word in written]
     return written
 
 
@@ -88,6 +114,13 @@ def _is_verb(tokens: Sequence[str], position: int) -> bool:
     if tokens[position] == "march":
         return before in BEFORE_VERB - {"to", "not"}
     return before in ("i", "we", "he", "she", "they")
+
+
+def _owns(tokens: Sequence[str], duration: int) -> bool:
+    """The apostrophe of "two weeks' notice" cannot be heard."""
+    before = [t for t in tokens[max(duration - 2, 0) : duration] if t not in _KINDS_OF_DAY]
+    is_counted = bool(before) and (is_number_word(before[-1]) or before[-1] in ("few", "several"))
+    return is_counted and tokens[duration + 1] in _MEASURED_IN_TIME
 
 
 def _is_date(tokens: Sequence[str], month: int) -> bool:
@@ -116,12 +149,32 @@ def _street(tokens: Sequence[str], street: int, casing: Casing) -> range:
         word, before = tokens[start], tokens[start - 1]
         if not word or word in FUNCTION_WORDS or is_command(word) or is_number_word(word):
             break
-        if tokens[street] not in _STREETS and not casing.may_be_name(word):
+        if tokens[street] not in ROADS and not casing.may_be_name(word):
             break
         if before in ("on", "in", "along", "near", "off"):
             return range(start, street + 1)
-    named = tokens[street] in _STREETS and casing.is_name(tokens[street - 1])
+    named = tokens[street] in ROADS and casing.is_name(tokens[street - 1])
     return range(street - 1, street + 1) if named else range(0)
+
+
+def _institution(tokens: Sequence[str], noun: int, written: Sequence[str]) -> range:
+    """What follows the name in "Fulton County" or "Oakfield Primary School"."""
+    kinds = _INSTITUTIONS[tokens[noun]]
+    start = noun - (tokens[noun - 1] in kinds)
+    if start < 1 or (start == noun and "" not in kinds) or tokens[start - 1] in _ALWAYS:
+        return range(0)
+    is_named = written[start - 1][0].isupper() and not tokens[start - 1].endswith("'s")
+    return range(start, noun + 1) if is_named else range(0)
+
+
+def _is_called_so(tokens: Sequence[str], kin: int) -> bool:
+    """True in "tell Dad", but not in "my mom and dad" or "Anna's new dad"."""
+    if tokens[kin - 1] in ("and", "or") and tokens[kin - 2] in _KIN:
+        return _is_called_so(tokens, kin - 2)
+    words = (
+        [tokens[kin - 1]] if ends_phrase(tokens[kin - 1]) else [tokens[kin - 1], tokens[kin - 2]]
+    )
+    return not any(word in DETERMINERS - {"that"} or word.endswith("'s") for word in words)
 
 
 def _is_company(tokens: Sequence[str], position: int) -> bool:

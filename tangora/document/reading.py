@@ -32,7 +32,9 @@ _UNSAID_END_LOG_ODDS = -4.0  # for one who says the others
 _LONG_PAUSE = math.log(1.6)
 _MOST_PATHS, _LOG_BEAM = 8, 25.0
 # A call is close within these log odds. A lost word is worse than a stray one, which shows.
-_CLOSE_FOR_COMMAND, _CLOSE_FOR_WORD = 5.0, 2.0
+_CLOSE_FOR_COMMAND, _CLOSE_FOR_WORD = 6.0, 3.5
+# The trigram has seen few of the nouns that come before these, and overrates the mark.
+_SLOT_WEIGHTS = {"period": 1.5, "colon": 1.5}
 
 _MARK_SLOTS = {
     **dict.fromkeys(SENTENCE_ENDS, Slot.PERIOD_MARK),
@@ -93,6 +95,10 @@ class CommandReader:
                     self._phrases.setdefault(form.split()[0], []).append((form.split(), meaning))
         for alike in self._phrases.values():
             alike.sort(key=lambda entry: -len(entry[0]))
+
+    def __contains__(self, word: str) -> bool:
+        """Whether it is a word of some command."""
+        return any(word in said for alike in self._phrases.values() for said, _ in alike)
 
     def read(self, words: Sequence[Word]) -> Understood:
         """`words` must be single words, of which none bears a command's token."""
@@ -204,8 +210,10 @@ class CommandReader:
         self, phrases: list[_Phrase], marked: list[str], habits: Habits
     ) -> dict[_Phrase, float]:
         """What the slot model and the speaker's habits add to each phrase's odds as a command."""
-        surroundings = Surroundings(marked, self._slots.ids)
-        rows = self._slots.log_probs([surroundings.around(p.start, p.end) for p in phrases])
+        if not phrases:
+            return {}
+        seen = Surroundings(marked, self._slots.ids).around([(p.start, p.end) for p in phrases])
+        rows = self._slots.log_probs(seen).tolist()
         evidence = {}
         for phrase, log_probs in zip(phrases, rows, strict=True):
             as_word = _WORD_SLOTS.get(phrase.said, Slot.NOUN_PHRASE)
@@ -214,6 +222,7 @@ class CommandReader:
                 log_odds += log_probs[as_mark] - self._log_rates[as_mark]
             elif phrase.token not in MARKS and phrase.token not in BREAKS:
                 log_odds = min(log_odds, 0.0) / 2  # the cues have spoken for these
+            log_odds *= _SLOT_WEIGHTS.get(phrase.said, 1.0)
             evidence[phrase] = log_odds + habits.log_odds(phrase.token, phrase.said, phrase.end)
         return evidence
 

@@ -4,12 +4,8 @@ from collections.abc import Container, Sequence
 
 from tangora.document.casing import Casing
 from tangora.document.drafts import Draft
-from tangora.document.wordlists import BEFORE_VERB
 from tangora.text.british import in_british
-from tangora.transcript import Word
 
-# Britain spells the noun so, and the verb as America does.
-_NOUNS = {"cheque", "cheques", "licence", "licences"}
 _SURNAMES = {"Gray", "Story", "Honor", "Armor"}
 
 
@@ -26,11 +22,6 @@ def respell(drafts: Sequence[Draft], casing: Casing, own_words: Container[str]) 
             if not is_own and not is_surname:
                 written[place] = draft._replace(text=text)
     return written
-
-
-def is_verb_of_own_noun(word: Word, previous: str) -> bool:
-    """One who adds "cheque" to their words does not mean "please cheque"."""
-    return word.written in _NOUNS and (previous in BEFORE_VERB or previous == "please")
 
 
 def _is_person(draft: Draft, casing: Casing) -> bool:

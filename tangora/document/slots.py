@@ -14,17 +14,18 @@ from typing import Self
 
 import numpy as np
 
-from tangora.arrays import Floats
+from tangora.arrays import Floats, Ints
 from tangora.document.cardinals import CARDINALS, ORDINALS
 from tangora.document.wordlists import ALPHABET, MONTHS
 from tangora.shipped import MODELS
 from tangora.storage import load_arrays, save_arrays
-from tangora.text.marks import BREAKS, ITEMS
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, ITEMS
 
 _KIND, _VERSION = "slot model", 1
 
 # The nearest words are told apart by their place. Those further back only hint at the subject.
-N_BEFORE, N_AFTER, N_DISTANT = 4, 3, 8
+N_BEFORE, N_AFTER, N_DISTANT = 4, 4, 8
+N_LEFT, N_RIGHT = N_DISTANT + N_BEFORE + 1, N_AFTER + 1
 UNKNOWN, HIDDEN, BREAK = "<unknown>", "<hidden>", "<break>"
 NUMBER, ORDINAL, LETTER, MONTH = "<number>", "<ordinal>", "<letter>", "<month>"
 
@@ -94,6 +95,21 @@ def stand_in(token: str) -> str:
     return _STAND_INS.get(token, token)
 
 
+def contexts(words: Ints, starts: Ints, ends: Ints, ids: Mapping[str, int]) -> Ints:
+    """A row for each gap: `N_LEFT` of the `words` before it, and `N_RIGHT` of those after.
+
+    The last on the left opens the gap's clause, and the last on the right is the next mark. They
+    show that "if not paid in that" and "is two years." are no sentences.
+    """
+    marks = np.flatnonzero(np.isin(words, [ids[m] for m in (*CLAUSE_ENDS, BREAK) if m in ids]))
+    opener = np.minimum(marks[np.searchsorted(marks, starts) - 1] + 1, starts - 1)
+    closer = marks[np.searchsorted(marks, ends)]
+    before = starts[:, None] + np.arange(-N_DISTANT - N_BEFORE, 0)
+    after = ends[:, None] + np.arange(N_AFTER)
+    seen: Ints = words[np.column_stack([before, opener, after, closer])]
+    return seen
+
+
 @dataclass(frozen=True)
 class SlotModel:
     """One hidden layer over the vectors of the neighbouring words.
@@ -114,17 +130,15 @@ class SlotModel:
     output_bias: Floats
     log_rates: Floats
 
-    def log_probs(self, contexts: Sequence[Sequence[int]]) -> list[list[float]]:
-        """For each of `Surroundings.around`, the log probability of every slot."""
-        if not contexts:
-            return []
-        seen = self.vectors[np.array(contexts)].astype(np.float32)
-        near = seen[:, N_DISTANT:].reshape(len(contexts), -1)
+    def log_probs(self, rows: Ints) -> Floats:
+        """For each row of `contexts`, the log probability of every slot."""
+        seen = self.vectors[rows].astype(np.float32)
+        near = seen[:, N_DISTANT:].reshape(len(rows), -1)
         inputs = np.concatenate([seen[:, :N_DISTANT].mean(axis=1), near], axis=1)
         scores = np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output
         odds = np.exp(scores + self.output_bias - scores.max(axis=1, keepdims=True))
         shares = odds / odds.sum(axis=1, keepdims=True)
-        log_probs: list[list[float]] = np.log(shares + _FLOOR * np.exp(self.log_rates)).tolist()
+        log_probs: Floats = np.log(shares + _FLOOR * np.exp(self.log_rates))
         return log_probs
 
     def save(self, path: Path) -> None:
@@ -149,32 +163,31 @@ class Surroundings:
     """Spoken tokens as written text would show them: a run of digits or letters is one word."""
 
     def __init__(self, tokens: Sequence[str], ids: Mapping[str, int]) -> None:
-        unknown, margin = ids[UNKNOWN], [ids[BREAK]] * (N_DISTANT + N_BEFORE)
-        self._hidden, self._figures = ids.get(HIDDEN, 0), {ids[NUMBER], ids[LETTER]}
-        self._ids, self._places = margin.copy(), list[int]()
+        unknown, self._ids = ids[UNKNOWN], ids
+        # The network has only seen running text, so a recording is shown as a part of some.
+        margin = [*[unknown] * N_LEFT, ids["<period>"], ids[BREAK]]
+        words, places = margin.copy(), list[int]()
         for word, length in _runs(tokens, ids):
-            self._places += [len(self._ids)] * length
-            self._ids.append(ids.get(word, unknown))
-        self._places += [len(self._ids), len(margin) - 1]  # just past each end
-        self._ids += margin
+            places += [len(words)] * length
+            words.append(ids.get(word, unknown))
+        self._places = np.array([*places, len(words), len(margin) - 1])  # just past each end
+        self._words = np.array([*words, ids[BREAK], *[unknown] * N_AFTER])
 
-    def around(self, start: int, end: int) -> tuple[int, ...]:
-        """The words on both sides of the tokens `start:end`."""
-        before, after = self._places[start - 1] + 1, self._places[end]
-        return (
-            *self._ids[before - N_DISTANT - N_BEFORE : before],
-            *self._ids[after : after + N_AFTER],
-        )
+    def around(self, spans: Sequence[tuple[int, int]]) -> Ints:
+        """The `contexts` of some spans of the tokens."""
+        starts, ends = np.array(spans).T
+        return contexts(self._words, self._places[starts - 1] + 1, self._places[ends], self._ids)
 
-    def one_sided(self, start: int, end: int) -> tuple[int, ...] | None:
-        """Like `around`, hiding each side on which another figure stands; None if none does."""
-        seen = self.around(start, end)
-        before, after = seen[:-N_AFTER], seen[-N_AFTER:]
-        if before[-1] in self._figures or self._places[start - 1] == self._places[start]:
-            before = (self._hidden,) * len(before)
-        if after[0] in self._figures or self._places[end - 1] == self._places[end]:
-            after = (self._hidden,) * N_AFTER
-        return None if before + after == seen else before + after
+    def one_sided(self, spans: Sequence[tuple[int, int]]) -> Ints:
+        """Like `around`, hiding each side on which another figure stands."""
+        starts, ends = np.array(spans).T
+        seen, figures = self.around(spans), [self._ids[NUMBER], self._ids[LETTER]]
+        for side, outer, inner in [
+            (slice(N_LEFT), self._places[starts - 1], self._places[starts]),
+            (slice(N_LEFT, None), self._places[ends], self._places[ends - 1]),
+        ]:
+            seen[np.isin(self._words[outer], figures) | (outer == inner), side] = self._ids[HIDDEN]
+        return seen
 
 
 def _runs(tokens: Sequence[str], known: Container[str]) -> list[tuple[str, int]]:

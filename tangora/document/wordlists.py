@@ -32,7 +32,7 @@ FUNCTION_WORDS = (
 ) | _words("me him us them be been not all both then too here now again")
 
 # These take no capital inside a title.
-MINOR_WORDS = _words("a an the and or but nor at by for from in of on to with upon via")
+MINOR_WORDS = _words("a an the and or but nor as at by for from in of on to with upon via")
 
 CLOSINGS = _words(
     "sincerely regards faithfully truly yours wishes thanks love best cheers respectfully"
@@ -43,8 +43,10 @@ MONTHS = _words("""
 """)
 WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
 
-STREETS = _words("""
-    street road avenue boulevard drive lane close court crescent gardens grove hill mews parade
+# These have no other sense.
+ROADS = _words("street road avenue boulevard")
+STREETS = ROADS | _words("""
+    drive lane close court crescent gardens grove hill mews parade
     park parkway place plaza row square terrace trail walk way circle highway rise view green wharf
     quay broadway turnpike pike loop
 """)

@@ -69,7 +69,8 @@ def format_text(
         for word in typed_words(spoken)
         for written in [own.get(american(word.spoken))]
     ]
-    return preferences.formatter(model).format(words, style)
+    formatter = preferences.formatter(model)
+    return formatter.format(formatter.name_strangers(words), style)
 
 
 def _as_said(written: str) -> str:

@@ -27,11 +27,12 @@ _CHECKING = (
     "credit|background|health|spot|quick|final|safety|security|reference|identity|record|records"
     "|routine|regular|further|pressure|annual|reality|spell|and|then|in|dbs"
 )
+_NOT_CHECKING = rf"{_AS_NOUN}(?!.*(?:\b(?:{_CHECKING})[ ]_|_[ ](?:up|in|out|that|whether)\b))"
 
 # Britain has both spellings of these. The British one is written where the pattern is found in
 # the words around, among which the word itself is "_".
 _BY_SENSE = {
-    "check checks": rf"""{_AS_NOUN}(?!.*(?:\b(?:{_CHECKING})[ ]_|_[ ](?:up|in|out|that|whether)\b))
+    "check checks": rf"""{_NOT_CHECKING}
         (?:.*\b(?:{_PAYING})\b|.*\bby[ ]_|.*_[ ](?:for|book|number)\b)""",
     "license licenses": _AS_NOUN,
     "practice practices": rf"(?<!\bback[ ]){_AS_VERB}|\b(?:him|them|me)[ ]_",
@@ -46,6 +47,7 @@ _BY_SENSE = {
     "inquiry inquiries": r"^(?!.*\b(?:public|judicial|official|independent|of)[ ]_)",
     "dependent": r"\b(?:a|my|his|her|your)[ ]_(?![ ](?!of\b|and\b|is\b|who\b)[a-z])",
 }
+_NOUNS = {"cheque": _NOT_CHECKING, "licence": _AS_NOUN}
 # Britain writes these as America does, in all but rare senses.
 _SHARED = """
     checker checkers curbed curbing encyclopedia encyclopedias encyclopedic judgment judgments prize
@@ -90,11 +92,22 @@ def in_british(words: Sequence[str]) -> list[str]:
 def takes_british_form(words: Sequence[str], position: int) -> bool:
     """False where Britain too writes the American form: "please check", but "by cheque"."""
     word = american(words[position]).lower().removesuffix("'s")
-    before, after = words[max(position - _REACH, 0) : position], words[position + 1 :][:_REACH]
-    if _NAMES.search(" ".join([*before[-2:], word, *after[:1]]).lower()):
+    before, after = words[max(position - 2, 0) : position], words[position + 1 : position + 2]
+    if _NAMES.search(" ".join([*before, word, *after]).lower()):
         return False
     sense = _senses().get(word)
-    return sense is None or bool(sense.search(" ".join([*before, "_", *after]).lower()))
+    return sense is None or bool(sense.search(_around(words, position)))
+
+
+def is_another_word(spelling: str, words: Sequence[str], position: int) -> bool:
+    """True where `spelling` sounds right but is not meant: "please cheque", "a credit cheque"."""
+    sense = _NOUNS.get(spelling.removesuffix("s"))
+    return sense is not None and not re.search(sense, _around(words, position), re.VERBOSE)
+
+
+def _around(words: Sequence[str], position: int) -> str:
+    before = words[max(position - _REACH, 0) : position]
+    return " ".join([*before, "_", *words[position + 1 : position + 1 + _REACH]]).lower()
 
 
 def _respelled(word: str, forms: dict[str, str]) -> str:

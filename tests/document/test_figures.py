@@ -117,6 +117,51 @@ def reference(rng):
     return f"{' '.join(letters)} {said} {one_by_one(digits, rng)}", letters.upper() + mark + digits
 
 
+def count_and_size(rng):
+    """The count's last word cannot go on into the size, as "twenty" could into "five"."""
+    count, size = rng.choice([*range(2, 20), 24, 36]), rng.choice([12, 16, 20, 25, 32, 64])
+    in_words = ENGINE.number_to_words(count)
+    return f"{named(count)} {named(size)} ounce", f"{in_words} {size}-ounce"
+
+
+def pressure(rng):
+    top, bottom = rng.randrange(101, 200), rng.randrange(50, 100)
+    said = rng.choice([named(top, rng), f"one {pair(top % 100)}"])
+    return f"{said} over {named(bottom)}", f"{top}/{bottom}"
+
+
+def sterling(rng):
+    pounds, pence = rng.randrange(2, 5000), rng.choice([0, rng.randrange(10, 100)])
+    said = " ".join(re.findall("[a-z]+", ENGINE.number_to_words(pounds))) + " pounds"
+    if pence:
+        said += rng.choice([f" {named(pence)}", f" and {named(pence)} pence", f" {named(pence)} p"])
+    return said, f"£{pounds:,}" + f".{pence}" * bool(pence)
+
+
+def british_date(rng):
+    day = datetime.date(1930, 1, 1) + datetime.timedelta(rng.randrange(110 * 365))
+    year = named(2000) if day.year == 2000 else f"{named(day.year // 100)} {pair(day.year % 100)}"
+    way = rng.choice(["the {0} of {1} {2}", "{0} {1} {2}", "{0} of {1} {2}", "{1} the {0} {2}"])
+    return way.format(nth(day.day), f"{day:%B}".lower(), year), f"{day.day} {day:%B %Y}"
+
+
+def british_time(rng):
+    said, written = time(rng)
+    return said, re.sub(r" (.)\.m\.", r"\1m", written).replace(":", ".")
+
+
+def mobile(rng):
+    parts = f"077{random_digits(2, rng)}", random_digits(6, rng)
+    return " ".join(one_by_one(part, rng) for part in parts), " ".join(parts)
+
+
+def postcode(rng):
+    area, unit = rng.choice("B LS SW CF M OX EH N".split()), rng.choices("ABDEHJNPQTUXZ", k=2)
+    district, sector = rng.randrange(1, 30), rng.randrange(1, 10)
+    said = " ".join([*area, named(district), named(sector), *unit]).lower()
+    return said, f"{area}{district} {sector}{''.join(unit)}"
+
+
 def versions(letter):
     """The letter with each choice among its alternatives."""
     choices = [[p.space_before + text for text in (p.text, *p.alternatives)] for p in letter.pieces]
@@ -139,13 +184,34 @@ def versions(letter):
         ("We were paid on {}, {} in all", [date, money]),
         ("Call before {} {}", [time, telephone]),
         ("Give {} {} today", [dose, time]),
+        ("We bought {} bottles", [count_and_size]),
+        ("Her blood pressure was {} on {}", [pressure, date]),
     ],
 )
-def test_figures_come_back_with_their_value(formatter, say, frame, kinds):
+def test_american_figures_come_back_with_their_value(formatter, say, frame, kinds):
+    check_round_trips(formatter, say, frame, kinds)
+
+
+@pytest.mark.parametrize(
+    ("frame", "kinds"),
+    [
+        ("The balance is {}", [sterling]),
+        ("It was signed on {}", [british_date]),
+        ("Ring me on {} after {}", [mobile, british_time]),
+        ("The postcode is {}", [postcode]),
+        ("We meet on {}, {} in my office", [british_date, british_time]),
+        ("We were paid on {}, {} in all", [british_date, sterling]),
+    ],
+)
+def test_british_figures_come_back_with_their_value(british, say, frame, kinds):
+    check_round_trips(british, say, frame, kinds)
+
+
+def check_round_trips(formatter, say, frame, kinds):
     rng, n_right = random.Random(frame), 0
     for _ in range(N_TRIALS):
         said, written = zip(*(kind(rng) for kind in kinds), strict=True)
-        spoken = frame.replace(",", "").format(*said) + " period"
+        spoken = frame.replace(",", "").format(*said) + " full stop"
         letter, right = formatter.format(say(spoken)), frame.format(*written) + "."
         assert right in versions(letter), spoken
         n_right += letter.text == right

@@ -50,6 +50,7 @@ def test_a_users_own_spelling_wins_in_either_locale():
         assert tangora.format_text(said, locale=locale).text == (
             "Please check the color of the cheque."
         )
+        assert tangora.format_text("run a credit check", locale=locale).text.endswith(" check.")
 
 
 def test_a_phrase_gives_its_text_until_it_is_removed(tmp_path):
@@ -109,3 +110,11 @@ def test_a_british_document_is_a4_with_real_lists():
     ]
     pay, leave, rest = (document.paragraphs[n]._p.pPr.numPr.numId.val for n in (3, 4, 6))
     assert pay == leave != rest
+
+
+def test_an_unknown_typed_word_is_a_name_unless_it_ends_like_a_common_one():
+    tangora.add_word("quonkowski")
+    said = "ask doctor zbarkowski about the frobnoscopy and the quonkowski"
+    assert tangora.format_text(said).text == (
+        "Ask Dr. Zbarkowski about the frobnoscopy and the quonkowski."
+    )

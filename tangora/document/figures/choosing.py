@@ -3,7 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from tangora.document.cardinals import (
     CARDINALS,
@@ -16,6 +19,7 @@ from tangora.document.cardinals import (
 )
 from tangora.document.drafts import SETTLED, Draft, words_of
 from tangora.document.figures import amounts, clock, codes, dates, letters, units, web
+from tangora.document.figures.echoes import echo_log_odds
 from tangora.document.figures.readings import Grammar, Reading, Speech
 from tangora.document.slots import Slot, SlotModel, Surroundings
 from tangora.document.wordlists import (
@@ -27,15 +31,16 @@ from tangora.document.wordlists import (
     WEEKDAYS,
     ends_phrase,
 )
-from tangora.text.marks import MARKS
+from tangora.text.marks import BREAKS, MARKS, SENTENCE_ENDS
 
 # With less than this share of the probability a value is marked doubtful; with less than the
 # second it is not even written, but only offered.
-_SURE, _LIKELY = 0.95, 0.8
-_LEAST_SHARE_OFFERED, _MOST_RIVALS = 0.01, 4
+_SURE, _LIKELY = 0.98, 0.8
+_LEAST_SHARE_OFFERED, _MOST_RIVALS = 0.005, 4
 _LOG_BEAM = 8.0
+_FURTHEST_ECHO = 3  # stretches
 _SIDE_BY_SIDE_LOG_PROB = -1.5
-_UNREAD_LOG_PROB = -16.0  # of a number's word that no reading takes
+_UNREAD_LOG_PROB = -20.0  # of a number's word that no reading takes
 
 _LETTERS_ONLY, _TAKE_AN = ALPHABET - {"a", "i"}, frozenset("aefhilmnorsx")
 _AFTER_FIGURES = {"a.m.", "p.m.", "pm", "percent", "dollars", "euros", *units.SYMBOLS_SAID}
@@ -58,6 +63,8 @@ for _words, _grammars in [
     (["the", *MONTHS, *WEEKDAYS], [dates.read_dates]),
     ({*ALPHABET, *NATO, *codes.REPEATS} - ZEROS, [codes.read_codes]),
     (["plus", "<plus-sign>"], [codes.read_international]),
+    (["area"], [codes.read_area_code]),
+    ("abcd", [letters.read_grades]),
     (LETTERS.keys() - NATO, [letters.read_acronyms]),
     (letters.SHORT_FORMS, [letters.read_short_forms]),
     (["<spell>", *NATO], [letters.read_spelled]),
@@ -68,7 +75,7 @@ for _words, _grammars in [
 _NEEDS_NEXT = {
     "the": ORDINALS.keys() | CARDINALS.keys(),
     "i": {*ALPHABET, *CARDINALS, "<hyphen>", "<close-parenthesis>"},
-    "a": {*ALPHABET, *CARDINALS, "dollar", "pound", "euro", "level", "levels"},
+    "a": {*ALPHABET, *CARDINALS, "dollar", "pound", "euro", "level", "levels", *letters.GRADES},
 }
 
 
@@ -100,11 +107,10 @@ def write_figures(drafts: Sequence[Draft], speech: Speech, model: SlotModel) -> 
     arcs = _in_context(found, Surroundings(speech.tokens[: len(drafts)], model.ids), model)
     written: list[Draft] = []
     position = 0
-    for stretch in _stretches(arcs):
-        written += drafts[position : stretch[0].start]
-        position = max(arc.end for arc in stretch)
-        written += _decide(_rivals(stretch, position, speech), drafts)
-    return written + list(drafts[position:])
+    for rivals in _with_echoes(list(_stretches(arcs)), speech):
+        written += [*drafts[position : rivals[0].arcs[0].start], *_decide(rivals, drafts)]
+        position = rivals[0].arcs[-1].end
+    return _set_apart([*written, *drafts[position:]])
 
 
 def _find_readings(speech: Speech, length: int) -> Iterator[tuple[int, Reading]]:
@@ -126,20 +132,16 @@ def _in_context(
     found: Sequence[tuple[int, Reading]], surroundings: Surroundings, model: SlotModel
 ) -> list[_Arc]:
     """Text seldom has figures side by side, so such a one may be judged by its free side alone."""
-    views = {
-        span: (surroundings.around(*span), surroundings.one_sided(*span))
-        for span in {(start, reading.end) for start, reading in found}
-    }
-    contexts = sorted({view for pair in views.values() for view in pair if view})
-    fits = dict(zip(contexts, model.log_probs(contexts), strict=True))
-    arcs = []
-    for start, reading in found:
-        whole, part = views[start, reading.end]
-        fit = fits[whole][reading.slot]
-        if part:
-            fit = max(fit, fits[part][reading.slot] + _SIDE_BY_SIDE_LOG_PROB)
-        arcs.append(_Arc(start, reading.end, reading.log_prob + fit, reading))
-    return arcs
+    spans = sorted({(start, reading.end) for start, reading in found})
+    whole, part = (
+        model.log_probs(seen)
+        for seen in (surroundings.around(spans), surroundings.one_sided(spans))
+    )
+    fits = dict(zip(spans, np.maximum(whole, part + _SIDE_BY_SIDE_LOG_PROB).tolist(), strict=True))
+    return [
+        _Arc(start, each.end, each.log_prob + fits[start, each.end][each.slot], each)
+        for start, each in found
+    ]
 
 
 def _stretches(arcs: Sequence[_Arc]) -> Iterator[list[_Arc]]:
@@ -155,9 +157,36 @@ def _stretches(arcs: Sequence[_Arc]) -> Iterator[list[_Arc]]:
     yield stretch
 
 
-def _rivals(stretch: Sequence[_Arc], end: int, speech: Speech) -> list[_Path]:
+def _with_echoes(stretches: Sequence[list[_Arc]], speech: Speech) -> Iterator[list[_Path]]:
+    """Each stretch's rivals. An unsure one is weighed again, by the sure ones of its sentence."""
+    first = [_rivals(stretch, speech) for stretch in stretches]
+    sentences = list(accumulate(t in SENTENCE_ENDS or t in BREAKS for t in speech.tokens))
+    for place, (stretch, rivals) in enumerate(zip(stretches, first, strict=True)):
+        sure = [
+            arc.reading
+            for other in first[max(place - _FURTHEST_ECHO, 0) : place + _FURTHEST_ECHO + 1]
+            if _share(rivals) < _SURE and other is not rivals and _share(other) >= _LIKELY
+            for arc in other[0].arcs
+            if arc.reading and sentences[arc.start] == sentences[stretch[0].start]
+        ]
+        yield _rivals([_echoing(arc, sure) for arc in stretch], speech) if sure else rivals
+
+
+def _echoing(arc: _Arc, sure: Sequence[Reading]) -> _Arc:
+    """Only a reading of several words gains, or an echo would split "two fifty" to gain twice."""
+    if not arc.reading or arc.end == arc.start + 1:
+        return arc
+    return arc._replace(log_prob=arc.log_prob + max(echo_log_odds(arc.reading, s) for s in sure))
+
+
+def _share(rivals: Sequence[_Path]) -> float:
+    """Of the probability, that the likeliest claims have."""
+    return 1 / sum(math.exp(path.log_mass - rivals[0].log_mass) for path in rivals)
+
+
+def _rivals(stretch: Sequence[_Arc], speech: Speech) -> list[_Path]:
     """The best path for each set of claims, the likeliest claims first."""
-    start = stretch[0].start
+    start, end = stretch[0].start, max(arc.end for arc in stretch)
     leaving = {place: [_as_word(speech, place, end)] for place in range(start, end)}
     best: dict[tuple[int, int], float] = {}
     for arc in sorted(stretch, key=lambda arc: -arc.log_prob):
@@ -196,19 +225,28 @@ def _as_word(speech: Speech, position: int, end: int) -> _Arc:
     if position + 1 == end and after:
         log_prob += speech.context.follows(token, after) - speech.context.follows("", after)
     # The language model knows these as spoken, but in writing they would be odd.
-    is_odd = token in _LETTERS_ONLY or token == "dot" or (token == "a" and after in _TAKE_AN)
+    is_odd = token in _LETTERS_ONLY or token == "dot" or (token == "a" and _takes_an(after))
+    is_odd |= (token == "a" and before in ("the", "an")) or (token == "i" and after in CARDINALS)
     is_odd |= (before in VALUES or before in DIGITS) and token in _AFTER_FIGURES
-    return _Arc(position, position + 1, log_prob - 7.0 * is_odd, None)
+    return _Arc(
+        position, position + 1, log_prob - 7.0 * (is_odd + ((token, after) == ("dot", "com"))), None
+    )
+
+
+def _takes_an(word: str) -> bool:
+    return word in _TAKE_AN or (word.startswith(("a", "i")) and len(word) > 1)
 
 
 def _cut_log_prob(tokens: Sequence[str], position: int) -> float:
     """That one figure ends here and something else begins, where they could be said as one."""
     before, word, after = tokens[position - 1], tokens[position], tokens[position + 1]
     last, first = CARDINALS.get(before), VALUES.get(word)
-    if before in _LETTERS_ONLY and word in _LETTERS_ONLY:
+    if before in _LETTERS_ONLY and word in ALPHABET:
         return -2.0
-    if before in MONTHS and word in VALUES:
-        return -1.0 if before == "may" else -4.0 if word in ORDINALS else -2.0
+    if before in _LETTERS_ONLY and word in CARDINALS and tokens[position - 2] not in _LETTERS_ONLY:
+        return -2.5
+    if before in MONTHS and word in ORDINALS:
+        return -1.0 if before == "may" else -4.0
     if last is None:
         return -3.0 if before in DIGITS and word in DIGITS else 0.0
     if first is None:
@@ -224,15 +262,14 @@ def _cut_log_prob(tokens: Sequence[str], position: int) -> float:
 
 
 def _decide(rivals: Sequence[_Path], drafts: Sequence[Draft]) -> list[Draft]:
-    total = sum(math.exp(path.log_mass - rivals[0].log_mass) for path in rivals)
-    if 1 / total >= _SURE:
+    if (lead := _share(rivals)) >= _SURE:
         return _written(rivals[0].arcs, drafts)
     # Other claims that come to the same text are no rivals.
     paths: dict[str, _Arcs] = {}
     shares: dict[_Arcs, float] = defaultdict(float)
     for path in rivals:
         arcs = paths.setdefault(_joined(_written(path.arcs, drafts)), path.arcs)
-        shares[arcs] += math.exp(path.log_mass - rivals[0].log_mass) / total
+        shares[arcs] += math.exp(path.log_mass - rivals[0].log_mass) * lead
     offered = [arcs for arcs in shares if shares[arcs] >= _LEAST_SHARE_OFFERED]
     best = offered[0]
     if shares[best] >= _SURE or len(offered) == 1:
@@ -275,23 +312,36 @@ def _agree(paths: Sequence[Sequence[_Arc]], index: int) -> bool:
 
 def _written(arcs: Sequence[_Arc], drafts: Sequence[Draft]) -> list[Draft]:
     written = []
-    for (start, end, _, reading), following in zip(arcs, [*arcs[1:], None], strict=False):
+    for start, end, _, reading in arcs:
         if not reading:
             written.append(drafts[start])
-            continue
-        text, next_one = reading.text, following.reading if following else None
-        # Two figures must not touch: "twelve 16-ounce bottles", "June 3, 12:30".
-        if next_one and text[-1].isdecimal() and next_one.text.lstrip("$£€")[0].isdecimal():
-            if reading.slot is Slot.DATE:
-                text += ","
-            elif text.isdecimal() and next_one.slot in (Slot.SIZE, Slot.MEASURE, Slot.WEIGHT):
-                text = hyphenated(draft.token for draft in drafts[start:end])
-        if end == start + 1 and text == drafts[start].token:  # it may yet be part of a name
+        elif (
+            end == start + 1 and reading.text == drafts[start].token
+        ):  # it may yet be part of a name
             written.append(drafts[start]._replace(slot=reading.slot, keeps_case=reading.keeps_case))
         else:
             words = words_of(drafts[start:end])
-            written.append(Draft(SETTLED, text, words, reading.keeps_case, reading.slot))
-    return written
+            written.append(Draft(SETTLED, reading.text, words, reading.keeps_case, reading.slot))
+    return _set_apart(written)
+
+
+def _set_apart(drafts: list[Draft]) -> list[Draft]:
+    """Two figures must not run together: "twelve 16-ounce bottles", "June 3, 12:30"."""
+    for place, (draft, following) in enumerate(pairwise(drafts)):
+        if (
+            draft.slot
+            and draft.text[-1].isdecimal()
+            and following.text.lstrip("$£€")[:1].isdecimal()
+        ):
+            if draft.slot in (Slot.DATE, Slot.YEAR) or following.slot is Slot.HOUSE:
+                drafts[place] = draft._replace(text=f"{draft.text},")
+            elif draft.text.isdecimal() and following.slot in (
+                Slot.SIZE,
+                Slot.MEASURE,
+                Slot.WEIGHT,
+            ):
+                drafts[place] = draft._replace(text=hyphenated(w.spoken for w in draft.words))
+    return drafts
 
 
 def _joined(drafts: Sequence[Draft]) -> str:

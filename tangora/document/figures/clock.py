@@ -34,7 +34,8 @@ def read_times(speech: Speech, start: int) -> Iterator[Reading]:
             yield Reading(time.end, said, Slot.TIME, time.log_prob, (time.claim,), True)
         elif time.minute is not None or time.half:
             yield Reading(time.end, text, Slot.TIME, time.log_prob, (time.claim,))
-        if link := _LINKS.get(tokens[time.end]):
+        link = _LINKS.get(tokens[time.end])
+        if link and (link != " and " or tokens[start - 1] == "between"):
             for last in _times(speech, time.end + 1):
                 both = text + link + _written(speech, time.end + 1, last)
                 is_bare = both.replace(link, "").isdecimal()
@@ -56,9 +57,10 @@ def _times(speech: Speech, start: int) -> Iterator[_Time]:
             minutes.append((0, end + 1, -1.0))
         for minute, last, _ in read_pairs(tokens, end + (tokens[end] == "<colon>")):
             if minute < 60:
-                usual = _MINUTE_LOG_PROBS.get(minute, -3.5 if minute % 5 == 0 else -6.0)
+                usual = _MINUTE_LOG_PROBS.get(minute, -3.5 if minute % 5 == 0 else -6.5)
                 minutes.append((minute, last, usual - 0.5))
         for minutes_past, last, way in minutes:
+            way += 3.0 * (is_military and tokens[last] == "hours")
             yield _Time(hour, minutes_past, "", last, log_prob + way)
             half, after = _half(speech, last)
             if half and not is_military:
@@ -78,8 +80,9 @@ def _half(speech: Speech, start: int) -> tuple[str, int]:
 
 def _written(speech: Speech, start: int, time: _Time) -> str:
     hour = f"{time.hour:02}" if speech.tokens[start] in ZEROS else str(time.hour)
-    minute = "" if time.minute is None else f"{speech.locale.clock_mark}{time.minute:02}"
-    return hour + minute + time.half
+    mark = ":" if time.hour > 12 or hour.startswith("0") else speech.locale.clock_mark
+    minute = "" if time.minute is None else f"{mark}{time.minute:02}"
+    return hour + minute + (time.half.strip() if speech.locale.is_british else time.half)
 
 
 def _in_words(speech: Speech, start: int) -> Iterator[Reading]:

@@ -48,7 +48,8 @@ _SHAPES = [
     (re.compile(shape.pattern, re.VERBOSE), shape)
     for shape in [
         _Shape(r"(\d{4,}|0\d+)", Slot.CODE, "", -1.7, -1.7),
-        _Shape(r"(\d\d\d?)", Slot.CODE, "", -4.0, -4.0),
+        _Shape(r"(\d{3})", Slot.CODE, "", -4.0, -4.0),
+        _Shape(r"(\d\d)", Slot.CODE, "", -6.0, -6.0),
         _Shape(r"(1)?([2-9]\d\d)-?(\d{3})-?(\d{4})", Slot.TELEPHONE, "-", 1.5, -5.0),
         _Shape(r"([2-9]\d\d)-?(\d{4})", Slot.TELEPHONE, "-", -0.5, -7.0),
         _Shape(r"([2-9]\d{5})", Slot.TELEPHONE, "", -7.0, -3.0),
@@ -61,6 +62,7 @@ _SHAPES = [
         _Shape(r"([A-Z]{2}\d\d)([A-Z]{3})", Slot.MIXED, " ", -9.0, 1.0),  # a number plate
         _Shape(r"([A-Z]{2})(\d\d)(\d\d)(\d\d)([A-D])", Slot.MIXED, " ", -9.0, 1.0),  # insurance
         _Shape(r"([CTL]\d\d?)([CTLS]\d\d?)", Slot.MIXED, "-", 3.0, 3.0),  # vertebrae
+        _Shape(r"(\d{1,3}K)", Slot.MONEY, "", 1.0, 1.0),
         _Shape(r"(I)(\d{1,3})", Slot.MIXED, "-", 1.0, -9.0),  # a highway
         _Shape(r"([0-3]?\d([-/.])[0-3]?\d\2(?:19|20)?\d\d)", Slot.DATE, "", 5.0, 5.0),
         _Shape(r"([0-3]?\d/[0-3]?\d)", Slot.DATE, "", -1.0, -1.0),
@@ -75,6 +77,11 @@ _SHAPES = [
 ]
 _HOUSE = re.compile(r"[1-9]\d{0,4}[A-F]?")
 _NOT_NAMES = COUNTED | set("across along behind down near opposite outside past".split())
+_DWELLINGS = {"flat", "apartment", "unit", "suite"}
+# If its letters are a known acronym this is seldom a code: "MCV 76", "stage 3 CKD".
+_BESIDE_NUMBER = re.compile(
+    r"([A-Z]{3,}|[A-Z]{2}(?=\d+\.))[1-9]\d{0,2}(?:\.\d+|[AB])?|\d\d?([A-Z]{3,})"
+)
 _CLAIMS = re.compile(r"\d+(?:\.\d+)*")
 
 
@@ -86,16 +93,27 @@ class Symbols(NamedTuple):
 
 def read_codes(speech: Speech, start: int) -> Iterator[Reading]:
     tokens, is_british = speech.tokens, speech.locale.is_british
+    if tokens[start] == "oh" and tokens[start + 1] in ALPHABET:
+        return
     for text, end, log_prob in read_symbols(tokens, start):
         if not text[-1].isalnum() or text.isalpha() or is_within_digits(tokens, end):
             continue
         # At an edge, "a" and "I" may be words, so to take them for letters is a claim.
         edges = [word for word in (tokens[start], tokens[end - 1]) if word in ("a", "i")]
-        values, log_prob = (*_CLAIMS.findall(text), *edges), log_prob - 1.5 * len(edges)
+        values, log_prob = (*_CLAIMS.findall(text), *edges), log_prob - 2.0 * len(edges)
+        values += ("/",) * ("stroke" in tokens[start:end] and text.replace("/", "").isdecimal())
         if _HOUSE.fullmatch(text) and not ends_phrase(tokens[end]):
-            yield Reading(end, text, Slot.HOUSE, log_prob + _street_log_prob(tokens, end), values)
+            # In "flat three twelve High Street" the flat has a number too.
+            way = _street_log_prob(tokens, end) - 6.0 * (tokens[start - 1] in _DWELLINGS)
+            yield Reading(end, text, Slot.HOUSE, log_prob + way, values)
+        if tokens[end - 1] == "a" and not ends_phrase(tokens[end]):  # "three forty nine a gallon"
+            log_prob -= 5.0
+        if tokens[start] == "a" and tokens[start + 1] in ALPHABET:  # "a P45", but "ABC001"
+            log_prob += 2.0 if tokens[start + 2] in ALPHABET else -2.0
         if end > start + 1:
-            is_safe = len(text) > 4 or not text.isdecimal()
+            is_safe = (len(text) > 4 or not text.isdecimal()) and not edges
+            if found := _BESIDE_NUMBER.fullmatch(text):
+                log_prob -= 2.0 + 3.0 * speech.casing.is_name((found[1] or found[2]).lower())
             for written, slot, gain in _forms(text, is_british):
                 yield Reading(end, written, slot, log_prob + gain, values, is_safe)
 
@@ -104,7 +122,7 @@ def _street_log_prob(tokens: Sequence[str], start: int) -> float:
     """Most streets end in a word such as "road", and a few avenues have a small number."""
     name = list(takewhile(lambda word: not ends_phrase(word), tokens[start : start + 5]))
     if name[0] in _NOT_NAMES or not STREETS.intersection(name[1:]):
-        return -6.0
+        return -8.0
     return 4.0 if name[1] == "avenue" and name[0] in ORDINALS else 0.0
 
 
@@ -113,6 +131,15 @@ def read_international(speech: Speech, start: int) -> Iterator[Reading]:
     for digits, end, log_prob in read_symbols(speech.tokens, start + 1):
         if digits.isdecimal() and 10 <= len(digits) <= 15:
             yield Reading(end, _telephone(f"+{digits}"), Slot.TELEPHONE, log_prob, (digits,), True)
+
+
+def read_area_code(speech: Speech, start: int) -> Iterator[Reading]:
+    """The words "area code" are how the brackets of "(503) 555-0119" are said."""
+    if first := speech.after(start, "area code"):
+        for text, end, log_prob in read_symbols(speech.tokens, first):
+            if found := re.fullmatch(r"([2-9]\d\d)-?(\d{3})-?(\d{4})", text):
+                written, claims = found.expand(r"(\1) \2-\3"), tuple(_CLAIMS.findall(text))
+                yield Reading(end, written, Slot.TELEPHONE, log_prob + 2, claims, True)
 
 
 @lru_cache(maxsize=1024)
@@ -126,8 +153,12 @@ def _forms(text: str, is_british: bool) -> list[tuple[str, Slot, float]]:
         for pattern, shape in _SHAPES
         if (found := pattern.fullmatch(text))
     ]
+    if found := re.fullmatch(r"(\d\d?)([A-F])(\d)", text):  # "Rule 12(b)(6)"
+        forms += [(found.expand(r"\1(\2)(\3)").lower(), s, 0.0) for s in (Slot.DIGIT, Slot.NUMBER)]
     if re.fullmatch(r"0[1-9]\d{8,9}", text):
-        forms.append((_telephone(text), Slot.TELEPHONE, 5.0 if is_british else 0.0))
+        # Nearly all have eleven digits.
+        gain = 6.5 if len(text) == 11 else 3.0 if text.startswith(("0800", "01")) else -1.0
+        forms.append((_telephone(text), Slot.TELEPHONE, gain - 5.0 * (not is_british)))
     return forms
 
 
@@ -185,7 +216,7 @@ def _joint_log_prob(last: str, first: str) -> float | None:
 def _next_symbols(tokens: Sequence[str], start: int) -> Iterator[Symbols]:
     word, following = tokens[start], tokens[start + 1]
     if word in _JOINERS:
-        yield Symbols(_JOINERS[word], start + 1, -1.0)
+        yield Symbols(_JOINERS[word], start + 1, -5.0 if word == "stroke" else -1.0)
     elif word in REPEATS and following in DIGITS:
         digits = DIGITS[following] * REPEATS[word]
         yield Symbols(digits, start + 2, _DIGIT_LOG_PROB * len(digits))
@@ -197,7 +228,12 @@ def _next_symbols(tokens: Sequence[str], start: int) -> Iterator[Symbols]:
         yield Symbols(word[0].upper(), start + 1, _LETTER_LOG_PROB)
     if word in DIGITS and following not in MULTIPLIERS:
         is_letter_too = word == "o" and (following not in VALUES or tokens[start - 1] in ALPHABET)
-        yield Symbols(DIGITS[word], start + 1, _DIGIT_LOG_PROB - 3 * is_letter_too)
+        opens_letters = (
+            word == "o" and following in ALPHABET - {"o"} and tokens[start - 1] not in VALUES
+        )
+        yield Symbols(
+            DIGITS[word], start + 1, _DIGIT_LOG_PROB - 3 * is_letter_too - 4 * opens_letters
+        )
     elif word in VALUES and word not in MULTIPLIERS:
         yield from _groups(tokens, start)
 
@@ -218,6 +254,7 @@ def _groups(tokens: Sequence[str], start: int) -> Iterator[Symbols]:
             way = -0.3 if number.value < 100 else -1.0 if number.value < 10**4 else -4.0
             n_said = len(digits.rstrip("0")) + 0.5 if last in MULTIPLIERS else len(digits)
             way -= 2.0 * (number is not numbers[-1])
+            way -= 4.0 * (last in MULTIPLIERS and tokens[number.end] in ALPHABET)
             yield Symbols(digits, number.end, _DIGIT_LOG_PROB * n_said + way)
 
 

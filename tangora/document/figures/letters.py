@@ -9,22 +9,26 @@ from tangora.document.slots import Slot
 from tangora.document.wordlists import ALPHABET, LETTERS, NATO, ends_phrase
 from tangora.text.marks import BREAKS
 
+GRADES = {"plus": "+", "minus": "-", "star": "*"}
+
 _SHORTEST_NAME = 4
+_PLURAL_WORDS = ("as", "is", "us")
 _KNOWN_LOG_PROB, _LETTER_LOG_PROB = -6.0, -3.2
 _BEFORE_INITIAL = {"", "mr", "mister", "mrs", "missus", "ms", "miss", "dr", "doctor", *BREAKS}
 
 # Their stops, hyphens and capitals follow no rule. A "*" is a stop that Britain leaves out.
 _SHORT_FORMS = {
     Slot.LETTERS: """
-        u s=U*S*, p s=P*S*, p h d=PhD, p o box=P*O* Box, q and a=Q&A, r and d=R&D, p and l=P&L,
+        u s=U*S*, p s=P*S*, p h d=PhD, p o box=PO Box, q and a=Q&A, r and d=R&D, p and l=P&L,
         m and a=M&A, a and e=A&E, b and b=B&B, t and cs=T&Cs, i d=ID, i t=IT, o k=OK, c c=cc,
         b c c=bcc, c c'd=cc'd, e g f r=eGFR, b s c=BSc, m s c=MSc, p h=pH, x ray=X-ray,
         x rays=X-rays, t shirt=T-shirt, t shirts=T-shirts, c section=C-section, e mail=email,
         a level=A level, a levels=A levels, t score=T-score, u turn=U-turn, p l c=plc,
         l t d=Ltd*, b i d=b.i.d., t i d=t.i.d., q i d=q.i.d., p r n=p.r.n., u s c=U.S.C.,
-        c f r=C.F.R.
+        c f r=C.F.R., b d=BD, o d=OD, t d s=TDS, q d s=QDS, q h s=q.h.s., u and e=U&E,
+        u and es=U&Es, u and e's=U&Es, t and c's=T&Cs, h b=Hb, i v=IV, v neck=V-neck
     """,
-    Slot.WORD: "e g=e.g., i e=i.e.",
+    Slot.WORD: "e g=e.g., i e=i.e., wi fi=Wi-Fi, wifi=Wi-Fi",
     Slot.MIXED: """
         q one=Q1, q two=Q2, q three=Q3, q four=Q4,
         b two b=B2B, w two=W-2, w twos=W-2s, w four=W-4, w nine=W-9, i nine=I-9, k one=K-1,
@@ -32,10 +36,14 @@ _SHORT_FORMS = {
         five oh one c three=501(c)(3), h b a one c=HbA1c, a one c=A1c, s p o two=SpO2,
         h one b=H-1B, covid nineteen=COVID-19, one to one=one-to-one, one on one=one-on-one,
         world war one=World War I, world war two=World War II, title seven=Title VII,
-        title nine=Title IX
+        five oh four plan=504 plan,
+        title nine=Title IX, d three=D3, o two=O2, c o two=CO2,
+        f e v one=FEV1, b r c a one=BRCA1, b r c a two=BRCA2, p h q nine=PHQ-9,
+        gad seven=GAD-7, g a d seven=GAD-7, i c d ten=ICD-10, q four h=q4h, q six h=q6h,
+        q eight h=q8h, q twelve h=q12h, ten ninety nines=1099s, k through twelve=K-12
     """,
     Slot.NUMBER: "twenty four seven=24/7, fifty fifty=50-50",
-    Slot.RATIO: "twenty twenty=20/20, twenty thirty=20/30, twenty forty=20/40",
+    Slot.CODE: "ten ninety nine=1099",
 }
 SHORT_FORMS: dict[str, list[tuple[str, str, Slot]]] = {}
 for _slot, _listing in _SHORT_FORMS.items():
@@ -47,11 +55,19 @@ def read_short_forms(speech: Speech, start: int) -> Iterator[Reading]:
     for said, form, slot in SHORT_FORMS[speech.tokens[start]]:
         if end := speech.after(start, said):
             text = form.replace("*", speech.locale.stop)
-            log_prob = -8.0 if slot is Slot.WORD else -4.0
-            claims, is_safe = tuple(re.findall(r"\d+", text)), slot not in (Slot.NUMBER, Slot.RATIO)
-            yield Reading(end, text, slot, log_prob, claims, is_safe, not text.islower())
+            log_prob = -8.0 if slot is Slot.WORD else -6.0 if slot is Slot.CODE else -4.0
+            claims, is_safe = tuple(re.findall(r"\d+", text)), slot is not Slot.NUMBER
+            keeps_case = not text.islower() or speech.tokens[end] == "<colon>"  # "cc:"
+            yield Reading(end, text, slot, log_prob, claims, is_safe, keeps_case)
             if said.startswith(("c c", "b c c", "x ray", "e mail")):  # verbs too
-                yield Reading(end, text, Slot.WORD, -8.0, (), True)
+                yield Reading(end, text, Slot.WORD, -6.0, (), True)
+
+
+def read_grades(speech: Speech, start: int) -> Iterator[Reading]:
+    """After its article: "a B+" and "an A*", but not "vitamin D plus calcium"."""
+    before, letter, after = (speech.tokens[start + side] for side in (-1, 0, 1))
+    if after in GRADES and before == ("an" if letter == "a" else "a"):
+        yield Reading(start + 2, letter.upper() + GRADES[after], Slot.LETTERS, -2.0, (), True)
 
 
 def read_acronyms(speech: Speech, start: int) -> Iterator[Reading]:
@@ -93,6 +109,10 @@ def _lone(speech: Speech, start: int) -> Iterator[Reading]:
             letter, is_initial = word, True  # "Smith v. Jones"
         text = letter + speech.locale.stop * is_initial
         log_prob = -1.5 if word in "abc" else _LETTER_LOG_PROB - 0.5
+        if after in ("to", "through", "and", "or") and speech.tokens[start + 2] in ALPHABET:
+            log_prob += 5.0  # "exhibits A through D"
+        if before == "a" and word > "f" and not ends_phrase(after):
+            log_prob -= 3.0  # "a B student", but "AP biology"
         yield Reading(start + 1, text, Slot.LETTERS, log_prob, (), True)
 
 
@@ -102,11 +122,15 @@ def _with_ending(speech: Speech, letters: str, end: int) -> Iterator[Reading]:
     whole = letters + word.removesuffix("s").removesuffix("'")
     known = _known(speech, whole) if len(whole) > max(len(letters), 2) else ""
     is_letter = len(whole) == len(letters) + 1 and word.endswith("s")
-    if is_letter and (known or (word not in ("as", "is", "us") and letters not in "ai")):
+    if is_letter and (known or (word not in _PLURAL_WORDS and letters not in "ai")):
         is_possessive = "'" in word and not ends_phrase(speech.tokens[end + 1])
         text = (known or whole.upper()) + ("'s" if is_possessive else "s")
         log_prob = _KNOWN_LOG_PROB - 2 if known else _LETTER_LOG_PROB * len(whole) - 1
-        yield Reading(end + 1, text, Slot.LETTERS, log_prob, (), True, True)
+        # "Her INR is" has a word that may be swallowed, so to swallow it is a claim.
+        claims = (word,) if word in _PLURAL_WORDS else ()
+        is_whole = letters in ("id", "it") or (len(letters) > 2 and _known(speech, letters))
+        log_prob -= 8.0 * bool(claims and is_whole)
+        yield Reading(end + 1, text, Slot.LETTERS, log_prob, claims, True, True)
     elif known and len(word) > 3 and letters not in "ai":
         text = known + "s" * word.endswith("s")
         yield Reading(end + 1, text, Slot.LETTERS, _KNOWN_LOG_PROB - 4, (), True, True)

@@ -19,8 +19,8 @@ from tangora.document.figures.readings import LONGEST_RUN
 
 SMALLEST_FIGURE = 10
 
-_FRACTIONS = {("a", "half"): ".5", ("one", "half"): ".5", ("a", "quarter"): ".25"}
-_FRACTIONS |= {("one", "quarter"): ".25", ("three", "quarters"): ".75"}
+_DECIMALS = {"1/2": ".5", "1/4": ".25", "3/4": ".75"}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "eighth": 8, "sixteenth": 16}
 # "Half a million" and "several hundred" have no figure.
 _VAGUE = set("half quarter quarters third thirds few several couple many some per".split())
 
@@ -36,6 +36,8 @@ class Numeral(NamedTuple):
         True of "two and a half" and "a thousand", which are figures only before a unit.
     is_paired
         True of "two fifty", which could be taken for two numbers.
+    fraction
+        What follows the value, where no short decimal is exact: the 1/3 of "33 1/3".
     """
 
     value: Decimal
@@ -44,17 +46,19 @@ class Numeral(NamedTuple):
     scale: str = ""
     needs_unit: bool = False
     is_paired: bool = False
+    fraction: str = ""
 
     @property
     def figure(self) -> str:
         count = self.value / SCALES.get(self.scale, 1)
         if self.scale and 1 <= count < 1000:
             return f"{count.normalize():f} {self.scale}"
-        return f"{self.value:,f}"
+        # "Fourteen eighty" may be a score or a number as well as a count.
+        return self.claim if self.is_paired or self.fraction else f"{self.value:,f}"
 
     @property
     def claim(self) -> str:
-        return f"{self.value:f}"
+        return f"{self.value:f} {self.fraction}".removeprefix("0 " * bool(self.fraction)).strip()
 
     @property
     def is_small(self) -> bool:
@@ -76,13 +80,15 @@ def value_log_prob(value: int) -> float:
 def read_numerals(tokens: Sequence[str], start: int) -> list[Numeral]:
     """Every quantity that begins at `start`."""
     numerals = []
+    if tokens[start] != "a" and (part := _fraction(tokens, start)):
+        numerals.append(Numeral(Decimal(0), part[1], -4.0, needs_unit=True, fraction=part[0]))
     for whole, takes_scale in _wholes(tokens, start):
         if whole.value or tokens[start] == "zero":  # "oh" is a number only before "point"
             numerals.append(whole)
         longer = list(_with_fraction(tokens, whole))
         numerals += longer
         for count in [whole, *longer] if takes_scale else longer:
-            if (word := tokens[count.end]) in SCALES and not count.scale:
+            if (word := tokens[count.end]) in SCALES and not (count.scale or count.fraction):
                 value = Decimal(f"{(count.value * SCALES[word]).normalize():f}")
                 numerals.append(Numeral(value, count.end + 1, count.log_prob - 1, _kept(word)))
     return numerals
@@ -113,7 +119,7 @@ def _wholes(tokens: Sequence[str], start: int) -> Iterator[tuple[Numeral, bool]]
         if 0 < value < 100:
             for low in read_pairs(tokens, end):
                 paired = 100 * value + low.value
-                way = -1.7 if value < 10 else -2.4
+                way = -2.4 if value >= 10 else -0.4 if low.value % 10 else -1.7
                 log_prob = value_log_prob(paired) + way
                 yield Numeral(Decimal(paired), low.end, log_prob, is_paired=True), True
     digits = [DIGITS.get(token, "") for token in tokens[start : start + 3]]
@@ -128,13 +134,26 @@ def _with_fraction(tokens: Sequence[str], whole: Numeral) -> Iterator[Numeral]:
         for digits, end in _decimals(tokens, start):
             log_prob = whole.log_prob - 1.5 - 2.0 * len(digits)
             yield Numeral(Decimal(f"{whole.value}.{digits}"), end, log_prob)
-    elif link == "and" and (part := _FRACTIONS.get((tokens[start], tokens[start + 1]))):
-        if scale := SCALES.get(tokens[whole.end - 1]):  # "a million and a half"
-            value = whole.value + int(Decimal(part) * scale)
-            yield Numeral(value, start + 2, whole.log_prob - 2, whole.scale)
-        else:
-            value = whole.value + Decimal(part)
-            yield Numeral(value, start + 2, whole.log_prob - 2, needs_unit=whole.is_small)
+    elif link == "and" and (part := _fraction(tokens, start)):
+        (fraction, end), log_prob = part, whole.log_prob - 2
+        decimal, scale = _DECIMALS.get(fraction), SCALES.get(tokens[whole.end - 1])
+        if decimal and scale:  # "a million and a half"
+            yield Numeral(whole.value + int(Decimal(decimal) * scale), end, log_prob, whole.scale)
+        elif decimal:
+            yield Numeral(whole.value + Decimal(decimal), end, log_prob, needs_unit=whole.is_small)
+        elif not scale:
+            yield Numeral(whole.value, end, log_prob, needs_unit=True, fraction=fraction)
+
+
+def _fraction(tokens: Sequence[str], start: int) -> tuple[str, int] | None:
+    """Such as "a half" and "five eighths", and its end."""
+    top = 1 if tokens[start] == "a" else BELOW_HUNDRED.get(tokens[start], 0)
+    end = start + 2 + (tokens[start + 1] == "<hyphen>")
+    name = tokens[end - 1]
+    bottom = _PARTS.get(name.removesuffix("s"), 0)
+    # "Two third graders" are no fraction, though "a three quarter inch pipe" has one.
+    agrees = name.endswith("s") == (top > 1) or name == "quarter"
+    return (f"{top}/{bottom}", end) if 0 < top < bottom and agrees else None
 
 
 def _decimals(tokens: Sequence[str], start: int) -> Iterator[tuple[str, int]]:

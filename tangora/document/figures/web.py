@@ -6,7 +6,7 @@ from tangora.document.cardinals import DIGITS, VALUES, read_tens
 from tangora.document.drafts import SETTLED
 from tangora.document.figures.readings import LONGEST_RUN, Reading, Speech
 from tangora.document.slots import Slot
-from tangora.document.wordlists import ALPHABET, FUNCTION_WORDS
+from tangora.document.wordlists import ALPHABET, ARTICLES, FUNCTION_WORDS
 from tangora.text.commands import is_command
 
 _ENDINGS = dict.fromkeys(
@@ -53,6 +53,7 @@ def read_addresses(speech: Speech, start: int) -> Iterator[Reading]:
         return
     text, position, log_prob, n_words = "", start, 0.0, 0
     slot = None
+    after_article = -5.0 * (tokens[start - 1] in ARTICLES)  # "an account at gmail dot com"
     while position < start + LONGEST_RUN:
         word = tokens[position]
         if text.endswith(".") and (ending := _ending(tokens, position)):
@@ -63,7 +64,7 @@ def read_addresses(speech: Speech, start: int) -> Iterator[Reading]:
             if not _may_join(text, mark, slot):
                 return
             log_prob += (
-                5.0
+                3.0
                 * (word == "<at-sign>" or (word == "at" and tokens[position + 1] in _MAIL_HOSTS))
                 - 0.7
             )
@@ -92,7 +93,8 @@ def read_addresses(speech: Speech, start: int) -> Iterator[Reading]:
             log_prob -= 1.5 * is_joined + 2.0 * (word in FUNCTION_WORDS)
             text, position, n_words = text + word.replace("'", ""), position + 1, n_words + 1
         if slot and ("/" in text.partition(".")[2] or n_words == _MOST_WORDS_A_LABEL):
-            yield Reading(position, text, slot, log_prob, (text,), True, True)
+            whole = log_prob + after_article * (slot is Slot.EMAIL)
+            yield Reading(position, text, slot, whole, (text,), True, True)
 
 
 def _may_join(text: str, mark: str, slot: Slot | None) -> bool:

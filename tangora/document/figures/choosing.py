@@ -43,7 +43,7 @@ _SIDE_BY_SIDE_LOG_PROB = -1.5
 _UNREAD_LOG_PROB = -20.0  # of a number's word that no reading takes
 
 _LETTERS_ONLY, _TAKE_AN = ALPHABET - {"a", "i"}, frozenset("aefhilmnorsx")
-_AFTER_FIGURES = {"a.m.", "p.m.", "pm", "percent", "dollars", "euros", *units.SYMBOLS_SAID}
+_AFTER_FIGURES = {"a.m.", "p.m.", "pm", "percent", "dollars", "euros", *units.FIRST_WORDS}
 
 _NUMBERS: list[Grammar] = [
     amounts.read_amounts,

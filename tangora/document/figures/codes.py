@@ -6,7 +6,14 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from tangora.document.cardinals import DIGITS, MULTIPLIERS, ORDINALS, VALUES, read_numbers
+from tangora.document.cardinals import (
+    CARDINALS,
+    DIGITS,
+    MULTIPLIERS,
+    ORDINALS,
+    VALUES,
+    read_numbers,
+)
 from tangora.document.figures.numerals import read_numerals
 from tangora.document.figures.readings import LONGEST_RUN, Reading, Speech
 from tangora.document.figures.units import COUNTED
@@ -50,7 +57,7 @@ _SHAPES = [
         _Shape(r"(\d{4,}|0\d+)", Slot.CODE, "", -1.7, -1.7),
         _Shape(r"(\d{3})", Slot.CODE, "", -4.0, -4.0),
         _Shape(r"(\d\d)", Slot.CODE, "", -6.0, -6.0),
-        _Shape(r"(1)?([2-9]\d\d)-?(\d{3})-?(\d{4})", Slot.TELEPHONE, "-", 1.5, -5.0),
+        _Shape(r"(1)?([2-9]\d\d)-?(\d{3})-?(\d{4})", Slot.TELEPHONE, "-", 3.0, -5.0),
         _Shape(r"([2-9]\d\d)-?(\d{4})", Slot.TELEPHONE, "-", -0.5, -7.0),
         _Shape(r"([2-9]\d{5})", Slot.TELEPHONE, "", -7.0, -3.0),
         _Shape(r"(\d\d)-?(\d\d)-?(\d\d)", Slot.SORT_CODE, "-", -4.0, 0.0),
@@ -196,13 +203,23 @@ def read_symbols(tokens: Sequence[str], start: int) -> Iterator[Symbols]:
         earlier = sorted(ways.pop(position, ()), key=lambda way: -way.log_prob)[:_MOST_WAYS]
         if position > start:
             yield from earlier
-        for symbol in _next_symbols(tokens, position) if earlier else ():
+        goes_on = earlier and (position == start or not _would_add_zero(tokens, position))
+        for symbol in _next_symbols(tokens, position) if goes_on else ():
             for text, _, log_prob in earlier:
                 if (joint := _joint_log_prob(text[-1:], symbol.text[0])) is not None:
                     longer = Symbols(
                         text + symbol.text, symbol.end, log_prob + joint + symbol.log_prob
                     )
                     ways.setdefault(symbol.end, []).append(longer)
+
+
+def _would_add_zero(tokens: Sequence[str], position: int) -> bool:
+    """A code may end after the "twenty" of "twenty four", but only "CF20 4ZD" goes on from it."""
+    is_within = (
+        20 <= CARDINALS.get(tokens[position - 1], 0) < 100
+        and DIGITS.get(tokens[position], "0") != "0"
+    )
+    return is_within and not (tokens[position - 2] in ALPHABET and tokens[position + 1] in ALPHABET)
 
 
 def _joint_log_prob(last: str, first: str) -> float | None:
@@ -249,7 +266,9 @@ def _groups(tokens: Sequence[str], start: int) -> Iterator[Symbols]:
     ]
     for number in numbers:
         last = tokens[number.end - 1]
-        if number is numbers[-1] or last == "hundred":
+        if number is not numbers[-1] and number.value < 100:
+            yield Symbols(str(number.value), number.end, 2 * _DIGIT_LOG_PROB)
+        elif number is numbers[-1] or last == "hundred":
             digits = str(number.value)
             way = -0.3 if number.value < 100 else -1.0 if number.value < 10**4 else -4.0
             n_said = len(digits.rstrip("0")) + 0.5 if last in MULTIPLIERS else len(digits)

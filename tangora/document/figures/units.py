@@ -83,9 +83,7 @@ _BY_FIRST_WORD: dict[str, list[tuple[tuple[str, ...], str, bool]]] = {}
 for _symbol, _names in _NAMES.items():
     for _way, _is_singular in dict(_ways(_symbol, _names)).items():
         _BY_FIRST_WORD.setdefault(_way[0], []).append((_way, _symbol, _is_singular))
-SYMBOLS_SAID = {
-    word for word, ways in _BY_FIRST_WORD.items() if len(word) > 1 and word == ways[0][1].lower()
-}
+FIRST_WORDS = {word for word in _BY_FIRST_WORD if len(word) > 1}
 _PLAIN = {name: name for name in _MEASURES}
 _PLAIN |= {_PLURALS.get(name, f"{name}s"): name for name in _MEASURES}
 

@@ -36,7 +36,7 @@ _COMMAND_WORDS = set(
     """select correct choose spell replace insert delete undo redo cap caps sleep wake copy draft
     start end last word words sentence""".split()
 )
-_SENTENCE_LENGTHS = range(6, 10)
+_SENTENCE_LENGTHS = range(5, 9)
 _SHORTEST_TARGET = 4
 _SENTENCES_A_LETTER, _WORDS_A_HESITATION = 10, 15
 _NO_CHOICE = "nothing to choose"

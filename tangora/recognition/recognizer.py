@@ -72,6 +72,7 @@ Audio = AnyPath | Recording | Floats
 UNIFORM = "uniform"
 _BLOCKS_BETWEEN_COMMITS = 6
 QUALITIES = ("fast", "best")
+_HIDDEN_SECONDS = {"fast": 0.08, "best": 0.12}  # of a pause, in speech spliced at known times
 
 
 class Recognizer:
@@ -190,6 +191,7 @@ class Recognizer:
             each.edits,
             own,
             each.replacements,
+            _HIDDEN_SECONDS[self.quality],
         )
 
     def recognize(

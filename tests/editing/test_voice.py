@@ -13,6 +13,7 @@ from tangora.editing.editor import Editor
 from tangora.editing.kinds import Corrected
 from tangora.editing.voice.scribe import Scribe
 from tangora.profile.store import Profile
+from tangora.text.commands import EDITS
 from tangora.transcript import Alternative, Word
 
 LETTER = "we will write|right on monday period / the blue door is open period"
@@ -105,6 +106,16 @@ def test_the_search_expects_the_edits_that_are_turned_on():
     expected = {space.entries[n].spoken for n in cache.table.hinted.nonzero()[0].tolist()}
     assert {"select", "amend", "redo"} <= expected
     assert not {"replace", "undo"} & expected
+
+
+def test_a_whole_command_needs_a_little_less_pause_after_it(recognizer):
+    words = said("thank you period / / / go to sleep / my secret", long_pause=0.33)
+    assert recognizer.format(words).text == "Thank you."
+
+
+def test_the_enrolment_script_has_the_words_of_every_edit():
+    script = set(" ".join(tangora.enrolment_script()).lower().split())
+    assert {word for phrases in EDITS.values() for word in " ".join(phrases).split()} <= script
 
 
 def test_a_stumble_does_not_cut_a_command_in_two(recognizer):

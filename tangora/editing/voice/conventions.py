@@ -22,6 +22,8 @@ class Conventions:
         The user's own words, by how they are said.
     replacements
         The user's own phrases, such as "select committee", which are never commands.
+    hidden_seconds
+        A word's times reach into the silence around it, so a pause seems shorter by this much.
     """
 
     format: Callable[[Sequence[Word], str], Letter]
@@ -30,3 +32,4 @@ class Conventions:
     edits: Commands
     spellings: Mapping[str, str]
     replacements: Collection[str]
+    hidden_seconds: float

@@ -17,6 +17,7 @@ _OPEN = {"<select>": "<through>", "<replace>": "<with>"} | dict.fromkeys(
 )
 _MOST_WORDS, _MOST_LETTERS = 8, 40
 _MOST_DISTANCE = 0.5
+_WHOLE_SECONDS, _STUMBLING_SECONDS = -0.05, 0.15
 
 
 class Order(NamedTuple):
@@ -49,7 +50,7 @@ class Grammar:
             phrase.rsplit(" ", n)[0]
             for phrase in (*self._whole, *self._openings)
             for n in range(1, len(phrase.split()))
-        }.difference(self._whole)
+        }
         # A word may be heard as two.
         self._longest = 1 + max((len(phrase.split()) for phrase in self._whole), default=0)
 
@@ -85,9 +86,12 @@ class Grammar:
                 return True
         return any(order.cost <= most_cost for order in self._opened(words))
 
-    def is_cut_short(self, words: Sequence[Word]) -> bool:
-        """Whether these stop within a command's own words, as "go to" does."""
-        return " ".join(word.spoken for word in words) in self._beginnings
+    def leeway_seconds(self, words: Sequence[Word]) -> float:
+        """How much longer than usual a pause must be to end these: more after "go to"."""
+        spoken = " ".join(word.spoken for word in words)
+        if spoken in self._whole:
+            return _WHOLE_SECONDS
+        return _STUMBLING_SECONDS if spoken in self._beginnings else 0.0
 
     def is_unfinished(self, words: Sequence[Word]) -> bool:
         """Whether these begin a command that still lacks the words that it is about."""

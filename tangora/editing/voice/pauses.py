@@ -2,9 +2,8 @@
 
 from collections import deque
 
-# A word's times reach into the silence around it, so a pause seems shorter by this much.
-_HIDDEN_SECONDS = 0.1
-_LEAST_SECONDS = 0.455
+# Between the longest pause after a word said alone, and the half second that sets a command off.
+_LEAST_SECONDS = 0.435
 _TIMES_THE_USUAL = 1.8
 _EXPECTED_SECONDS = 0.2
 _MOST_REMEMBERED = 60
@@ -13,11 +12,12 @@ _MOST_REMEMBERED = 60
 class Pauses:
     """`long_seconds` follows the short pauses, which a run of commands does not lengthen."""
 
-    def __init__(self) -> None:
+    def __init__(self, hidden_seconds: float) -> None:
+        self._hidden_seconds = hidden_seconds
         self._recent = deque([_EXPECTED_SECONDS], _MOST_REMEMBERED)
-        self.long_seconds = _LEAST_SECONDS - _HIDDEN_SECONDS
+        self.long_seconds = _LEAST_SECONDS - self._hidden_seconds
 
     def add(self, seconds: float) -> None:
-        self._recent.append(seconds + _HIDDEN_SECONDS)
+        self._recent.append(seconds + self._hidden_seconds)
         usual = sorted(self._recent)[len(self._recent) // 4]
-        self.long_seconds = max(_LEAST_SECONDS, _TIMES_THE_USUAL * usual) - _HIDDEN_SECONDS
+        self.long_seconds = max(_LEAST_SECONDS, _TIMES_THE_USUAL * usual) - self._hidden_seconds

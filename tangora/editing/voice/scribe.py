@@ -19,7 +19,7 @@ from tangora.transcript import Word
 
 # A word is reported only as it ends, so a silence must outlast one before it is known for a pause.
 _LONG_WORD_SECONDS = 0.8
-_THINKING_SECONDS, _STUMBLING_SECONDS = 2.0, 0.15
+_THINKING_SECONDS = 2.0
 _MAY_BE_COMMAND_WITHIN = 0.4
 _MOST_REMEMBERED = 100
 # The formatter obeys these within its run, with no need of a pause.
@@ -67,7 +67,7 @@ class Scribe:
         self._space, self._hold_seconds = space, hold_seconds
         self._understanding = Understanding(editor, conventions)
         self._interpreter = Interpreter(editor, conventions, self._understanding.ear)
-        self._pauses, self._heard = Pauses(), Heard()
+        self._pauses, self._heard = Pauses(conventions.hidden_seconds), Heard()
         self._run: Run | None = None
         # The utterance so far, while it may be a command; None once it cannot.
         self._held: list[Word] | None = []
@@ -185,8 +185,8 @@ class Scribe:
 
     def _is_over(self, words: Sequence[Word] | None, pause_seconds: float) -> bool:
         """People stop to find their place after "select", and to think before "with"."""
-        grammar, excess = self._understanding.grammar, pause_seconds - self._pauses.long_seconds
-        if excess < 0 or (words and excess < _STUMBLING_SECONDS and grammar.is_cut_short(words)):
+        grammar = self._understanding.grammar
+        if pause_seconds < self._pauses.long_seconds + grammar.leeway_seconds(words or []):
             return False
         return not (words and pause_seconds < _THINKING_SECONDS and grammar.is_unfinished(words))
 

@@ -108,7 +108,7 @@ _LIKES = {
     Slot.NOUN_PHRASE: "comma hyphen sentence paragraph product clause heading halt doubt item",
 }
 _LITERALS = {word: slot for slot, words in _LIKES.items() for word in words.split()}
-_SAID = {
+_SAID: dict[Slot, Sequence[Sequence[str]]] = {
     Slot.MONEY: [(NUMBER, "dollars"), (NUMBER, "pounds")],
     Slot.PERCENT: [(NUMBER, "percent")],
     Slot.WEIGHT: [(NUMBER, "pounds"), (NUMBER, "kilograms")],

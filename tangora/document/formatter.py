@@ -6,6 +6,7 @@ from dataclasses import replace
 from tangora.document.cardinals import is_number_word
 from tangora.document.casing import Casing, default_casing
 from tangora.document.cleaning import clean
+from tangora.document.compounds import join_compounds
 from tangora.document.context import Context
 from tangora.document.drafts import SETTLED, Draft, padded
 from tangora.document.figures.choosing import write_figures
@@ -103,7 +104,7 @@ class Formatter:
         drafts = write_headings(drafts, casing, self._locale.is_british)
         if self._locale.is_british:
             drafts = respell(drafts, casing, self._own_words)
-        pieces = lay_out(drafts, self._locale)
+        pieces = lay_out(join_compounds(drafts), self._locale)
         return Letter(tuple(words), tuple(reading), tuple(pieces), self._locale.name)
 
     def name_strangers(self, typed: Sequence[Word]) -> list[Word]:

@@ -114,7 +114,7 @@ def _ranges(tokens: Sequence[str], start: int, low: Numeral) -> Iterator[_Amount
             value = Decimal(f"{(low.value * scale).normalize():f}")
             lows.append(low._replace(value=value, scale=high.scale))
         for first in lows:
-            ratio = float(max(high.value, 1) / max(first.value, 1))
+            ratio = max(float(high.value), 1.0) / max(float(first.value), 1.0)
             log_prob = (
                 -1.2 * max(abs(math.log(ratio)) - 1.1, 0) - 3.0 * (ratio < 1) - 4.0 * (ratio < 0.1)
             )

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ from tangora.document.wordlists import (
     WEEKDAYS,
     ends_phrase,
 )
-from tangora.text.marks import BREAKS, MARKS, SENTENCE_ENDS
+from tangora.text.marks import BREAKS, CLAUSE_ENDS, MARKS, SENTENCE_ENDS
 
 # With less than this share of the probability a value is marked doubtful; with less than the
 # second it is not even written, but only offered.
@@ -53,8 +53,7 @@ _NUMBERS: list[Grammar] = [
     codes.read_codes,
     codes.read_clauses,
 ]
-_GRAMMARS: dict[str, list[Grammar]] = defaultdict(list)
-for _words, _grammars in [
+_BY_FIRST_WORDS: list[tuple[Iterable[str], list[Grammar]]] = [
     ({*CARDINALS, *ZEROS}, _NUMBERS),
     (ORDINALS, [amounts.read_amounts, dates.read_dates]),
     (["a", "point"], [amounts.read_amounts]),
@@ -68,7 +67,9 @@ for _words, _grammars in [
     (LETTERS.keys() - NATO, [letters.read_acronyms]),
     (letters.SHORT_FORMS, [letters.read_short_forms]),
     (["<spell>", *NATO], [letters.read_spelled]),
-]:
+]
+_GRAMMARS: dict[str, list[Grammar]] = defaultdict(list)
+for _words, _grammars in _BY_FIRST_WORDS:
     for _word in _words:
         _GRAMMARS[_word] += _grammars
 # These are so common that a glance at the next word saves most of the work.
@@ -225,7 +226,11 @@ def _as_word(speech: Speech, position: int, end: int) -> _Arc:
     if position + 1 == end and after:
         log_prob += speech.context.follows(token, after) - speech.context.follows("", after)
     # The language model knows these as spoken, but in writing they would be odd.
-    is_odd = token in _LETTERS_ONLY or token == "dot" or (token == "a" and _takes_an(after))
+    is_odd = (
+        token in _LETTERS_ONLY
+        or token == "dot"
+        or (token == "a" and (_takes_an(after) or after in CLAUSE_ENDS))
+    )
     is_odd |= (token == "a" and before in ("the", "an")) or (token == "i" and after in CARDINALS)
     is_odd |= (before in VALUES or before in DIGITS) and token in _AFTER_FIGURES
     return _Arc(

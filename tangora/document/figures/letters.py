@@ -111,6 +111,8 @@ def _lone(speech: Speech, start: int) -> Iterator[Reading]:
         log_prob = -1.5 if word in "abc" else _LETTER_LOG_PROB - 0.5
         if after in ("to", "through", "and", "or") and speech.tokens[start + 2] in ALPHABET:
             log_prob += 5.0  # "exhibits A through D"
+        if any(speech.after(start, said) for said, _, _ in SHORT_FORMS.get(word, ())):
+            log_prob -= 4.0
         if before == "a" and word > "f" and not ends_phrase(after):
             log_prob -= 3.0  # "a B student", but "AP biology"
         yield Reading(start + 1, text, Slot.LETTERS, log_prob, (), True)

@@ -85,7 +85,14 @@ def command_log_odds(
         return _STRONG
     if token in ("<slash>", "<underscore>") and (previous in BEFORE_VERB or following in ARTICLES):
         return -_DECISIVE  # a verb
-    if token in SENTENCE_ENDS and not following:
+    # A recording may well end on a noun, but this one would need its determiner.
+    if (
+        token in SENTENCE_ENDS
+        and not following
+        and not _may_be_noun(marked[max(start - 4, 0) : start])
+    ):
+        return _DECISIVE
+    if token in SENTENCE_ENDS and previous == "each" and _is_price(marked[start - 2]):
         return _STRONG
     if phrase == "period" and _is_fragment(marked, start):
         return -_STRONG
@@ -121,10 +128,17 @@ def _is_fragment(marked: Sequence[str], end: int) -> bool:
 def _follows_predicate(marked: Sequence[str], start: int) -> bool:
     """After "is late" or "are very glad" no determiner is left for the noun "period"."""
     for verb in (start - 2, start - 3):
-        between = marked[verb + 1 : start]
         if marked[verb] in ("am", "is", "are", "was", "were"):
-            return not any(w in DETERMINERS or is_number_word(w) or "'" in w for w in between)
+            return not _may_be_noun(marked[verb + 1 : start])
     return False
+
+
+def _is_price(word: str) -> bool:
+    return is_number_word(word) or word in ("dollars", "cents", "pounds", "pence", "percent")
+
+
+def _may_be_noun(before: Sequence[str]) -> bool:
+    return any(word in DETERMINERS or is_number_word(word) or "'" in word for word in before)
 
 
 def _only_if(applies: bool) -> float:

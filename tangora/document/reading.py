@@ -105,7 +105,10 @@ class CommandReader:
         tokens = [word.token for word in words]
         phrases = list(self._find_phrases(words))
         clusters = list(_clusters(phrases, self._context.model.order))
-        says_marks = says_punctuation(_marked(tokens, phrases))
+        # A last word is no evidence for itself: "it was a difficult period".
+        earlier = [p for p in phrases if p.end < len(tokens) or p.said != "period"]
+        has_ends = any(phrase.token in SENTENCE_ENDS for phrase in earlier)
+        says_marks = has_ends and says_punctuation(_marked(tokens, phrases))
         choices, marked = self._list_choices(tokens, clusters, says_marks)
         if says_marks and not says_punctuation(marked):
             choices, marked = self._list_choices(tokens, clusters, False)

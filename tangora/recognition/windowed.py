@@ -18,7 +18,7 @@ from tangora.whisper.inputs import N_BANDS, level_of
 
 _FRAMES_BEFORE, _FRAMES_AFTER = 60, 30  # that the encoder also hears, around a window
 _FRAMES_BEFORE_START = 20  # of silence
-_PAUSE_SLACK = 6.0  # nats by which silence may trail the best state
+_PAUSE_SLACK = 3.0  # nats by which silence may trail the best state
 _LEAST_VOICE_FRAMES = 30
 _FADING = 0.5 * DECIBEL / FRAMES_PER_SECOND  # so that a speaker who moves away is heard again
 _FAINTEST_VOICE = 1e-4  # about 70 dB below full scale, so that hiss is never raised to speech

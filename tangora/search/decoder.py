@@ -148,16 +148,16 @@ class Decoder:
     def cut(self) -> Lattice:
         """The lattice so far, which is then forgotten. It is best asked for in a pause.
 
-        Paths that are within a word are dropped, unless the best is; then all the others are.
+        Paths that are within a word are dropped. If one of those is far the best, only the words
+        before it are kept, since any other path would give its word twice.
         """
         self._take(*self._stepper.flush())
         arcs, tokens, between = self._open_arcs(), self._tokens, self._between_words
-        leader = tokens["score"].argmax()
-        ending = tokens[between] if between[leader] else tokens
-        lattice = self._lattice(arcs, ending, np.zeros(len(ending)))
+        leader = (tokens["score"] + np.where(between, _EAGERNESS, 0.0)).argmax()
+        kept = tokens[between if between[leader] else tokens["origin"] == tokens["origin"][leader]]
+        lattice = self._lattice(arcs, kept, np.zeros(len(kept)))
         lattice.arcs["entry"][lattice.arcs["target"] == lattice.arcs["target"][-1]] = PAUSE_ARC
-        is_kept = between if between[leader] else tokens["origin"] == tokens["origin"][leader]
-        self._keep(tokens[is_kept], arcs, self.n_frames)
+        self._keep(kept, arcs, self.n_frames)
         return lattice
 
     def finish(self) -> Lattice:

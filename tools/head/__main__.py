@@ -25,8 +25,11 @@ from tools.head.training import HeadTraining
 from tools.synthetic_words import synthetic_words
 
 # Chosen on held-out speech; see the model's card.
-_SHARES = Shares(builtin=0.2, head=0.9, decoder=1.5, word=0.0)
-_TUNING = Tuning(SearchSettings(beam=13.0, word_beam=9.0), (-1.51, 0.71, -0.84, 0.0))
+_SHARES = Shares(builtin=0.1, head=1.25, decoder=1.5, word=0.3)
+_SEARCH = SearchSettings(
+    beam=14.0, word_beam=11.0, lattice_beam=10.0, most_tokens=2000, longest_step=1, tempo_exponent=0
+)
+_TUNING = Tuning(_SEARCH, (-1.51, 0.71, -0.84, 0.0))
 
 
 @bench_command

@@ -15,7 +15,7 @@ from tangora.whisper.decoder import TokenTree, judge_in
 from tangora.whisper.encoder import Memory
 from tangora.whisper.files import whisper_folder
 
-_MOST_TOKENS = 160  # of all the strings of a window together; each costs about half a millisecond
+_MOST_TOKENS = 200  # of all the strings of a window together, which bounds the time
 _WORST = -16.0  # log probability of a word; also of those too far behind to be asked about
 # Whisper writes a command as its mark, and has never seen the user's own words.
 _WORST_EXPECTED = -2.5
@@ -29,6 +29,8 @@ class ByEar:
     hints: Collection[str]
     shares: Shares
     memory: Memory
+
+    reach = 2  # its tokens are better spent on other words than on longer histories
 
     def gains(self, expansion: Expansion, history: list[Entry]) -> Doubles:
         judge, tree = judge_in(whisper_folder()), TokenTree()

@@ -20,6 +20,8 @@ _ROUNDING = 1e-5
 class ByLanguage:
     """The models are mixed with the search's own, which gets what `weights` leave of 1."""
 
+    reach = 4
+
     def __init__(
         self, space: SearchSpace, models: Sequence[LanguageModel], weights: Sequence[float]
     ) -> None:

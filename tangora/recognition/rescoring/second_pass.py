@@ -18,13 +18,17 @@ from tangora.search.vocabulary import Entry
 
 SENTENCE_END = Entry("", END, ())
 
-# A node of the lattice is split for so many paths that differ in so many last words. More is
-# slower, and nearer to scoring every path in full.
-N_COPIES, N_RECENT = 4, 4
 _HISTORY_WORDS = 100
 
 
 class Opinion(Protocol):
+    @property
+    def reach(self) -> int:
+        """A node of the lattice is split for so many paths that differ in so many last words.
+
+        More is slower, and nearer to scoring every path in full.
+        """
+
     def gains(self, expansion: Expansion, history: list[Entry]) -> Doubles:
         """What to add to the score of each arc. `history` holds the words chosen before."""
 
@@ -51,16 +55,17 @@ class SecondPass:
     def rescored(self, piece: Lattice, *opinions: Opinion) -> Lattice:
         """The next piece, under the standing opinions and any on this piece alone."""
         beam, last = self._space.settings.lattice_beam, self._last
+        asked = (*self._opinions, *opinions)
+        reach = max(each.reach for each in asked)
         expansion = expand(
             piece,
             beam,
-            N_RECENT,
-            N_COPIES,
+            reach,
+            reach,
             first_node=int(last.arcs["target"][-1]) if last else FIRST_NODE + 1,
             is_open=self._history[-1] is not SENTENCE_END,
         )
         arcs, is_said = expansion.arcs, expansion.string_of_arc != NO_STRING
-        asked = (*self._opinions, *opinions)
         gains = np.sum([each.gains(expansion, self._history) for each in asked], axis=0)
         arcs["language"] += gains
         arcs["opinion"] = gains

@@ -1,0 +1,139 @@
+import pickle
+
+import numpy as np
+import pytest
+import soundfile
+
+import tangora
+from tangora.errors import TangoraError
+from tangora.frontend.windows import LONGEST_WINDOW_FRAMES, WindowCutter
+from tangora.profile.heads import head_file
+from tangora.profile.store import Profile
+from tangora.scoring import score_texts
+from tangora.whisper import download
+from tangora.whisper.files import has_best
+
+SECOND = 16_000
+
+
+@pytest.fixture
+def best(whisper):
+    return tangora.Recognizer()
+
+
+def spoken(words):
+    return " ".join(word.spoken for word in words)
+
+
+def errors(sample, words):
+    said = sample.with_suffix(".txt").read_text()
+    return score_texts({"letter": said}, {"letter": spoken(words)}).counts.n_errors
+
+
+def test_until_it_is_downloaded_best_is_mentioned_once_and_refused(run, sample):
+    assert tangora.Recognizer().quality == "fast"
+    assert "tangora models download" in run("transcribe", sample).stderr
+    assert "download" not in run("transcribe", sample).stderr
+    assert "models download" in run("transcribe", sample, "--quality", "best", status=1).stderr
+    assert "not here" in run("models").stdout
+    with pytest.raises(TangoraError, match="there are fast and best"):
+        tangora.Recognizer(quality="better")
+
+
+def test_other_weights_are_refused_and_leave_nothing(run, tmp_path):
+    assert (
+        "tokenizer.json: no such" in run("models", "download", "--from", tmp_path, status=1).stderr
+    )
+    (tmp_path / "tokenizer.json").write_text("{}")
+    assert "not the file of" in run("models", "download", "--from", tmp_path, status=1).stderr
+    assert not has_best()
+
+
+def test_a_download_that_is_not_the_pinned_one_is_not_kept(home, monkeypatch):
+    monkeypatch.setattr(download, "_fetched", lambda file: [b"something else"])
+    with pytest.raises(TangoraError, match="damaged"):
+        tangora.download_models()
+    assert not list((home / "models" / "whisper-base.en").iterdir())
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_windows_are_bounded_and_do_not_depend_on_chunks(seed):
+    rng = np.random.default_rng(seed)
+    pauses = np.repeat(np.arange(200) % 2 == 1, rng.geometric([0.004, 0.03], (100, 2)).ravel())
+    whole, cutter = WindowCutter().push(pauses), WindowCutter()
+    chunks = np.split(pauses, np.sort(rng.integers(len(pauses), size=50)))
+    assert [cut for chunk in chunks for cut in cutter.push(chunk)] == whole
+    lengths = np.diff([0, *whole, len(pauses) + 1])
+    assert 0 < lengths.min() <= lengths.max() <= LONGEST_WINDOW_FRAMES
+
+
+def test_best_is_the_default_once_downloaded_and_hears_better_in_noise(
+    best, sample, sample_samples
+):
+    assert best.quality == "best"
+    noise = np.random.default_rng(0).normal(0, sample_samples.std() / 2, len(sample_samples))
+    noisy, fast = (sample_samples + noise).astype(np.float32), tangora.Recognizer(quality="fast")
+    assert errors(sample, best.recognize(sample)) <= 1
+    assert errors(sample, best.recognize(noisy)) < errors(sample, fast.recognize(noisy))
+
+
+def test_live_words_are_the_files_and_settle_within_two_seconds(best, sample_samples):
+    samples = np.pad(sample_samples, (0, 2 * SECOND))
+    stream, words, n_tentative = best.stream(), [], 0
+    for chunk in np.array_split(samples, 301):
+        stream.push(chunk)
+        words += stream.commit()
+        n_tentative += len(stream.partial())
+    assert not stream.finish().words
+    assert words == best.recognize(samples) == best.decode(samples).words
+    assert n_tentative > len(words)
+
+
+@pytest.mark.parametrize("level", [0, 1e-5, 1e-3, 0.1])
+@pytest.mark.parametrize("n_samples", [0, 100, 25 * SECOND])
+def test_silence_and_noise_give_no_words(best, level, n_samples):
+    noise = np.random.default_rng(0).normal(0, level, n_samples).astype(np.float32)
+    assert best.recognize(noise) == []
+
+
+def test_a_quieter_talker_is_not_written_down(best, sample, sample_samples):
+    talker = 0.1 * np.roll(sample_samples, len(sample_samples) // 3 + 4000)
+    assert errors(sample, best.recognize(sample_samples + talker)) <= 3
+
+
+def test_the_second_pass_does_not_vote_down_an_own_spelling(best, sample):
+    assert "Wilson" in best.transcribe(sample).text
+    tangora.add_word("Wylsunn", phones="W IH1 L S AH0 N")
+    by_quality = {
+        quality: tangora.Recognizer(quality=quality).transcribe(sample, hints=["Wylsunn"]).text
+        for quality in ("fast", "best")
+    }
+    assert by_quality["best"].count("Wylsunn") >= by_quality["fast"].count("Wylsunn") > 0
+
+
+def test_a_worker_alignment_and_explanation_use_it_too(best, run, sample, tmp_path):
+    sent = pickle.loads(pickle.dumps(best))
+    assert sent.quality == "best"
+    assert sent.recognize(sample) == best.recognize(sample)
+    text, fast = sample.with_suffix(".txt").read_text(), tangora.Recognizer(quality="fast")
+    starts = [
+        [word.start_seconds for word in each.align(sample, text).words] for each in (best, fast)
+    ]
+    assert 0 < np.abs(np.subtract(*starts)).mean() < 0.05
+    run("explain", sample, "-o", tmp_path / "why.html")
+    assert "32 symbols" in (tmp_path / "why.html").read_text()
+
+
+def test_a_voice_gains_best_from_its_stored_recordings(
+    whisper, monkeypatch, run, tmp_path, sample, sample_lines
+):
+    for number, (text, samples) in enumerate(sample_lines):
+        soundfile.write(tmp_path / f"{number}.wav", samples, SECOND)
+        (tmp_path / f"{number}.txt").write_text(text)
+    with monkeypatch.context() as before_download:
+        before_download.delenv("TANGORA_MODELS")
+        tangora.enroll("anna", tmp_path, jobs=1)
+    assert not head_file(Profile.open("anna")).exists()
+    assert "Thank you" in run("transcribe", sample, "--speaker", "anna").stdout
+    own, shipped = (tangora.Recognizer(name).listener.borrowed for name in ("anna", None))
+    assert not np.array_equal(own.tables.bias, shipped.tables.bias)

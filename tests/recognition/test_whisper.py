@@ -1,0 +1,43 @@
+"""Our graphs against transformers' own Whisper."""
+
+import numpy as np
+import pytest
+
+from tangora.best import shipped_head
+from tangora.frontend.spectrum import band_power
+from tangora.whisper.decoder import Judge, TokenTree
+from tangora.whisper.download import REPOSITORY, REVISION
+from tangora.whisper.encoder import encode
+from tangora.whisper.files import whisper_folder
+
+
+@pytest.fixture
+def encoding(whisper, sample_lines):
+    return encode(band_power(sample_lines[1][1], shipped_head().head.filterbank), 0.0)
+
+
+def test_a_few_stand_ins_give_what_thirty_seconds_of_padding_give(encoding):
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    model = transformers.WhisperModel.from_pretrained(REPOSITORY, revision=REVISION)
+    padded = np.full((1, 80, 3000), (4 - 6.5) / 4, np.float32)
+    padded[0, :, : len(encoding.bands)] = encoding.bands.T
+    with torch.no_grad():
+        theirs = model.encoder(torch.tensor(padded)).last_hidden_state[0].numpy()
+    n_steps = len(encoding.taps)
+    assert (
+        np.corrcoef(theirs[:n_steps].ravel(), encoding.memory.rows[:n_steps].ravel())[0, 1] > 0.98
+    )
+
+
+def test_a_tree_scores_each_string_as_if_alone_and_prefers_what_was_said(encoding):
+    judge = Judge(whisper_folder())
+    strings = ["thank you for your letter", "thank you for your ladder", "thank you four"]
+
+    def scores(some):
+        tree = TokenTree()
+        nodes = [tree.extend(0, judge.tokens(string)) for string in some]
+        return judge.score(tree, encoding.memory)[0][nodes]
+
+    together = scores(strings)
+    np.testing.assert_allclose(together, [scores([each])[0] for each in strings], atol=0.7)
+    assert together[0] > together[1:].max() + 2

@@ -83,7 +83,7 @@ def read_signed(speech: Speech, start: int) -> Iterator[Reading]:
     tokens, before = speech.tokens, speech.tokens[start - 1]
     currency = SIGNS.get(tokens[start])
     # "The total minus forty" is a subtraction, but "minus forty degrees" hardly ever.
-    is_sign = currency or before in AUXILIARIES | PREPOSITIONS or is_command(before)
+    is_sign = currency or before in {"", *AUXILIARIES, *PREPOSITIONS} or is_command(before)
     for numeral in read_numerals(tokens, start + 1):
         if not is_sign and tokens[numeral.end] != "degrees":
             continue

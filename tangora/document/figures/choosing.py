@@ -233,9 +233,8 @@ def _as_word(speech: Speech, position: int, end: int) -> _Arc:
     )
     is_odd |= (token == "a" and before in ("the", "an")) or (token == "i" and after in CARDINALS)
     is_odd |= (before in VALUES or before in DIGITS) and token in _AFTER_FIGURES
-    return _Arc(
-        position, position + 1, log_prob - 7.0 * (is_odd + ((token, after) == ("dot", "com"))), None
-    )
+    is_address = token == "dot" and after in ("com", "org", "net", "edu", "gov", "co")
+    return _Arc(position, position + 1, log_prob - 7.0 * (is_odd + is_address), None)
 
 
 def _takes_an(word: str) -> bool:

@@ -1,9 +1,12 @@
+import math
 import re
 import threading
 
+import numpy as np
 import pytest
 
 import tangora
+from tangora.audio import levels
 from tangora.audio.reading import read_samples
 from tangora.personal import script_reading
 from tangora.training.personal import AdaptationRecipe
@@ -98,14 +101,15 @@ def test_a_speaker_is_backed_up_brought_in_and_loses_a_recording(anna, user, sho
 
 
 @BOTH_WAYS
-def test_a_first_enrolment_explains_itself(user, short_script, expect):
+def test_a_first_enrolment_explains_itself(user, short_script, expect, monkeypatch):
     sentence = user.page.locator("#sentence")
     user.press("Enrol", "link")
     user.enter("Your name", "Zoë")
     user.sees("Record at least 15 seconds first.")
     user.press("Skip")
     expect(sentence).to_have_text(short_script[1][0])
-    user.speak(short_script[1][1] / 1000)
+    monkeypatch.setattr(levels, "_LONGEST_WAIT_SECONDS", math.inf)  # so that only Done ends it
+    user.speak(short_script[1][1] * 0)
     user.sees("Listening.")
     user.press("Done")
     expect(user.page.locator(".refused")).to_contain_text("Not kept. Too quiet")
@@ -162,7 +166,8 @@ def test_a_real_voice_enrols_and_dictates(user, data, monkeypatch, expect):
         manifest = tangora.find_recordings([data / "sentences-bdl" / f"{part}.tsv"])
         return [(each.text, read_samples(each)) for each in manifest[:8]]
 
-    script, (said, samples) = sentences("enroll"), sentences("test")[0]
+    script, (texts, sounds) = sentences("enroll"), zip(*sentences("test"), strict=True)
+    said, samples = " ".join(texts), np.concatenate(sounds)
     monkeypatch.setattr(script_reading, "enrolment_script", lambda: [text for text, _ in script])
     monkeypatch.setattr(AdaptationRecipe, "for_frames", lambda *_: AdaptationRecipe(n_steps=5))
     user.press("Enrol", "link")

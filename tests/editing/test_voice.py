@@ -118,6 +118,12 @@ def test_the_enrolment_script_has_the_words_of_every_edit():
     assert {word for phrases in EDITS.values() for word in " ".join(phrases).split()} <= script
 
 
+def test_what_is_copied_is_the_text_as_it_was_then(recognizer):
+    commands = "hello period / copy that / come in period / select come / copy that"
+    notices = obeyed(recognizer, commands, on_page=True)[1]
+    assert [notice.text for notice in notices] == ["Hello.", "", "Come"]
+
+
 def test_a_stumble_does_not_cut_a_command_in_two(recognizer):
     words = said("thank you period / / go / to sleep / / hello", long_pause=0.42)
     assert recognizer.format(words).text == "Thank you."

@@ -42,6 +42,8 @@ class Notice(NamedTuple):
         Empty where the change to the text says it all.
     seconds
         When it had been said.
+    text
+        For "copy that": what to copy, since the letter may have gone on when this is read.
     """
 
     command: str
@@ -49,6 +51,7 @@ class Notice(NamedTuple):
     is_done: bool = True
     choices: Sequence[str] = ()
     seconds: float = 0.0
+    text: str = ""
 
 
 class _NothingToDoError(Exception):

@@ -232,6 +232,9 @@ class Scribe:
                 return Notice(command, "Awake.")
             case "<new-draft>":
                 self.is_asleep = self._has_left = True
+            case "<copy-that>":
+                selected = self.editor.text[slice(*self.editor.selection)]
+                return Notice(command, text=selected or self.editor.text)
             case "<what-can-i-say>":
                 return Notice(command, choices=self._understanding.grammar.usages)
         return Notice(command) if token in PAGE_EDITS else self._interpreter.obey(meaning)

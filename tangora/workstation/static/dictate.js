@@ -208,7 +208,7 @@ async function obey(notice, news) {
   const { command, message, choices } = notice;
   say(sentences(message, lessons(news)) || "Listening.");
   $("commands").hidden = command !== "what-can-i-say";
-  if (command === "copy-that") await copy(letter.hasChoice ? letter.selection : {});
+  if (command === "copy-that") await copy(notice.text);
   else if (command === "what-can-i-say") {
     fill($("command-list"), choices, (each) => element("li", {}, each));
     $("commands").scrollIntoView({ block: "nearest" });
@@ -271,9 +271,9 @@ async function download(extension) {
   saveFile(file, `letter-${draft.id.slice(0, 15)}.${extension}`);
 }
 
-async function copy({ start = 0, end = Infinity }) {
+async function copy(text) {
   if (!navigator.clipboard) throw new Error("Select the letter, and copy it with the keyboard.");
-  await navigator.clipboard.writeText(letter.text.slice(start, end)).catch(() => {
+  await navigator.clipboard.writeText(text).catch(() => {
     throw new Error("The browser did not let this page copy. Allow it the clipboard, or press Copy.");
   });
   say("Copied.");
@@ -339,7 +339,7 @@ $("file").onchange = attempt(() =>
 );
 $("save-docx").onclick = attempt(() => download("docx"));
 $("save-txt").onclick = attempt(() => download("txt"));
-$("copy").onclick = attempt(() => copy({}));
+$("copy").onclick = attempt(() => copy(letter.text));
 $("rescue").onclick = attempt(() => {
   saveFile(unsent ?? dictation.unsent, "unsent-speech.wav");
   unsent = null;

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from tangora.document.letter import Letter, Piece
 from tangora.editing.kinds import (
@@ -130,8 +130,8 @@ def _over(old: Sequence[Piece], new: Sequence[Piece], *, is_typing: bool = False
     edges = [start + (end - start) * size / sum(sizes) for size in accumulate([0, *sizes])]
     alternatives = tuple(others[:_MOST_ALTERNATIVES]) if len(new) == 1 else ()
     return [
-        replace(piece, words=(Word(word.spoken, word.token, *edges[n : n + 2], 1.0, alternatives),))
-        for n, piece in enumerate(new)
+        replace(piece, words=(Word(word.spoken, word.token, begins, ends, 1.0, alternatives),))
+        for piece, (begins, ends) in zip(new, pairwise(edges), strict=True)
         for word in piece.words
     ]
 

@@ -64,6 +64,9 @@ class Draft:
         Counts the saves, so that a change to an outdated copy can be refused.
     """
 
+    revision: int
+    _stored: Contents
+
     def __init__(self, id: str, speaker: str | None) -> None:
         self.id, self.speaker = id, speaker
         self._adopt(Contents())

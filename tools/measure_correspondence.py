@@ -1,7 +1,7 @@
 """What a newcomer's letters and telephone numbers come to, beside Whisper base.en."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -12,8 +12,9 @@ import tangora
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.recognition.recognizer import QUALITIES
 from tangora.scoring import score_texts
+from tangora.scoring.report import as_spoken
+from tangora.text.british import american
 from tangora.text.commands import COMMANDS
-from tangora.text.normalise import spoken_words
 from tangora.textfiles import read_text
 from tools.bench import Bench, bench_command, transcriber
 from tools.peers import whisper
@@ -25,7 +26,8 @@ LETTERS = Path(__file__).parents[1] / "corpora" / "correspondence"
 
 _PHRASES = sorted((phrase for ways in COMMANDS.values() for phrase in ways), key=len, reverse=True)
 _COMMAND = re.compile(rf"\b({'|'.join(_PHRASES)})\b")
-_BREATH = re.compile(r"(?<=new line) |(?<=new paragraph) |(?<=full stop) |(?<=period) ")
+# Piper gabbles a long sentence.
+_BREATH = re.compile(r"(?<=new line) |(?<=new paragraph) |(?<=full stop) |(?<=period) |(?<=comma) ")
 _DIGITS = "zero one two three four five six seven eight nine".split()
 _N_NUMBERS, _N_DIGITS = 70, 10
 
@@ -57,9 +59,15 @@ def telephone_numbers(bench: Bench) -> Corpus:
     return Corpus(audio, texts)
 
 
-def _without_commands(texts: Mapping[str, str]) -> dict[str, str]:
+def _words(text: str) -> list[str]:
+    """Neither a British spelling nor the spacing of an acronym's letters is an error."""
+    joined = re.sub(r"(?<=\b[a-z]) (?=[a-z]\b)", "", " ".join(as_spoken(text)))
+    return [american(word) for word in joined.replace("per cent", "percent").split()]
+
+
+def _words_but_commands(text: str) -> list[str]:
     """Whisper writes some commands as words and some as marks, so they count for neither."""
-    return {name: _COMMAND.sub("", " ".join(spoken_words(text))) for name, text in texts.items()}
+    return _COMMAND.sub("", " ".join(_words(text))).split()
 
 
 def _digits_of(text: str) -> str:
@@ -84,8 +92,8 @@ def rows(bench: Bench, folder: Path) -> Iterator[list[str]]:
             run_trial(load, corpus, bench.work / "hypotheses" / system / name, reuse=not is_ours)
             for name, corpus in ((folder.name, letters), ("numbers", numbers))
         )
-        whole = score_texts(letters.texts, heard.hypotheses)
-        plain = score_texts(*map(_without_commands, (letters.texts, heard.hypotheses)))
+        whole = score_texts(letters.texts, heard.hypotheses, words_of=_words)
+        plain = score_texts(letters.texts, heard.hypotheses, words_of=_words_but_commands)
         pairs = ((text, dialled.hypotheses[name]) for name, text in numbers.texts.items())
         n_wrong = sum(_digits_of(said) != _digits_of(written) for said, written in pairs)
         rates = percent(whole.counts.rate) if is_ours else "", percent(plain.counts.rate)

@@ -8,7 +8,7 @@ import pytest
 from tangora.acoustic.hmm import PhoneHmms
 from tangora.language.estimation import LanguageConfig, train_language_model
 from tangora.language.tokens import BEGIN
-from tangora.recognition.rescoring import second_pass
+from tangora.recognition.rescoring.by_language import ByLanguage
 from tangora.recognition.rescoring.rescorer import Rescorer
 from tangora.recognition.stream import Recognition
 from tangora.search.decoder import SearchSpace
@@ -54,7 +54,7 @@ def models():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_with_room_for_every_history_each_string_has_its_exact_score(monkeypatch, models, seed):
-    monkeypatch.setattr(second_pass, "N_COPIES", 1000)
+    monkeypatch.setattr(ByLanguage, "reach", 1000)
     arcs, sounds = random_lattice(np.random.default_rng(seed), 11, models[0])
     exact = {}
     for path in paths(arcs, 10):

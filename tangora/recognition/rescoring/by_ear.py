@@ -18,7 +18,7 @@ from tangora.whisper.files import whisper_folder
 _MOST_TOKENS = 200  # of all the strings of a window together, which bounds the time
 _WORST = -16.0  # log probability of a word; also of those too far behind to be asked about
 # Whisper writes a command as its mark, and has never seen the user's own words.
-_WORST_EXPECTED = -2.5
+_WORST_EXPECTED = -4.0
 
 
 @dataclass(frozen=True)

@@ -172,7 +172,7 @@ def enrol_voice(bench: Bench, name: str) -> None:
 @click.option("--voice", "voice_name", default="en_US-john-medium", show_default=True)
 @click.option("--half", type=click.Choice(["even", "odd"]), default="odd", show_default=True)
 @click.option("--each", "n_each", default=11, show_default=True, help="Edits of each kind.")
-@click.option("--ordinary", "n_ordinary", default=4_000, show_default=True, help="Words to splice.")
+@click.option("--ordinary", "n_ordinary", default=2_000, show_default=True, help="Words to splice.")
 @click.option("--enrol", "enrols", is_flag=True, help="Enrol both speakers first.")
 @click.option("--quality", type=click.Choice(["fast", "best"]), default="fast", show_default=True)
 def main(

@@ -27,8 +27,8 @@ class Judged(NamedTuple):
     features: tuple[float, ...]
 
 
-def judge(bench: Bench, recipe: str, task: Task) -> Iterator[Judged]:
-    recognizer, corpus = bench.recognizer(recipe, task), bench.corpus(task)
+def judge(bench: Bench, recipe: str, task: Task, quality: str) -> Iterator[Judged]:
+    recognizer, corpus = bench.recognizer(recipe, task, quality), bench.corpus(task)
     for name, text in corpus.texts.items():
         result = recognizer.decode(corpus.audio[name])
         heard = [word.spoken for word in result.words]
@@ -73,7 +73,8 @@ def fit(words: list[Judged]) -> Doubles:
 
 @bench_command
 @click.option("--recipe", type=click.Choice(["learned", "classic"]), default="learned")
-def main(data: Path, work: Path, recipe: str) -> None:
+@click.option("--quality", type=click.Choice(["fast", "best"]), default="fast")
+def main(data: Path, work: Path, recipe: str, quality: str) -> None:
     """Measure the confidences on David's spliced `letters` and `words`.
 
     Also prints the weights that best fit the even-numbered recordings.
@@ -82,7 +83,7 @@ def main(data: Path, work: Path, recipe: str) -> None:
     bench.enrol(recipe)
     even = []
     for task in TASKS:
-        words = list(judge(bench, recipe, task))
+        words = list(judge(bench, recipe, task, quality))
         odd = [word for word in words if word.is_odd]
         even += [word for word in words if not word.is_odd]
         click.echo(

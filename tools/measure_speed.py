@@ -34,8 +34,8 @@ def joined_letters(bench: Bench, seconds: int) -> Path:
     return path
 
 
-def transcribing(*arguments: object) -> Cost:
-    return tangora_cost("transcribe", "--speaker", "learned", *arguments)
+def transcribing(*arguments: object, quality: str = "fast") -> Cost:
+    return tangora_cost("transcribe", "--speaker", "learned", "--quality", quality, *arguments)
 
 
 def quickest(run: Callable[[], Cost]) -> Cost:
@@ -50,7 +50,9 @@ def against_peers(bench: Bench) -> Iterator[Row]:
         folder = next(iter(bench.corpus("enroll").audio.values())).parent
         for name, text in bench.corpus("enroll").texts.items():
             write_atomically(folder / f"{name}.txt", text.encode())
-        enrolling = tangora_cost("enroll", "timed", folder, env={"TANGORA_HOME": home}).wall_seconds
+        enrolling = tangora_cost(
+            "enroll", "timed", folder, env={"TANGORA_HOME": home, "TANGORA_MODELS": home}
+        ).wall_seconds
     yield [
         "Enrolment on 2 cores",
         "at most 2 times PocketSphinx",
@@ -85,10 +87,34 @@ def against_peers(bench: Bench) -> Iterator[Row]:
         ]
 
 
+def at_best(bench: Bench) -> Iterator[Row]:
+    """On a quarter of `letters`, since Whisper small is slow."""
+    tangora.renew_voice("learned")
+    files = list(bench.corpus("letters").audio.values())[1::4]
+    seconds = sum(soundfile.info(file).duration for file in files)
+    short = quickest(lambda: transcribing(joined_letters(bench, 5), quality="best"))
+    yield ["A 5-second file", "", f"{short.cpu_seconds:.1f} s"]
+    ours = transcribing("--jobs", 1, *files, quality="best")
+    for size, target in ("base.en", 2), ("small", 5):
+        whisper.load(size, bench.models)  # converting it is not timed
+        theirs = cost_of(sys.executable, "-m", "tools.peers", "whisper", size, bench.models, *files)
+        yield [
+            "`letters`, one thread",
+            f"{target} times Whisper {size}",
+            f"{theirs.cpu_seconds / ours.cpu_seconds:.1f} times: {seconds / ours.cpu_seconds:.1f} "
+            f"against {seconds / theirs.cpu_seconds:.1f} times real time",
+        ]
+    whole = transcribing(joined_letters(bench, 10_800), quality="best")
+    megabytes = f"{whole.peak_megabytes:.0f} MB, against {ours.peak_megabytes:.0f} MB for `letters`"
+    yield ["One 3-hour recording", "at most 700 MB, and flat", megabytes]
+
+
 def by_itself(bench: Bench) -> Iterator[Row]:
     short, files = joined_letters(bench, 5), list(bench.corpus("letters").audio.values())
     with tempfile.TemporaryDirectory() as empty:
-        cold = tangora_cost("transcribe", short, env={"NUMBA_CACHE_DIR": empty})
+        cold = tangora_cost(
+            "transcribe", "--quality", "fast", short, env={"NUMBA_CACHE_DIR": empty}
+        )
     yield ["The first run, compiling", "at most 20 s", f"{cold.wall_seconds:.0f} s"]
 
     one, two = (
@@ -125,11 +151,13 @@ def by_itself(bench: Bench) -> Iterator[Row]:
 
 @bench_command
 @click.option("--peers/--no-peers", default=True, help="Whether to run the rows that need them.")
-def main(data: Path, work: Path, peers: bool) -> None:
+@click.option("--best", is_flag=True, help="Measure quality best, in place of fast.")
+def main(data: Path, work: Path, peers: bool, best: bool) -> None:
     """Print the table as Markdown. It needs an idle machine with 2 cores, and GNU time."""
     bench = Bench(data, work)
     bench.enrol("learned")
-    rows = [*by_itself(bench), *(against_peers(bench) if peers else ())]
+    rows = [*at_best(bench)] if best else [*by_itself(bench)]
+    rows += against_peers(bench) if peers and not best else ()
     click.echo(table([["What", "Must reach", "Measured"], *rows]))
 
 

@@ -44,7 +44,7 @@ class SearchSettings:
     foresight: float = 3.0
     word_beam: float = 7.0
     lattice_beam: float = 8.0
-    most_tokens: int = 1000
+    most_tokens: int = 2000
     longest_step: int = 2
     tempo_exponent: float = 2.0
 

@@ -8,6 +8,7 @@ import torch
 
 from corpora.speech import starter_corpus, wide_corpus
 from corpora.surroundings import noises, rooms
+from tangora.acoustic.hmm import PAUSE
 from tangora.best import HEAD, HeadModel, Shares, states_of
 from tangora.cli.terminal import bar
 from tangora.frontend.head import Head
@@ -29,7 +30,8 @@ _SHARES = Shares(builtin=0.1, head=1.25, decoder=1.5, word=0.3)
 _SEARCH = SearchSettings(
     beam=14.0, word_beam=11.0, lattice_beam=10.0, most_tokens=2000, longest_step=1, tempo_exponent=0
 )
-_TUNING = Tuning(_SEARCH, (-1.51, 0.71, -0.84, 0.0))
+_TUNING = Tuning(_SEARCH, (-1.58, 0.46, -0.42, 0.24))
+_PAUSE_BONUS = 2.0  # or a crowd in a pause becomes a short word
 
 
 @bench_command
@@ -48,6 +50,7 @@ def main(data: Path, work: Path, n_shards: int, n_steps: int, output: Path) -> N
     weights, vectors = HeadTraining(stock, n_steps, work / "checkpoint.safetensors").run()
     inlets = weights.pop("from_layers"), weights.pop("from_bands")
     quantizer, tables = quantized(weights, vectors)
+    tables.bias[PAUSE] += _PAUSE_BONUS
     head = Head(filterbank, *inlets, Network(weights), quantizer)
     HeadModel(head, tables, states_of(starter_model().hmms), _SHARES, _TUNING).save(output)
 

@@ -11,7 +11,7 @@ from tangora.arrays import Flags
 LONGEST_WINDOW_FRAMES = 1400
 
 # The share of the longest window that has passed, and the frames of pause that then end it.
-_PATIENCE = (0.2, 0.45, 0.72, 0.86, 1.0), (100, 42, 16, 6, 0)
+_PATIENCE = (0.2, 0.45, 0.72, 0.86, 1.0), (52, 42, 30, 10, 0)
 _MOST_STEP_BACK = 20  # frames; the cut goes late in the pause, since a word fades slowly
 _LONGEST_BLIP = 3  # frames of sound that do not end a pause
 _LEAST_SPEECH_FRAMES = 8

@@ -102,7 +102,8 @@ class ScriptReading:
     @cached_property
     def _listener(self) -> Recognizer:
         """The one that checks the takes again before training."""
-        return Recognizer(self.name if self._profile.is_begun else None, model=starter_model())
+        speaker = self.name if self._profile.is_begun else None
+        return Recognizer(speaker, quality="fast", model=starter_model())
 
     def _judge(self, samples: Floats, sentence: str) -> Verdict:
         if is_too_quiet(samples):

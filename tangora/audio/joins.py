@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import BinaryIO
 
+from tangora.audio.ends import flac_ends, stated_end
 from tangora.audio.mpeg import END_TAG_SIZE, FEWEST_FRAMES_BYTES, is_adts, is_mpeg, mpeg_spans
 from tangora.audio.pcm import UNKNOWN_LENGTH, has_sound_header
 from tangora.audio.spans import Span, read_at, search, size_of
@@ -80,7 +81,7 @@ def _format_at(file: BinaryIO, start: int) -> bytes | None:
 
 
 def _own_end(span: Span) -> int:
-    """Where its chunk, pages or boxes end. Other formats are taken to fill their span."""
+    """Where its chunks, pages, boxes or frames end. Other formats are taken to fill their span."""
     file, end = span.file, span.start
     head = read_at(file, end, 8)
     if head.startswith((b"RIFF", b"FORM")):
@@ -90,11 +91,17 @@ def _own_end(span: Span) -> int:
         while end < span.end and read_at(file, end, 4) == b"OggS":
             end = _end_of_page(file, end)
     elif head[4:] == b"ftyp":
-        boxes = islice(_boxes(file, end), 1, None)
-        end = next((at for at in boxes if _format_at(file, _after_tags(file, at))), span.end)
+        end = _first_join(span, islice(_boxes(file, end), 1, None))
+    elif head.startswith(b"fLaC"):
+        end = _first_join(span, flac_ends(span))
     else:
-        return span.end
+        end = stated_end(span) or span.end
     return min(end, span.end)
+
+
+def _first_join(span: Span, places: Iterator[int]) -> int:
+    joins = (at for at in places if _format_at(span.file, _after_tags(span.file, at)))
+    return next(joins, span.end)
 
 
 def _after_tags(file: BinaryIO, start: int) -> int:

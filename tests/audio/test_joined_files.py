@@ -74,6 +74,12 @@ def test_every_part_is_read(tmp_path, caplog, capfd, kind):
         ("tagged mp3", "wav", "mp3"),
         ("wav", "tagged mp3", "flac"),
         ("mp3", "aiff", "vorbis"),
+        ("flac", "wav", "flac"),
+        ("flac", "mp3 with no header", "flac"),
+        ("flac", "flac", "tagged mp3"),
+        ("flac", "opus", "au"),
+        ("rf64", "au", "mp3"),
+        ("caf", "sphere", "vorbis"),
     ],
 )
 def test_the_parts_may_be_of_different_formats(tmp_path, caplog, kinds):
@@ -82,6 +88,18 @@ def test_the_parts_may_be_of_different_formats(tmp_path, caplog, kinds):
     samples = read_samples(Recording(tmp_path / "a"))
     assert len(samples) == pytest.approx(96_000, abs=4000)
     assert [pitch(part[8000:24_000]) for part in np.array_split(samples, 3)] == [400, 700, 1000]
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("n_samples", [100, 4096, 4097, 600_000])
+def test_a_flac_of_any_length_is_read_to_its_last_sample_and_beyond(tmp_path, caplog, n_samples):
+    noise = np.random.default_rng(0).integers(-9000, 9000, n_samples, np.int16)
+    soundfile.write(tmp_path / "a", noise, 16_000, format="FLAC")
+    with (tmp_path / "a").open("ab") as file:
+        file.write(tone(700, 16_000, 1, "WAV"))
+    samples = read_samples(Recording(tmp_path / "a"))
+    assert len(samples) == n_samples + 32_000
+    assert np.array_equal(samples[:n_samples] * 32_768, noise)
     assert not caplog.text
 
 

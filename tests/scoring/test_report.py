@@ -1,4 +1,5 @@
 import gzip
+from itertools import product
 
 import pytest
 
@@ -157,6 +158,15 @@ def test_a_sign_that_changes_the_sense_counts(written, said):
 
     assert n_errors(said) == 0
     assert n_errors(written.strip("-−<#")) > 0
+
+
+@pytest.mark.parametrize("frame", ["{} 5", "{}5", "Age ({} 5)", "p{}.05", "It is {}-5", "a\n{} $5"])
+def test_no_comparison_is_taken_for_another(frame):
+    said = {"<": "less than", ">": "greater than", "": ""}
+    said |= {"≤": "less than or equal to", ">=": "greater than or equal to"}
+    for sign, (other, words) in product(said, said.items()):
+        report = score_texts({"a": frame.format(sign or " ")}, {"a": frame.format(f" {words} ")})
+        assert (report.counts.n_errors == 0) == (sign == other)
 
 
 def test_a_title_may_be_spelled_out():

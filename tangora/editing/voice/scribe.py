@@ -74,6 +74,8 @@ class Scribe:
         self._ready: list[Word] = []
         self._steps: list[float] = []
         self._last_end = self._shown_until = self._dropped_until = -math.inf
+        # When the words that may be a command began. No text is given up while they wait.
+        self._withheld_since = math.inf
 
     @property
     def tentative(self) -> range:
@@ -118,7 +120,9 @@ class Scribe:
             self._dictate(self._held)
             self._held = None
         shown = list(self._showable(tentative))
-        self._write(shown, seconds, is_paused=is_paused)
+        withheld = [] if self.is_asleep else [*(self._held or []), *tentative][len(shown) :]
+        self._withheld_since = withheld[0].start_seconds if withheld else math.inf
+        self._write(shown, min(seconds, self._withheld_since), is_paused=is_paused)
         return self._report()
 
     def conclude(self, words: Sequence[Word]) -> Heard:
@@ -138,13 +142,14 @@ class Scribe:
         Commands no longer reach them, and all but the last few leave the editor.
         """
         editor, interpreter, end = self.editor, self._interpreter, 0
+        silence = min(seconds, self._withheld_since) - self._last_end
         if seconds == math.inf:
             end = len(editor.letter.pieces)
         elif editor.selection.start < editor.length:
             return []
         elif self._run:
             end = self._run.n_settled
-        elif not self._held and seconds - self._last_end >= LONG_SILENCE_SECONDS:
+        elif not self._held and silence >= LONG_SILENCE_SECONDS:
             pieces = editor.letter.pieces
             end = len(pieces) - (bool(pieces) and is_supplied(pieces[-1]))
         if end <= interpreter.n_fixed:

@@ -13,9 +13,9 @@ from tangora.arrays import Floats
 
 TONE_RATE = 48_000
 
-# Above the sounds of speech that tell words apart, so that the microphone's copy is not a word.
+# High, and too short for a syllable, so that the microphone's copy is not a word.
 _HERTZ = (1760, 2350)
-_NOTE_SECONDS, _LEVEL = 0.04, 0.15
+_NOTE_SECONDS, _LEVEL = 0.02, 0.15
 _STATES = "Not listening.", "Listening."
 _ICON = "audio-input-microphone"
 _PATIENCE_SECONDS = 2

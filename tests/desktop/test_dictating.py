@@ -217,11 +217,12 @@ def test_toggle_loads_nothing_heavy():
     assert not {"numpy", "tqdm"} & set(loaded.split())
 
 
+@pytest.mark.parametrize("gain", [0.2, 1, 3])
 @pytest.mark.parametrize("is_listening", [True, False])
-def test_the_tone_is_not_heard_as_a_word(spoken_edits, is_listening):
+def test_the_tone_is_not_heard_as_a_word(spoken_edits, is_listening, gain):
     speech = np.pad(spoken_edits["thank you period"], (4_000, 0))
     tone = cues.tone(is_listening=is_listening)[:: cues.TONE_RATE // 16_000]
-    speech[800 : 800 + len(tone)] += tone
+    speech[800 : 800 + len(tone)] += gain * tone
     assert tangora.Recognizer().transcribe(speech).text == "Thank you."
 
 

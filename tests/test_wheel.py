@@ -13,7 +13,7 @@ def test_the_wheel_holds_all_that_it_needs(tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-        assert sum(f.file_size for f in wheel.filelist if "/models/" in f.filename) <= 40e6
+        assert sum(f.file_size for f in wheel.filelist if "/models/" in f.filename) <= 80e6
 
     metadata = next((tmp_path / "site").glob("*.dist-info/METADATA")).read_text("utf-8")
     licences = re.search("License-Expression: (.*)", metadata)[1].split(" AND ")

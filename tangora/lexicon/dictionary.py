@@ -1,19 +1,21 @@
 """Pronouncing dictionaries, packed so that they load in a moment."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
 
 from tangora.lexicon.phones import Baseform
 from tangora.shipped import MODELS
-from tangora.storage import load_arrays, save_arrays
+from tangora.storage import load_arrays, read_text, save_arrays
 
 Lexicon = Mapping[str, tuple[Baseform, ...]]
 
 CMUDICT = MODELS / "lexicon" / "cmudict.safetensors"
 GENERATED = MODELS / "lexicon" / "generated.safetensors"
+MISSPELLINGS = MODELS / "lexicon" / "misspellings.txt"
 
 _KIND, _VERSION = "lexicon", 1
 NEXT_BASEFORM, NEXT_WORD = b"\xfe", b"\xff"  # neither is a phone
@@ -57,3 +59,8 @@ def cmudict() -> Dictionary:
 def generated_lexicon() -> Dictionary:
     """The words of the default vocabulary that CMUdict lacks, or has too few baseforms for."""
     return Dictionary(GENERATED)
+
+
+def without_misspellings(words: Iterable[str]) -> list[str]:
+    """Real mail has "accomodate", so a model of it does too. A letter must not."""
+    return list(filterfalse(set(read_text(MISSPELLINGS).split()).__contains__, words))

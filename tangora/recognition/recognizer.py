@@ -34,7 +34,7 @@ from tangora.language.files import (
 )
 from tangora.language.interface import LanguageModel
 from tangora.language.ngram import NgramModel
-from tangora.lexicon.dictionary import cmudict, generated_lexicon
+from tangora.lexicon.dictionary import cmudict, generated_lexicon, without_misspellings
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
 from tangora.paths import AnyPath
@@ -362,6 +362,7 @@ class Recognizer:
             own_words = [word for word in listed.values() if word.has_own_case] + own_words
         else:
             words = language.commonest(len(language.words) if size is None else size)
+            words = without_misspellings(words) if choice in (None, UNIFORM) else words
         if choice == UNIFORM:
             language = NgramModel.uniform(words)
         entries = vocabulary_entries(words, given, self._preferences.commands, language)

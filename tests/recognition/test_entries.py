@@ -1,5 +1,6 @@
 import pytest
 
+import tangora
 from tangora.language.ngram import NgramModel
 from tangora.profile.words import OwnWord
 from tangora.recognition.entries import vocabulary_entries, with_context, with_own_words
@@ -33,3 +34,13 @@ def test_a_british_letter_being_answered_adds_no_rival_spellings(entries, langua
 def test_a_listed_british_word_is_scored_as_its_american_token(language):
     (entry,) = vocabulary_entries(["colour"], {}, {}, language)
     assert (entry.spoken, entry.token, entry.log_prob) == ("colour", "color", 0)
+
+
+def test_a_misspelling_is_written_only_if_the_user_adds_it():
+    def spoken():
+        return {entry.spoken for entry in tangora.Recognizer().expecting()[0].entries}
+
+    assert "accomodate" in tangora.default_language_model().ids
+    assert spoken() & {"accommodate", "accomodate", "ahve"} == {"accommodate"}
+    tangora.add_word("accomodate")
+    assert "accomodate" in spoken()

@@ -1,7 +1,7 @@
 """The language model, as the formatter asks it: by token, about a few places in a long text."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from tangora.document.wordlists import FILLERS
 from tangora.language.ngram import ROOT, NgramModel
@@ -18,17 +18,7 @@ class Context:
     def __init__(self, model: NgramModel) -> None:
         self.model = model
         # Rival readings ask the same questions, and a call into compiled code is not free.
-        self.step = lru_cache(maxsize=1 << 15)(self._step)
-
-    def _step(self, state: int, token: str) -> tuple[float, int]:
-        """The log probability of `token` after `state`, and the state that follows."""
-        if token in FILLERS:
-            return 0.0, state
-        ids = self.model.ids
-        if token in ids or (token := american(token)) in ids:
-            return self.model.score(state, ids[token])
-        log_prob, state = self.model.score(state, ids[UNKNOWN])
-        return log_prob + _LOG_SHARE_OF_UNKNOWN, state
+        self.step = lru_cache(maxsize=1 << 15)(partial(_step, model))
 
     def follows(self, before: str, token: str) -> float:
         """The log probability of `token` after the one word `before`, or anywhere if that is ""."""
@@ -50,3 +40,14 @@ class Context:
         """The state after all the tokens before `position`, which depends on only a few."""
         first = max(position - self.model.order + 1, 0)
         return self.score(ROOT if first else self.model.start, tokens[first:position])[1]
+
+
+def _step(model: NgramModel, state: int, token: str) -> tuple[float, int]:
+    """The log probability of `token` after `state`, and the state that follows."""
+    if token in FILLERS:
+        return 0.0, state
+    ids = model.ids
+    if token in ids or (token := american(token)) in ids:
+        return model.score(state, ids[token])
+    log_prob, state = model.score(state, ids[UNKNOWN])
+    return log_prob + _LOG_SHARE_OF_UNKNOWN, state

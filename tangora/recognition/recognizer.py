@@ -1,9 +1,9 @@
 """The recognizer: a voice, a language model and a vocabulary, ready for recordings."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -132,7 +132,6 @@ class Recognizer:
         self._best = _best_model(self.model, speaker if is_own else None, quality)
         self._settings = settings or self.listener.tuning.search
         self._language_choice, self._vocabulary_choice = language_model, vocabulary
-        self._space_with = lru_cache(maxsize=2)(self._make_space)
         self._stack: StackSearch | None = None
         if rescore is None and rescore_weight is not None:
             raise TangoraError("a weight for rescoring needs a model to rescore with")
@@ -160,7 +159,7 @@ class Recognizer:
         return {name: getattr(self, name) for name in kept} | choices
 
     def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state, _stack=None, _space_with=lru_cache(maxsize=2)(self._make_space))
+        vars(self).update(state, _stack=None)
 
     def transcribe(
         self,
@@ -179,17 +178,16 @@ class Recognizer:
         """Make a letter of spoken words, such as those that a stream has committed."""
         return write_letter(words, self.conventions, style)
 
-    @cached_property
+    @property
     def conventions(self) -> Conventions:
         """What a `Scribe` needs to know of this user."""
         each = self._preferences
-        own = {" ".join(spoken_words(word.written)): word.written for word in each.own_words}
         return Conventions(
             self._formatter.format,
             self._baseforms,
             each.commands,
             each.edits,
-            own,
+            self._own_spellings,
             each.replacements,
             _HIDDEN_SECONDS[self.quality],
         )
@@ -332,6 +330,11 @@ class Recognizer:
         return self.pronounce(word) if number is None else entries[number].baseforms
 
     @cached_property
+    def _own_spellings(self) -> dict[str, str]:
+        words = self._preferences.own_words
+        return {" ".join(spoken_words(word.written)): word.written for word in words}
+
+    @cached_property
     def _own_sounds(self) -> dict[str, Sequence[Baseform]]:
         words = self._preferences.learned_words + self._preferences.own_words
         return {" ".join(spoken_words(word.written)): word.baseforms for word in words}
@@ -381,13 +384,18 @@ class Recognizer:
         loaded = load_any_language_model(model) if isinstance(model, Path | str) else model
         return Rescorer.of(loaded, weight, [self._space.language, default_language_model()])
 
-    def _make_space(self, hints: Sequence[str], context: str) -> SearchSpace:
-        """The usual space, or a larger one if this recording brings words of its own."""
-        space = self._space
-        if not hints and not context:
-            return space
-        entries = with_context(space.entries, context, space.language)
-        return replace(space, entries=with_hints(entries, hints, space.language))
+    @cached_property
+    def _space_with(self) -> Callable[[tuple[str, ...], str], SearchSpace]:
+        # Nothing that is kept may refer back to `self`: a cycle would outlive its last user.
+        return lru_cache(maxsize=2)(partial(_widened, self._space))
+
+
+def _widened(space: SearchSpace, hints: Sequence[str], context: str) -> SearchSpace:
+    """The usual space, or a larger one if this recording brings words of its own."""
+    if not hints and not context:
+        return space
+    entries = with_context(space.entries, context, space.language)
+    return replace(space, entries=with_hints(entries, hints, space.language))
 
 
 def _best_model(model: AcousticModel, speaker: str | None, quality: str | None) -> BestModel | None:

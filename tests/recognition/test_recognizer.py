@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 import soundfile
@@ -115,3 +118,19 @@ def test_the_tables_score_as_the_network_does(sample_samples):
     vectors = labeler.encoder(Adaptation(labeler.mean).push(power))
     error = model.tables.score(labeler(power)) - vectors @ weights["states"] - model.tables.bias
     assert error.std(axis=1).mean() < 0.6  # nats; a shift of a whole frame is of no account
+
+
+def test_a_recognizer_that_is_dropped_is_freed_at_once(sample_lines):
+    """A server makes one for each correction, and the command line seldom collects cycles."""
+    recognizer, (_, sound) = tangora.Recognizer(), sample_lines[0]
+    gc.disable()
+    try:
+        recognizer.transcribe(sound, hints=["Okafor"])
+        dictation = tangora.Dictation(recognizer)
+        dictation.push(sound)
+        dictation.finish()
+        left = [weakref.ref(each) for each in (recognizer, recognizer.expecting()[0])]
+        del recognizer, dictation
+        assert [each() for each in left] == [None, None]
+    finally:
+        gc.enable()

@@ -1,7 +1,7 @@
 """Finding spoken words in the text, by their sound."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -37,8 +37,8 @@ class _Unit(NamedTuple):
 
 class Finder:
     def __init__(self, ear: Ear, commands: Commands) -> None:
-        self._ear, self._commands = ear, commands
-        self._sounds = lru_cache(_MOST_REMEMBERED)(self._sounds_of)
+        self._ear = ear
+        self._sounds = lru_cache(_MOST_REMEMBERED)(partial(_sounds_of, ear, commands))
 
     def find(
         self, words: Sequence[Word], pieces: Sequence[Piece], places: Iterable[int]
@@ -75,17 +75,15 @@ class Finder:
             if with_marks or place == first or is_word(pieces[place]):
                 yield from (unit._replace(place=place) for unit in self._sounds(pieces[place]))
 
-    def _sounds_of(self, piece: Piece) -> list[_Unit]:
-        if token := mark_token(piece):
-            names = self._commands.get(token, ())
-            return [_Unit(0, {phones: 0.0 for name in names for phones in self._ear.phrase(name)})]
-        if piece.text.isalpha():  # which may have been spelled, or be the user's own
-            return [_Unit(0, self._ear.heard(piece.words) | self._ear.phrase(piece.text.lower()))]
-        words = [part for word in piece.words if word.spoken for part in single_words(word)]
-        return [
-            _Unit(0, self._ear.heard([word]), words[:n], words[n + 1 :])
-            for n, word in enumerate(words)
-        ]
+
+def _sounds_of(ear: Ear, commands: Commands, piece: Piece) -> list[_Unit]:
+    if token := mark_token(piece):
+        names = commands.get(token, ())
+        return [_Unit(0, {phones: 0.0 for name in names for phones in ear.phrase(name)})]
+    if piece.text.isalpha():  # which may have been spelled, or be the user's own
+        return [_Unit(0, ear.heard(piece.words) | ear.phrase(piece.text.lower()))]
+    words = [part for word in piece.words if word.spoken for part in single_words(word)]
+    return [_Unit(0, ear.heard([word]), words[:n], words[n + 1 :]) for n, word in enumerate(words)]
 
 
 def nearest_first(caret: int, first: int, end: int) -> list[int]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -35,8 +35,7 @@ np.fill_diagonal(_COSTS, 0)
 
 class Ear:
     def __init__(self, pronounce: Callable[[str], Sequence[Baseform]]) -> None:
-        self._pronounce = pronounce
-        self.phrase = lru_cache(_MOST_REMEMBERED)(self._phrase)
+        self.phrase = lru_cache(_MOST_REMEMBERED)(partial(_phrase, pronounce))
 
     def heard(self, words: Iterable[Word]) -> Sound:
         """With the rivals that the recognizer found for them."""
@@ -47,12 +46,13 @@ class Ear:
         others = {phones: _ALTERNATIVE_COST for rival in rivals for phones in self.phrase(rival)}
         return others | self.phrase(word.spoken)
 
-    def _phrase(self, spoken: str) -> Sound:
-        """What cannot be pronounced is given no sound, and so matches nothing."""
-        return joined(
-            {form.translate(_UNSTRESSED, bytes([SILENCE])): 0.0 for form in self._pronounce(word)}
-            for word in spoken.split()
-        )
+
+def _phrase(pronounce: Callable[[str], Sequence[Baseform]], spoken: str) -> Sound:
+    """What cannot be pronounced is given no sound, and so matches nothing."""
+    return joined(
+        {form.translate(_UNSTRESSED, bytes([SILENCE])): 0.0 for form in pronounce(word)}
+        for word in spoken.split()
+    )
 
 
 def joined(sounds: Iterable[Sound]) -> Sound:

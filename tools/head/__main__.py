@@ -28,7 +28,12 @@ from tools.synthetic_words import synthetic_words
 # Chosen on held-out speech; see the model's card.
 _SHARES = Shares(builtin=0.1, head=1.25, decoder=1.5, word=0.3)
 _SEARCH = SearchSettings(
-    beam=14.0, word_beam=11.0, lattice_beam=10.0, most_tokens=2000, longest_step=1, tempo_exponent=0
+    beam=14.0,
+    word_beam=11.0,
+    lattice_beam=10.0,
+    most_tokens=2000,
+    longest_step=1,
+    tempo_exponent=1.5,
 )
 _TUNING = Tuning(_SEARCH, (-1.58, 0.46, -0.42, 0.24))
 _PAUSE_BONUS = 2.0  # or a crowd in a pause becomes a short word

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import tangora
@@ -7,7 +8,9 @@ from tools.oracle import oracle_errors
 
 @pytest.fixture(scope="module")
 def heard(sample_samples):
-    return tangora.Recognizer().decode(sample_samples[: 4 * 16_000])
+    """In noise, or the lattice would hold only the right words."""
+    noise = np.random.default_rng(0).normal(0, 0.03, 4 * 16_000).astype(np.float32)
+    return tangora.Recognizer().decode(sample_samples[: len(noise)] + noise)
 
 
 @pytest.mark.parametrize("text", ["dear mister wilson", "here mr wilton come on in", "wilson", ""])

@@ -40,12 +40,15 @@ def band_power(samples: Floats, filterbank: Floats, starts: Longs | None = None)
     starts = HOP * np.arange(len(samples) // HOP) if starts is None else starts
     power = np.empty((len(starts), filterbank.shape[1]), np.float32)
     frames = np.zeros((_FRAMES_IN_CACHE, _FFT_SIZE), np.float32)
+    by_band = np.ascontiguousarray(filterbank.T)
+    is_used = by_band != 0
+    firsts, ends = is_used.argmax(axis=1), len(filterbank) - is_used[:, ::-1].argmax(axis=1)
     for first in range(0, len(power), _FRAMES_IN_CACHE):
         block = power[first : first + _FRAMES_IN_CACHE]
         _cut_frames(samples, starts[first:], _WINDOW, frames[: len(block)])
         # Without a norm, numpy would work in double precision. The window makes up for it.
         spectra = np.fft.rfft(frames[: len(block)], norm="forward")
-        np.matmul(_squared(spectra), filterbank, out=block)
+        _sum_bands(_squared(spectra), by_band, firsts, ends, block)
     return power
 
 
@@ -78,3 +81,14 @@ def _squared(spectra: np.typing.NDArray[np.complexfloating]) -> Floats:
         for i in range(spectra.shape[1]):
             power[row, i] = spectra[row, i].real ** 2 + spectra[row, i].imag ** 2
     return power
+
+
+@vector_kernel
+def _sum_bands(power: Floats, by_band: Floats, firsts: Longs, ends: Longs, sums: Floats) -> None:
+    """BLAS would round by the number of rows, and Whisper's 8 bits magnify the last digit."""
+    for row in range(len(power)):
+        for band in range(len(by_band)):
+            total = np.float32(0)
+            for i in range(np.uint64(firsts[band]), np.uint64(ends[band])):
+                total += power[row, i] * by_band[band, i]
+            sums[row, band] = total

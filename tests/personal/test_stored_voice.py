@@ -121,14 +121,14 @@ def test_a_take_recorded_again_during_enrolment_still_waits(monkeypatch, sample_
 def test_a_worse_recipe_is_kept_beside_the_voice_in_use(run, takes):
     run("enroll", "anna", takes)
     learned = Profile.at("anna").acoustic_model.read_bytes()
-    report = run("enroll", "anna", "--recipe", "classic").stderr
+    report = run("enroll", "anna", "--recipe", "classic", "--prototypes", 4).stderr
     assert "clearly worse than the learned voice" in report
-    assert "tangora speakers use anna classic" in report
+    assert "tangora speakers use anna classic-1x4" in report
     assert tangora.Recognizer("anna").model.recipe == "learned"
-    run("speakers", "use", "anna", "classic")
+    run("speakers", "use", "anna", "classic-1x4")
     assert tangora.Recognizer("anna").model.recipe == "classic"
     run("enroll", "anna")
-    assert "they have learned, classic" in run("speakers", "use", "anna", "x", status=1).stderr
+    assert "they have learned, classic-1x4" in run("speakers", "use", "anna", "x", status=1).stderr
     run("speakers", "use", "anna", "learned")
     assert Profile.at("anna").acoustic_model.read_bytes() == learned
 

@@ -43,7 +43,7 @@ def test_a_sign_is_never_dropped_from_the_sound(written):
 def test_a_word_is_written_as_it_was_added_and_no_other_is(sample):
     tangora.add_word("mg", sounds_like="happy")
     tangora.add_word("to*", sounds_like="two star")
-    letter = tangora.Recognizer(vocabulary=200).transcribe(sample)
+    letter = tangora.Recognizer(vocabulary=500).transcribe(sample)
     assert " mg to " in letter.text
 
 

@@ -71,10 +71,11 @@ def test_best_is_the_default_once_downloaded_and_hears_better_in_noise(
     best, sample, sample_samples
 ):
     assert best.quality == "best"
-    noise = np.random.default_rng(0).normal(0, sample_samples.std() / 2, len(sample_samples))
+    noise = np.random.default_rng(0).normal(0, 1.5 * sample_samples.std(), (2, len(sample_samples)))
     noisy, fast = (sample_samples + noise).astype(np.float32), tangora.Recognizer(quality="fast")
     assert errors(sample, best.recognize(sample)) <= 1
-    assert errors(sample, best.recognize(noisy)) < errors(sample, fast.recognize(noisy))
+    by_best, by_fast = (sum(errors(sample, r.recognize(x)) for x in noisy) for r in (best, fast))
+    assert by_best < by_fast
 
 
 def test_live_words_are_the_files_and_settle_within_two_seconds(best, sample_samples):

@@ -15,7 +15,9 @@ N_BANDS, WIDTH, N_HEADS, N_LAYERS = 80, 512, 8, 6
 FRAMES_PER_STEP = 2
 TAPPED_LAYERS = (1, 3, 5)  # counted from 0; the head reads their outputs
 
-_N_POSITIONS, _N_STAND_INS = 1500, 32
+# The decoder rests two thirds of its attention on the last positions, and goes deaf without them.
+_LAST_EDGES = np.arange(1470, 1501, 3)
+_N_SPREAD, _N_SILENT_STEPS = 24, 2  # stand-ins before those; and steps that part them from sound
 _LOWEST_BAND = 4  # below 150 Hz, rumble would pass for a voice
 _LOUD_FRAMES = 15  # longer than a click
 _USUAL_LEVEL, _FLOOR = 30.0, np.float32(10**-6.5)
@@ -37,13 +39,13 @@ def level_of(power: Floats) -> float:
 
 def window_of(power: Floats, voice_level: float = 0.0) -> Window:
     """Anything far quieter than `voice_level` stays so, which tells the room from the speaker."""
-    n_steps = -(-len(power) // FRAMES_PER_STEP)
-    padded = np.zeros(((n_steps + _N_STAND_INS) * FRAMES_PER_STEP, N_BANDS), np.float32)
+    n_steps = -(-len(power) // FRAMES_PER_STEP) + _N_SILENT_STEPS
+    edges = np.append(np.linspace(n_steps, _LAST_EDGES[0], _N_SPREAD, endpoint=False), _LAST_EDGES)
+    stand_ins = ((edges[:-1] + edges[1:]) / 2).astype(np.int64)
+    padded = np.zeros(((n_steps + len(stand_ins)) * FRAMES_PER_STEP, N_BANDS), np.float32)
     padded[: len(power)] = power * (_USUAL_LEVEL / max(level_of(power), voice_level, 1e-12))
-    spacing = (_N_POSITIONS - n_steps) / _N_STAND_INS
-    stand_ins = n_steps + (np.arange(_N_STAND_INS) + 0.5) * spacing
     return Window(
         (np.log10(np.maximum(padded, _FLOOR)) + 4) / 4,
-        np.concatenate([np.arange(n_steps), stand_ins.astype(np.int64)]),
-        np.repeat(np.array([0, np.log(spacing)], np.float32), [n_steps, _N_STAND_INS]),
+        np.concatenate([np.arange(n_steps), stand_ins]),
+        np.concatenate([np.zeros(n_steps), np.log(np.diff(edges))], dtype=np.float32),
     )

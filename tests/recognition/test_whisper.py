@@ -41,3 +41,12 @@ def test_a_tree_scores_each_string_as_if_alone_and_prefers_what_was_said(encodin
     together = scores(strings)
     np.testing.assert_allclose(together, [scores([each])[0] for each in strings], atol=0.7)
     assert together[0] > together[1:].max() + 2
+
+
+@pytest.mark.parametrize("silent_frames", range(0, 400, 57))
+def test_the_decoder_hears_a_window_of_any_length(whisper, sample_lines, silent_frames):
+    judge, tree = Judge(whisper_folder()), TokenTree()
+    start = band_power(sample_lines[2][1], shipped_head().head.filterbank)[:300]
+    memory = encode(np.pad(start, ((0, silent_frames), (0, 0))), 0.0).memory
+    node = tree.extend(0, judge.tokens("we would be happy"))
+    assert judge.score(tree, memory)[0][node] > -5

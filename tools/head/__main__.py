@@ -33,7 +33,7 @@ _SEARCH = SearchSettings(
     lattice_beam=10.0,
     most_tokens=2000,
     longest_step=1,
-    tempo_exponent=1.5,
+    tempo_exponent=0,
 )
 _TUNING = Tuning(_SEARCH, (-1.58, 0.46, -0.42, 0.24))
 _PAUSE_BONUS = 2.0  # or a crowd in a pause becomes a short word

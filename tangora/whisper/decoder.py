@@ -10,13 +10,15 @@ from tokenizers import Tokenizer
 
 from tangora.arrays import Floats
 from tangora.whisper.encoder import Memory
-from tangora.whisper.files import DECODER, TOKENIZER
+from tangora.whisper.files import DECODER, LOGITS, TOKENIZER
 from tangora.whisper.runtime import session
 
 # Whisper writes in the style of the text before, and our strings are words as they were spoken.
 _STYLE = " well I think it was twenty five dollars comma"
 _WORD_PIECE = re.compile("Ġ?[A-Za-z']+")  # Ġ is a space
 _LAST_POSITION = 447
+_ROWS_AT_A_TIME = 32
+_LEAST_PROB = np.float32(1e-20)
 
 
 class TokenTree:
@@ -36,28 +38,23 @@ class TokenTree:
 
 class Judge:
     def __init__(self, folder: Path) -> None:
-        self._session = session(folder / DECODER)
+        self._layers, self._logits = session(folder / DECODER), session(folder / LOGITS)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         ids = self._tokenizer.get_vocab()
         self.tokens = lru_cache(maxsize=4096)(self._tokens)
-        self._opening = [
-            ids["<|startofprev|>"],
-            *self._tokenizer.encode(_STYLE, add_special_tokens=False).ids,
-        ]
-        self._opening += [ids["<|startoftranscript|>"], ids["<|notimestamps|>"]]
+        style = self._tokenizer.encode(_STYLE, add_special_tokens=False).ids
+        start = [ids["<|startoftranscript|>"], ids["<|notimestamps|>"]]
+        self._opening = [ids["<|startofprev|>"], *style, *start]
         self._end = ids["<|endoftext|>"]
         # Marks and figures are ruled out, and a word counts with a capital or without.
         self._exclusions = np.full(len(ids), -np.inf, np.float32)
-        self._twins = np.full(len(ids), ids["<|notimestamps|>"])
         self._exclusions[self._end] = 0
+        self._twins = np.full(len(ids), start[-1])  # with no twin, one that is ruled out
         for piece, number in ids.items():
             if _WORD_PIECE.fullmatch(piece):
-                self._exclusions[number] = 0
-                if piece[0] == "Ġ":
-                    twin = piece[0] + piece[1].swapcase() + piece[2:]
-                    self._twins[number] = (
-                        ids.get(twin, self._twins[number]) if twin != piece else self._twins[number]
-                    )
+                self._exclusions[number], twin = 0, piece[:1] + piece[1:2].swapcase() + piece[2:]
+                if piece[0] == "Ġ" and twin != piece and twin in ids:
+                    self._twins[number] = ids[twin]
 
     def score(self, tree: TokenTree, memory: Memory) -> tuple[Floats, Floats]:
         """For each node: the log probability of its string, and that of ending there."""
@@ -74,18 +71,28 @@ class Judge:
             "memory": memory.rows,
             "log_weights": memory.log_weights,
         }
-        (logits,) = self._session.run(None, given)
+        (hidden,) = self._layers.run(None, given)
+        steps, ends = np.empty(len(tokens), np.float32), np.empty(len(tree), np.float32)
+        for first in range(0, len(tree), _ROWS_AT_A_TIME):
+            block = slice(first, first + _ROWS_AT_A_TIME)
+            probs = self._next_tokens(hidden[block])
+            own = np.flatnonzero((block.start <= parents) & (parents < block.stop))
+            rows, said = parents[own] - first, tokens[own]
+            steps[own] = probs[rows, said] + probs[rows, self._twins[said]]
+            ends[block] = probs[:, self._end]
+        totals = np.zeros(len(tree), np.float32)
+        for node, step in enumerate(np.log(steps + _LEAST_PROB), 1):
+            totals[node] = totals[parents[node - 1]] + step
+        return totals, np.log(ends + _LEAST_PROB)
+
+    def _next_tokens(self, hidden: Floats) -> Floats:
+        """Probabilities of shape (rows, tokens)."""
+        logits: Floats = self._logits.run(None, {"hidden": hidden})[0]
         logits += self._exclusions
         logits -= logits.max(axis=1, keepdims=True)
-        steps = np.logaddexp(logits[parents, tokens], logits[parents, self._twins[tokens]])
-        ends = logits[:, self._end].copy()
-        log_sums = np.log(np.exp(logits, out=logits).sum(axis=1))
-        totals = np.zeros(len(tree), np.float32)
-        for node, (parent, step) in enumerate(
-            zip(parents, steps - log_sums[parents], strict=True), 1
-        ):
-            totals[node] = totals[parent] + step
-        return totals, ends - log_sums
+        probs = np.exp(logits, out=logits)
+        probs /= probs.sum(axis=1, keepdims=True)
+        return probs
 
     def _tokens(self, words: str) -> list[int]:
         ids = self._tokenizer.encode(f" {words}", add_special_tokens=False).ids

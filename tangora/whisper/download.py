@@ -13,8 +13,8 @@ import safetensors.numpy
 from tangora.errors import TangoraError
 from tangora.progress import Progress, silent
 from tangora.storage import clear_scratch, scratch_in, write_atomically, writing
-from tangora.whisper.files import DECODER, ENCODER, TOKENIZER, whisper_folder
-from tangora.whisper.graphs import decoder_graph, encoder_graph
+from tangora.whisper.files import DECODER, EMBEDDINGS, ENCODER, LOGITS, TOKENIZER, whisper_folder
+from tangora.whisper.graphs import decoder_graph, embeddings, encoder_graph, logits_graph
 
 REPOSITORY, REVISION = "openai/whisper-base.en", "911407f4214e0e1d82085af863093ec0b66f9cd6"
 
@@ -48,7 +48,9 @@ def install_whisper(source: Path | None = None, progress: Progress = silent) -> 
         tokenizer, weights = (_checked(source / file.name, file.sha256) for file in _FILES)
         arrays = safetensors.numpy.load_file(weights)
         write_atomically(folder / ENCODER, encoder_graph(arrays))
+        write_atomically(folder / EMBEDDINGS, embeddings(arrays).tobytes())
         write_atomically(folder / DECODER, decoder_graph(arrays))
+        write_atomically(folder / LOGITS, logits_graph(arrays))
         write_atomically(folder / TOKENIZER, tokenizer.read_bytes())
 
 

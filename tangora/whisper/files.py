@@ -7,6 +7,7 @@ from tangora.paths import home
 
 ENCODER, DECODER, TOKENIZER = "encoder.onnx", "decoder.onnx", "tokenizer.json"
 DOWNLOAD_MEGABYTES = 290
+EMBEDDINGS, LOGITS = "embeddings.bin", "logits.onnx"
 HOW_TO_GET = f"`tangora models download` fetches it, once ({DOWNLOAD_MEGABYTES} MB)"
 
 

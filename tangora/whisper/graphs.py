@@ -1,4 +1,4 @@
-"""Whisper's weights -> two ONNX graphs with 8-bit matrices. It runs once, after the download.
+"""Whisper's weights -> ONNX graphs with 8-bit matrices. It runs once, after the download.
 
 They differ from the usual exports in what we need of them. The encoder gives its inner layers too,
 and takes short windows. The decoder scores a whole tree of strings in one pass, and writes nothing.
@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, external_data_helper, helper, numpy_helper
 
 from tangora.arrays import Floats
+from tangora.whisper.files import EMBEDDINGS
 from tangora.whisper.inputs import N_HEADS, N_LAYERS, TAPPED_LAYERS, WIDTH
 
 _FLOAT, _LONG = TensorProto.FLOAT, TensorProto.INT64
@@ -41,11 +42,16 @@ def encoder_graph(weights: Mapping[str, Floats]) -> bytes:
     )
 
 
+def embeddings(weights: Mapping[str, Floats]) -> NDArray[np.float16]:
+    """They have a file of their own, which is mapped, so that only the rows in use take memory."""
+    return weights["model.decoder.embed_tokens.weight"].astype("<f2")
+
+
 def decoder_graph(weights: Mapping[str, Floats]) -> bytes:
-    """The logits of the next token after some `rows` of a tree. `mask` says who sees whom."""
+    """The last layer at some `rows` of a tree. `mask` says who sees whom."""
     graph = _Graph(weights, "model.decoder.")
-    embeddings = graph.parameters("embed_tokens")[0]
-    trunk = graph.node("Cast", graph.node("Gather", embeddings.astype("f2"), "tokens"), to=_FLOAT)
+    table = graph.outside(embeddings(weights), EMBEDDINGS)
+    trunk = graph.node("Cast", graph.node("Gather", table, "tokens"), to=_FLOAT)
     trunk = graph.placed(trunk)
     for layer in range(N_LAYERS):
         trunk = graph.attended(trunk, f"layers.{layer}.self_attn", "mask")
@@ -55,8 +61,14 @@ def decoder_graph(weights: Mapping[str, Floats]) -> bytes:
     numbers = dict.fromkeys(["tokens", "positions", "rows"], _LONG)
     return graph.finish(
         numbers | dict.fromkeys(["mask", "memory", "log_weights"], _FLOAT),
-        logits=graph.linear(rows, "embed_tokens"),
+        hidden=rows,
     )
+
+
+def logits_graph(weights: Mapping[str, Floats]) -> bytes:
+    """Apart from the decoder, so that a few of its very wide rows can be made at a time."""
+    graph = _Graph(weights, "model.decoder.")
+    return graph.finish({"hidden": _FLOAT}, logits=graph.linear("hidden", "embed_tokens"))
 
 
 class _Graph:
@@ -72,6 +84,13 @@ class _Graph:
         result = f"node{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, names, [result], **attributes))
         return result
+
+    def outside(self, array: NDArray[Any], file: str) -> str:
+        """A constant whose bytes are in a file beside the graph's."""
+        name = self._constant(array)
+        external_data_helper.set_external_data(self._constants[-1], file)
+        self._constants[-1].ClearField("raw_data")
+        return name
 
     def parameters(self, name: str) -> list[Floats]:
         """A layer's weight and, if it has one, its bias."""

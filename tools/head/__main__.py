@@ -26,7 +26,7 @@ from tools.head.training import HeadTraining
 from tools.synthetic_words import synthetic_words
 
 # Chosen on held-out speech; see the model's card.
-_SHARES = Shares(builtin=0.1, head=1.25, decoder=1.5, word=0.3)
+_SHARES = Shares(builtin=0.1, head=1.15, decoder=1.25, word=0.3)
 _SEARCH = SearchSettings(
     beam=14.0,
     word_beam=11.0,

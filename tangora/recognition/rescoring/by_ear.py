@@ -11,7 +11,7 @@ from tangora.document.casing import Kind, default_casing
 from tangora.search.expansion import NO_STRING, Expansion
 from tangora.search.vocabulary import Entry
 from tangora.text.commands import is_command
-from tangora.whisper.decoder import TokenTree, judge_in
+from tangora.whisper.decoder import Judge, TokenTree, judge_in
 from tangora.whisper.encoder import Memory
 from tangora.whisper.files import whisper_folder
 
@@ -34,26 +34,14 @@ class ByEar:
 
     def gains(self, expansion: Expansion, history: list[Entry]) -> Doubles:
         judge, tree = judge_in(whisper_folder()), TokenTree()
-        nodes, floors = {0: 0}, np.full(len(expansion.strings), _WORST)
-
-        def node_of(string: int) -> int:
-            if string not in nodes:
-                earlier, number = expansion.strings[string]
-                tokens = judge.tokens(_spelling(self.entries[number])) if number >= 0 else []
-                nodes[string] = tree.extend(node_of(earlier), tokens)
-                if number >= 0 and self._is_expected(self.entries[number]):
-                    floors[string] = _WORST_EXPECTED
-            return nodes[string]
-
-        for string in np.argsort(expansion.deficits, kind="stable").tolist():
-            if len(tree) < _MOST_TOKENS or expansion.deficits[string] == 0:
-                node_of(string)
-
+        nodes = self._grow(tree, expansion, judge)
         totals, ends = judge.score(tree, self.memory)
         own, endings = np.full((2, len(expansion.strings)), _WORST)
         for string, node in nodes.items():
             earlier, number = expansion.strings[string]
-            score = max(totals[node] - totals[nodes.get(earlier, 0)], floors[string])
+            is_expected = number >= 0 and self._is_expected(self.entries[number])
+            score = totals[node] - totals[nodes.get(earlier, 0)]
+            score = max(score, _WORST_EXPECTED if is_expected else _WORST)
             own[string] = score + self.shares.word * (number >= 0)
             endings[string] = max(ends[node], _WORST)
         arcs, said = expansion.arcs, expansion.string_of_arc
@@ -61,6 +49,21 @@ class ByEar:
         gains += (arcs["target"] == arcs["target"][-1]) * endings[expansion.string_before_arc]
         weighted: Doubles = self.shares.decoder * gains
         return weighted
+
+    def _grow(self, tree: TokenTree, expansion: Expansion, judge: Judge) -> dict[int, int]:
+        """Add the likeliest strings, as far as there is room, and return the node of each."""
+        nodes = {0: 0}
+        for string in np.argsort(expansion.deficits, kind="stable").tolist():
+            if len(tree) >= _MOST_TOKENS and expansion.deficits[string] > 0:
+                break
+            missing = [string]
+            while missing[-1] not in nodes:
+                missing.append(expansion.strings[missing[-1]][0])
+            for new in reversed(missing[:-1]):
+                earlier, number = expansion.strings[new]
+                tokens = judge.tokens(_spelling(self.entries[number])) if number >= 0 else []
+                nodes[new] = tree.extend(nodes[earlier], tokens)
+        return nodes
 
     def _is_expected(self, entry: Entry) -> bool:
         is_own = bool(entry.written) or entry.log_prob > 0 or entry.spoken in self.hints

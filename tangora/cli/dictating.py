@@ -199,6 +199,7 @@ def _stopping(*stops: Callable[[], None]) -> Iterator[None]:
 @click.option("--certificate", type=PATH, help="For HTTPS, which a remote microphone needs.")
 @click.option("--key", type=PATH, help="The certificate's key, if it is in a file of its own.")
 @click.option("--speaker", metavar="NAME", help='Whom a model such as "whisper-1" means.')
+@quality_option
 @click.option("--open", "opens", is_flag=True, help="Open the page in a browser.")
 def serve(
     host: str,
@@ -207,11 +208,12 @@ def serve(
     certificate: Path | None,
     key: Path | None,
     speaker: str | None,
+    quality: str | None,
     opens: bool,
 ) -> None:
     """Start the workstation: a page to enrol, dictate and correct, and an OpenAI-style API."""
     station = tangora.Workstation(
-        host, port, token=token, certificate=certificate, key=key, speaker=speaker
+        host, port, token=token, certificate=certificate, key=key, speaker=speaker, quality=quality
     )
     note(f"The workstation is at {station.page_url}\nCtrl-C ends.")
     station.run(click.launch if opens else None)

@@ -13,7 +13,16 @@ import safetensors.numpy
 from tangora.errors import TangoraError
 from tangora.progress import Progress, silent
 from tangora.storage import clear_scratch, scratch_in, write_atomically, writing
-from tangora.whisper.files import DECODER, EMBEDDINGS, ENCODER, LOGITS, TOKENIZER, whisper_folder
+from tangora.whisper.files import (
+    CHECKSUMS,
+    DECODER,
+    EMBEDDINGS,
+    ENCODER,
+    LOGITS,
+    TOKENIZER,
+    checksums,
+    whisper_folder,
+)
 from tangora.whisper.graphs import decoder_graph, embeddings, encoder_graph, logits_graph
 
 REPOSITORY, REVISION = "openai/whisper-base.en", "911407f4214e0e1d82085af863093ec0b66f9cd6"
@@ -52,6 +61,8 @@ def install_whisper(source: Path | None = None, progress: Progress = silent) -> 
         write_atomically(folder / DECODER, decoder_graph(arrays))
         write_atomically(folder / LOGITS, logits_graph(arrays))
         write_atomically(folder / TOKENIZER, tokenizer.read_bytes())
+        kept = (folder / name for name in (ENCODER, EMBEDDINGS, DECODER, LOGITS, TOKENIZER))
+        write_atomically(folder / CHECKSUMS, checksums(kept).encode())
 
 
 def _fetched(file: _File) -> Iterator[bytes]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tangora.arrays import Floats
-from tangora.whisper.files import ENCODER, whisper_folder
+from tangora.whisper.files import ENCODER, checked, whisper_folder
 from tangora.whisper.inputs import FRAMES_PER_STEP, window_of
 from tangora.whisper.runtime import session
 
@@ -36,6 +36,6 @@ class Encoding(NamedTuple):
 def encode(power: Floats, voice_level: float) -> Encoding:
     """Take mel power of shape (frames, bands); see `window_of`."""
     window = window_of(power, voice_level)
-    taps, rows = session(whisper_folder() / ENCODER).run(None, window._asdict())
+    taps, rows = session(checked(whisper_folder()) / ENCODER).run(None, window._asdict())
     n_steps = -(-len(power) // FRAMES_PER_STEP)
     return Encoding(window.features[: len(power)], taps[:n_steps], Memory(rows, window.log_weights))

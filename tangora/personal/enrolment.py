@@ -4,6 +4,7 @@ A trial model is trained without a tenth of the speech, and judged on that tenth
 everything again, and the model that is kept is trained on all of it.
 """
 
+import logging
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -41,6 +42,8 @@ LEAST_SECONDS = 15
 
 _HOLD_BACK_ONE_IN = 10
 _TRIAL_EFFORT = 0.25
+
+_log = logging.getLogger(__name__)
 
 
 def enrolment_script() -> list[str]:
@@ -145,7 +148,10 @@ def enroll(
                 raise TangoraError(f"{name} was removed during the training")
             _store(profile, takes, model, voice, doubtful=doubtful, use=use, jobs=jobs)
         if lacks_head(profile):
-            learn_head(profile, jobs=jobs, progress=progress)
+            try:
+                learn_head(profile, jobs=jobs, progress=progress)
+            except TangoraError as error:  # the voice is stored, and its report must not be lost
+                _log.warning("Warning: best hears %s as a stranger for now: %s", name, error)
     doubted_before = {stem for stem, origin in origins.items() if origin.is_doubtful}
     return EnrolmentReport(
         profile.name or name,

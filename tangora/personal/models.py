@@ -1,8 +1,10 @@
 """The models on this machine, and getting the one that quality `best` needs."""
 
+import logging
 from pathlib import Path
 from typing import NamedTuple
 
+from tangora.errors import TangoraError
 from tangora.paths import AnyPath
 from tangora.personal.renewal import renew_voice
 from tangora.personal.speakers import list_speakers
@@ -17,9 +19,10 @@ _PURPOSES = {
     "lexicon": "Pronunciations",
     "letter-to-sound": "Pronunciations of new words",
     "casing": "Capitals",
-    "figures": "Choosing how to write a number",
-    "spellings": "British spellings",
+    "slots": "Choosing how to write a number",
 }
+
+_log = logging.getLogger(__name__)
 
 
 class StoredModel(NamedTuple):
@@ -55,4 +58,7 @@ def download_models(source: AnyPath | None = None, *, progress: Progress = silen
 
     install_whisper(Path(source) if source else None, progress)
     for name in list_speakers():
-        renew_voice(name, progress=progress)
+        try:
+            renew_voice(name, progress=progress)
+        except TangoraError as error:  # one damaged profile must not hold up the others
+            _log.warning("Warning: %s", error)

@@ -68,7 +68,8 @@ def add_word(
         baseforms += spelled_sounds(sounds_like or written)
     word = OwnWord(written, tuple(dict.fromkeys(baseforms)))
     if audio is not None:
-        word = with_sample(word, audio, sounds_like or written, heard_as, Recognizer(speaker).model)
+        model = Recognizer(speaker, quality="fast").model
+        word = with_sample(word, audio, sounds_like or written, heard_as, model)
     store_words(profile, [word], Source(sounds_like or "", audio is not None))
     return word
 

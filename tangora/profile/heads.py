@@ -8,7 +8,8 @@ import hashlib
 from pathlib import Path
 
 from tangora.best import HEAD, HeadModel
-from tangora.model import fingerprint
+from tangora.errors import TangoraError
+from tangora.model import fingerprint, starter_fingerprint
 from tangora.profile.store import Profile
 from tangora.whisper.files import has_best
 
@@ -20,11 +21,19 @@ def head_file(profile: Profile) -> Path:
     )
 
 
+def own_head(profile: Profile) -> HeadModel | None:
+    """A damaged one counts as none, and so is made again."""
+    try:
+        return HeadModel.load(head_file(profile))
+    except TangoraError:
+        return None
+
+
 def lacks_head(profile: Profile) -> bool:
     """Whether `best` could be had, and has yet to learn the voice in use."""
     voice = profile.summary().voice()
-    can_learn = has_best() and voice is not None and voice.starter is not None
-    return can_learn and not head_file(profile).is_file()
+    can_learn = has_best() and voice is not None and voice.starter == starter_fingerprint()
+    return can_learn and not own_head(profile)
 
 
 def store_head(profile: Profile, head: HeadModel, path: Path) -> None:

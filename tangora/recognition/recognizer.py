@@ -19,7 +19,7 @@ from tangora.audio.reading import (
     stream_samples,
 )
 from tangora.audio.recordings import Recording
-from tangora.best import BestModel, HeadModel, shipped_head
+from tangora.best import BestModel, shipped_head
 from tangora.document.formatter import Formatter
 from tangora.document.letter import Letter
 from tangora.editing.voice.conventions import Conventions
@@ -38,7 +38,7 @@ from tangora.lexicon.dictionary import cmudict, generated_lexicon, without_missp
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
 from tangora.paths import AnyPath
-from tangora.profile.heads import head_file
+from tangora.profile.heads import own_head
 from tangora.profile.store import Profile
 from tangora.profile.words import OwnWord, checked_spelling, read_vocabulary
 from tangora.progress import Progress, silent
@@ -405,8 +405,7 @@ def _best_model(model: AcousticModel, speaker: str | None, quality: str | None) 
         raise TangoraError(f"quality best needs Whisper base.en; {HOW_TO_GET}")
     if quality == "fast" or not has_best():
         return None
-    own = head_file(Profile.open(speaker))
-    head = HeadModel.load(own) if own.is_file() else shipped_head()
+    head = own_head(Profile.open(speaker)) or shipped_head()
     if quality == "best" and not head.fits(model):
         raise TangoraError("quality best needs the starter, or a voice that was adapted from it")
     return BestModel(model, head) if head.fits(model) else None

@@ -43,7 +43,9 @@ class HeadModel:
     tuning: Tuning
 
     def fits(self, model: AcousticModel) -> bool:
-        return model.recipe == "learned" and states_of(model.hmms) == self.states
+        """Whether its tables can stand beside the model's: same states, codebooks of one shape."""
+        is_alike = model.tables.codes.shape[1:] == self.tables.codes.shape[1:]
+        return model.recipe == "learned" and is_alike and states_of(model.hmms) == self.states
 
     def save(self, path: Path) -> None:
         head, tables = self.head, self.tables

@@ -23,10 +23,12 @@ def test_the_wheel_holds_all_that_it_needs(tmp_path):
 
     code = """
 import tangora
+from tangora.best import shipped_head
 from tangora.document.casing import default_casing
 from tangora.spelling import default_letter_to_sound
 assert "site" in tangora.__file__, tangora.__file__
 tangora.Recognizer(), tangora.default_language_model(), default_casing(), default_letter_to_sound()
+assert shipped_head().fits(tangora.Recognizer().model)
 print(len(tangora.enrolment_script()))
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}

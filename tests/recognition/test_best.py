@@ -1,17 +1,26 @@
 import pickle
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
+import safetensors.numpy
 import soundfile
 
 import tangora
+from tangora.acoustic.tables import OutputTables
+from tangora.best import shipped_head
 from tangora.errors import TangoraError
+from tangora.frontend.quantizer import Quantizer
 from tangora.frontend.windows import LONGEST_WINDOW_FRAMES, WindowCutter
-from tangora.profile.heads import head_file
+from tangora.model import AcousticModel, starter_fingerprint, starter_model
+from tangora.personal import enrolment, heads
+from tangora.profile.heads import head_file, lacks_head
 from tangora.profile.store import Profile
+from tangora.profile.voice import Voice
 from tangora.scoring import score_texts
 from tangora.whisper import download
-from tangora.whisper.files import has_best
+from tangora.whisper.files import checked, has_best, whisper_folder
 
 SECOND = 16_000
 
@@ -38,6 +47,136 @@ def test_until_it_is_downloaded_best_is_mentioned_once_and_refused(run, sample):
     assert "not here" in run("models").stdout
     with pytest.raises(TangoraError, match="there are fast and best"):
         tangora.Recognizer(quality="better")
+
+
+@pytest.mark.parametrize("command", ["transcribe", "dictate", "serve", "align", "explain"])
+def test_every_command_that_listens_takes_a_quality(run, sample, command, tmp_path):
+    arguments = {
+        "transcribe": [sample],
+        "dictate": ["-"],
+        "serve": ["--port", 0],
+        "align": [sample, sample.with_suffix(".txt")],
+        "explain": [sample, "-o", tmp_path / "why.html"],
+    }
+    refusal = run(command, *arguments[command], "--quality", "best", status=1).stderr
+    assert "quality best needs Whisper" in refusal
+
+
+def test_every_model_is_listed_with_its_purpose():
+    assert all(model.purpose for model in tangora.list_models())
+
+
+@pytest.fixture
+def toy_download(monkeypatch, tmp_path):
+    """A folder that `download_models` takes for Whisper's, and converts to a few bytes."""
+    (tmp_path / "tokenizer.json").write_text("{}")
+    safetensors.numpy.save_file({}, tmp_path / "model.safetensors")
+    monkeypatch.setattr(download, "_checked", lambda path, _: path)
+    monkeypatch.setattr(download, "embeddings", lambda _: np.ones(4))
+    for graph in "encoder_graph", "decoder_graph", "logits_graph":
+        monkeypatch.setattr(download, graph, lambda _: b"graph")
+    return tmp_path
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"\0\xff")])
+@pytest.mark.parametrize("name", ["embeddings.bin", "decoder.onnx", "tokenizer.json"])
+def test_damage_to_whisper_is_noticed_and_downloading_mends_it(toy_download, name, damage):
+    tangora.download_models(toy_download)
+    recognizer = tangora.Recognizer(vocabulary=100)
+    damage(whisper_folder() / name)
+    with pytest.raises(TangoraError, match="a file is missing or damaged; run `tangora models"):
+        recognizer.recognize(np.zeros(SECOND, np.float32))
+    tangora.download_models(toy_download)
+    assert checked(whisper_folder())
+
+
+def store_starter_as(name, starter):
+    profile = Profile.at(name)
+    with profile.locked():
+        profile.store_voice(starter_model(), Voice(starter=starter))
+    return profile
+
+
+@pytest.fixture
+def quick_learning(monkeypatch):
+    def learn(profile, **_):
+        shipped_head().save(head_file(profile))
+
+    monkeypatch.setattr(heads, "learn_head", learn)
+
+
+def test_a_damaged_profile_does_not_hold_up_the_download(toy_download, quick_learning, caplog):
+    anna, ben = (store_starter_as(name, starter_fingerprint()) for name in ("anna", "ben"))
+    (anna.folder / "profile.json").write_text("{")
+    tangora.download_models(toy_download)
+    assert "profile.json" in caplog.text
+    assert not lacks_head(ben)
+
+
+def test_a_damaged_head_is_learned_again(toy_download, quick_learning):
+    anna = store_starter_as("anna", starter_fingerprint())
+    tangora.download_models(toy_download)
+    head_file(anna).write_bytes(b"damaged")
+    assert tangora.Recognizer("anna").listener.borrowed is shipped_head()
+    tangora.renew_voice("anna")
+    assert tangora.Recognizer("anna").listener.borrowed is not shipped_head()
+
+
+def test_a_voice_that_cannot_be_renewed_is_not_taught_best_at_every_run(toy_download, run):
+    tangora.download_models(toy_download)
+    run("speakers", "import", Path(__file__).parents[1] / "profile" / "formats-1" / "speaker.zip")
+    assert not lacks_head(Profile.open("zoë"))
+    assert tangora.Recognizer("zoë").quality == "fast"
+
+
+def test_enrolment_outlasts_a_failure_to_learn_best(
+    toy_download, short_script, monkeypatch, sample, caplog
+):
+    def fail(*_, **__):
+        raise TangoraError("damaged")
+
+    tangora.download_models(toy_download)
+    monkeypatch.setattr(enrolment, "learn_head", fail)
+    assert tangora.enroll("anna", sample, jobs=1).n_recordings == 1
+    assert "best hears anna as a stranger" in caplog.text
+
+
+def test_a_model_with_other_codebooks_stays_fast(toy_download):
+    tangora.download_models(toy_download)
+    model = starter_model()
+    quantizer, tables = model.labeler.quantizer, model.tables
+    quantizer = Quantizer(quantizer.projection, quantizer.prototypes[:, :200])
+    tables = OutputTables(tables.codes[:, :200], tables.factors, tables.bias)
+    model = replace(model, labeler=replace(model.labeler, quantizer=quantizer), tables=tables)
+    assert tangora.Recognizer(model=model).quality == "fast"
+
+
+class Smoothed:
+    """A researcher's encoder, with steps of its own. Like most, it cannot take no frames."""
+
+    frames_per_step, steps_before, steps_after = 6, 14, 4
+
+    def __call__(self, features):
+        vectors = starter_model().labeler.encoder(features)
+        around = np.pad(vectors, ((1, 1), (0, 0)), "edge")
+        return (around[:-2] + 6 * vectors + around[2:]) / 8
+
+
+@pytest.mark.parametrize("quality", ["fast", "best"])
+def test_an_encoder_of_ones_own_is_saved_loaded_and_heard(request, quality, sample_lines, tmp_path):
+    if quality == "best":
+        request.getfixturevalue("whisper")
+    (text, samples), path, model = sample_lines[1], tmp_path / "own.safetensors", starter_model()
+    replace(model, labeler=replace(model.labeler, encoder=Smoothed())).save(path)
+    with pytest.raises(TangoraError, match="must be passed in"):
+        tangora.Recognizer(model=path)
+    recognizer = tangora.Recognizer(model=AcousticModel.load(path, Smoothed()))
+    assert recognizer.quality == quality
+    assert spoken(recognizer.recognize(samples)) == text
+    stream = recognizer.stream()
+    for chunk in np.array_split(samples, len(samples) // 320):
+        stream.push(chunk)
+    assert spoken(stream.finish().words) == text
 
 
 def test_other_weights_are_refused_and_leave_nothing(run, tmp_path):

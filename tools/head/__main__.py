@@ -35,7 +35,7 @@ _SEARCH = SearchSettings(
     longest_step=1,
     tempo_exponent=0,
 )
-_TUNING = Tuning(_SEARCH, (-1.58, 0.46, -0.42, 0.24))
+_TUNING = Tuning(_SEARCH, (-0.63, 0.45, -0.21, 0.59))
 _PAUSE_BONUS = 2.0  # or a crowd in a pause becomes a short word
 
 

@@ -60,7 +60,8 @@ def _has_borrowed_capital(pieces: Sequence[Piece], place: int) -> bool:
     """Names keep theirs, and so do the user's own words and those that nobody knows."""
     piece = pieces[place]
     head = piece.text.split()[0].replace("’", "'")
-    if head != head.capitalize() or not (piece.words[0].written or "a").islower():
+    is_own = not (piece.words[0].written or "a").islower()
+    if head != head.capitalize() or is_own or head.partition("'")[0] == "I":
         return False
     earlier = [pieces[place - 1].words[-1].token] if place else []
     tokens = [*earlier, head.lower(), *(each.words[0].token for each in pieces[place + 1 :][:1])]

@@ -10,7 +10,7 @@ import numpy as np
 
 import tangora
 from tangora.audio.reading import SAMPLE_RATE, read_samples
-from tangora.recognition.recognizer import QUALITIES
+from tangora.recognition.quality import QUALITIES
 from tangora.scoring import score_texts
 from tangora.scoring.report import as_spoken
 from tangora.text.british import american

@@ -19,7 +19,7 @@ from tangora.audio.reading import (
     stream_samples,
 )
 from tangora.audio.recordings import Recording
-from tangora.best import BestModel, shipped_head
+from tangora.best import BestModel
 from tangora.document.formatter import Formatter
 from tangora.document.letter import Letter
 from tangora.editing.voice.conventions import Conventions
@@ -38,8 +38,6 @@ from tangora.lexicon.dictionary import cmudict, generated_lexicon, without_missp
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
 from tangora.paths import AnyPath
-from tangora.profile.heads import own_head
-from tangora.profile.store import Profile
 from tangora.profile.words import OwnWord, checked_spelling, read_vocabulary
 from tangora.progress import Progress, silent
 from tangora.recognition.alignment import align_text
@@ -52,6 +50,7 @@ from tangora.recognition.entries import (
     with_own_words,
 )
 from tangora.recognition.preferences import Preferences
+from tangora.recognition.quality import best_model
 from tangora.recognition.stream import BeamStream, Recognition, Stream
 from tangora.recognition.windowed import WindowedLabels
 from tangora.search.decoder import SearchSpace
@@ -61,7 +60,6 @@ from tangora.search.vocabulary import Vocabulary
 from tangora.spelling.pronouncing import pronounce
 from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
-from tangora.whisper.files import HOW_TO_GET, has_best
 
 if TYPE_CHECKING:
     from tangora.recognition.rescoring.rescorer import Rescorer
@@ -71,7 +69,6 @@ Audio = AnyPath | Recording | Floats
 
 UNIFORM = "uniform"
 _BLOCKS_BETWEEN_COMMITS = 6
-QUALITIES = ("fast", "best")
 _HIDDEN_SECONDS = {"fast": 0.08, "best": 0.12}  # of a pause, in speech spliced at known times
 
 
@@ -129,7 +126,7 @@ class Recognizer:
         is_own = model is None
         model = model or self._preferences.acoustic_model or starter_model()
         self.model = model if isinstance(model, AcousticModel) else AcousticModel.load(model)
-        self._best = _best_model(self.model, speaker if is_own else None, quality)
+        self._best = best_model(self.model, speaker if is_own else None, quality)
         self._settings = settings or self.listener.tuning.search
         self._language_choice, self._vocabulary_choice = language_model, vocabulary
         self._stack: StackSearch | None = None
@@ -396,19 +393,6 @@ def _widened(space: SearchSpace, hints: Sequence[str], context: str) -> SearchSp
         return space
     entries = with_context(space.entries, context, space.language)
     return replace(space, entries=with_hints(entries, hints, space.language))
-
-
-def _best_model(model: AcousticModel, speaker: str | None, quality: str | None) -> BestModel | None:
-    if quality not in (None, *QUALITIES):
-        raise TangoraError(f"no quality is called {quality!r}; there are fast and best")
-    if quality == "best" and not has_best():
-        raise TangoraError(f"quality best needs Whisper base.en; {HOW_TO_GET}")
-    if quality == "fast" or not has_best():
-        return None
-    head = own_head(Profile.open(speaker)) or shipped_head()
-    if quality == "best" and not head.fits(model):
-        raise TangoraError("quality best needs the starter, or a voice that was adapted from it")
-    return BestModel(model, head) if head.fits(model) else None
 
 
 def _blocks(audio: Audio, most_hours: int = LONGEST_HOURS) -> Iterator[Floats]:

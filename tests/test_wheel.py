@@ -25,7 +25,7 @@ def test_the_wheel_holds_all_that_it_needs(tmp_path):
 import tangora
 from tangora.best import shipped_head
 from tangora.document.casing import default_casing
-from tangora.spelling import default_letter_to_sound
+from tangora.lexicon.letter_to_sound import default_letter_to_sound
 assert "site" in tangora.__file__, tangora.__file__
 tangora.Recognizer(), tangora.default_language_model(), default_casing(), default_letter_to_sound()
 assert shipped_head().fits(tangora.Recognizer().model)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import corpora
 from tangora.lexicon.dictionary import cmudict
+from tangora.lexicon.letter_to_sound import default_letter_to_sound
 from tangora.lexicon.phones import Baseform, parse_baseform, possessive
-from tangora.spelling.letter_to_sound import default_letter_to_sound
 from tangora.storage import read_text
 
 # A guess is kept if it is this likely beside the best.

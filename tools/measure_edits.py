@@ -24,8 +24,8 @@ from corpora.text import read_documents, spoken_sentences
 from tangora.editing.editor import Editor
 from tangora.editing.voice.interpreter import Notice
 from tangora.editing.voice.scribe import Scribe
+from tangora.lexicon.pronouncing import pronounce
 from tangora.shipped import ENROLMENT_SCRIPT
-from tangora.spelling.pronouncing import pronounce
 from tangora.text.commands import COMMANDS, is_command
 from tangora.transcript import Word
 from tools.bench import Bench, bench_command

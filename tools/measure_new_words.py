@@ -7,8 +7,8 @@ import click
 
 import tangora
 from tangora.lexicon.phones import format_baseform
+from tangora.lexicon.pronouncing import guesses
 from tangora.scoring import align_words
-from tangora.spelling.pronouncing import guesses
 from tangora.textfiles import read_text
 from tools.bench import Bench, bench_command
 from tools.train_letter_to_sound import train_without

@@ -12,10 +12,14 @@ import click
 from tqdm import tqdm
 
 from tangora.lexicon.dictionary import cmudict
+from tangora.lexicon.letter_to_sound import (
+    DEFAULT_PATH,
+    PLAIN_SPELLING,
+    LetterToSound,
+    train_letter_to_sound,
+)
 from tangora.lexicon.phones import Baseform, base_phone
 from tangora.progress import Progress, silent
-from tangora.spelling import LetterToSound, train_letter_to_sound
-from tangora.spelling.letter_to_sound import DEFAULT_PATH, PLAIN_SPELLING
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""How words are pronounced."""
+"""How words are pronounced: by a dictionary, or by a guess from their spelling."""

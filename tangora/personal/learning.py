@@ -10,12 +10,12 @@ from tangora.document.casing import default_casing
 from tangora.errors import TangoraError
 from tangora.folders import log_warning
 from tangora.language.files import default_language_model
+from tangora.lexicon.pronouncing import pronounce
 from tangora.paths import Paths
 from tangora.profile.lessons import Lesson, basis_of, joint_lesson, lessons
 from tangora.profile.store import Profile, speaker_names, unfinished_names
 from tangora.profile.words import OwnWord, write_words
 from tangora.progress import Progress, silent
-from tangora.spelling.pronouncing import pronounce
 from tangora.storage import move_into_place, scratch_in, write_atomically, writing
 from tangora.text.documents import read_documents
 

@@ -10,6 +10,7 @@ from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.audio.recordings import Recording
 from tangora.errors import TangoraError
 from tangora.lexicon.dictionary import cmudict
+from tangora.lexicon.letter_to_sound import default_letter_to_sound
 from tangora.model import AcousticModel
 from tangora.paths import AnyPath
 from tangora.personal.renewal import Recognizer
@@ -25,7 +26,6 @@ from tangora.profile.words import (
     write_words,
 )
 from tangora.recognition.entries import sounds_of, spelled_sounds
-from tangora.spelling.letter_to_sound import default_letter_to_sound
 from tangora.text.normalise import spoken_words
 
 _N_READINGS = 30

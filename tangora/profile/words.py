@@ -8,9 +8,9 @@ from pathlib import Path
 
 from tangora.errors import TangoraError
 from tangora.lexicon.phones import SILENCE, Baseform, format_baseform, parse_baseform
+from tangora.lexicon.pronouncing import pronounce
 from tangora.paths import AnyPath
 from tangora.profile.word_lists import fields_of, listed_lines
-from tangora.spelling.pronouncing import pronounce
 from tangora.storage import read_text, write_atomically
 from tangora.text.normalise import spoken_words
 

@@ -13,9 +13,9 @@ from tangora.language.ngram import NgramModel
 from tangora.language.tokens import UNKNOWN
 from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.phones import Baseform, possessive
+from tangora.lexicon.pronouncing import listed_sounds, pronounce
 from tangora.profile.words import OwnWord
 from tangora.search.vocabulary import Entry, Vocabulary, phrase_baseforms
-from tangora.spelling.pronouncing import listed_sounds, pronounce
 from tangora.text.british import american, has_british_form
 from tangora.text.commands import Commands
 from tangora.text.normalise import spoken_words

@@ -36,6 +36,7 @@ from tangora.language.interface import LanguageModel
 from tangora.language.ngram import NgramModel
 from tangora.lexicon.dictionary import cmudict, generated_lexicon, without_misspellings
 from tangora.lexicon.phones import Baseform
+from tangora.lexicon.pronouncing import pronounce
 from tangora.model import AcousticModel, starter_model
 from tangora.paths import AnyPath
 from tangora.profile.words import OwnWord, checked_spelling, read_vocabulary
@@ -57,7 +58,6 @@ from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
 from tangora.search.stack import StackSearch, StackSettings
 from tangora.search.vocabulary import Vocabulary
-from tangora.spelling.pronouncing import pronounce
 from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.spelling.pronouncing import pronounce
+from tangora.lexicon.pronouncing import pronounce
 from tangora.text.commands import COMMANDS, EDITS, read_commands
 
 

@@ -8,8 +8,8 @@ import tangora
 from tangora.audio.reading import read_samples
 from tangora.frontend.ear import critical_bands
 from tangora.frontend.spectrum import band_power
+from tangora.lexicon.pronouncing import pronounce
 from tangora.scoring import ScoreReport
-from tangora.spelling.pronouncing import pronounce
 from tangora.text.normalise import spoken_words
 from tangora.training.classic import ClassicRecipe, train_classic
 from tangora.training.corpus import Utterance

@@ -5,9 +5,13 @@ from collections import Counter
 import pytest
 
 from tangora.errors import TangoraError
+from tangora.lexicon.graphones import Graphone
+from tangora.lexicon.letter_to_sound import (
+    LetterToSound,
+    default_letter_to_sound,
+    train_letter_to_sound,
+)
 from tangora.lexicon.phones import format_baseform, parse_baseform
-from tangora.spelling import LetterToSound, default_letter_to_sound, train_letter_to_sound
-from tangora.spelling.graphones import Graphone
 from tools.train_letter_to_sound import held_out_words, word_errors
 
 # A language in which "c" is S before "i" and K elsewhere.

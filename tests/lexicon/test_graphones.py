@@ -1,6 +1,6 @@
 from tangora.lexicon.dictionary import cmudict
+from tangora.lexicon.graphones import Graphone, align_graphones
 from tangora.lexicon.phones import parse_baseform
-from tangora.spelling.graphones import Graphone, align_graphones
 
 
 def test_em_finds_the_letters_sounds_and_loses_no_phone():

@@ -22,9 +22,9 @@ from tangora.language.pruning import prune
 from tangora.language.smoothing import kneser_ney
 from tangora.language.tokens import END, MARKERS, with_markers
 from tangora.lexicon.dictionary import Lexicon
+from tangora.lexicon.graphones import Graphone, align_graphones
 from tangora.lexicon.phones import Baseform
 from tangora.shipped import MODELS
-from tangora.spelling.graphones import Graphone, align_graphones
 from tangora.text.normalise import spoken_words
 
 DEFAULT_PATH = MODELS / "letter-to-sound" / "graphones.safetensors"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from tangora.errors import TangoraError
 from tangora.lexicon.dictionary import cmudict, generated_lexicon
+from tangora.lexicon.letter_to_sound import LetterToSound, default_letter_to_sound
 from tangora.lexicon.phones import Baseform
-from tangora.spelling.letter_to_sound import LetterToSound, default_letter_to_sound
 
 _MOST_GUESSES = 4
 _LEAST_LOG_PROB = math.log(0.03)

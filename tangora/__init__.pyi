@@ -108,7 +108,7 @@ from .scoring.printing import describe_score as describe_score
 from .scoring.report import score as score
 from .scoring.significance import compare as compare
 from .search.settings import SearchSettings as SearchSettings
-from .search.stack import StackSettings as StackSettings
+from .search.stack.search import StackSettings as StackSettings
 from .text.conllu import is_treebank as is_treebank
 from .text.conllu import read_trees as read_trees
 from .text.documents import read_documents as read_documents

@@ -19,7 +19,7 @@ from tangora.paths import AnyPath
 from tangora.progress import Progress, silent
 from tangora.recognition.confidence import Evidence, weigh_evidence
 from tangora.recognition.recognizer import Recognizer
-from tangora.search.fast_match import FastMatch
+from tangora.search.stack.fast_match import FastMatch
 from tangora.text.normalise import spoken_words
 from tangora.text.obscenities import is_obscene
 from tangora.transcript import Word

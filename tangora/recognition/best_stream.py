@@ -11,12 +11,12 @@ from tangora.frontend.windows import LONGEST_WINDOW_FRAMES
 from tangora.language.cache import Cache
 from tangora.recognition.confidence import confident_words, timed_words
 from tangora.recognition.rescoring.by_ear import ByEar
+from tangora.recognition.rescoring.pieces import joined, opened
 from tangora.recognition.rescoring.second_pass import SecondPass
 from tangora.recognition.stream import OVERHANG_FRAMES, Recognition
 from tangora.recognition.windowed import Heard, WindowedLabels
 from tangora.search.decoder import Decoder, SearchSpace
 from tangora.search.lattice import Lattice
-from tangora.search.pieces import joined, opened
 from tangora.transcript import Word
 
 _SHORTEST_WINDOW_FRAMES = 200

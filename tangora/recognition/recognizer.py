@@ -56,7 +56,7 @@ from tangora.recognition.stream import BeamStream, Recognition, Stream
 from tangora.recognition.windowed import WindowedLabels
 from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
-from tangora.search.stack import StackSearch, StackSettings
+from tangora.search.stack.search import StackSearch, StackSettings
 from tangora.search.vocabulary import Vocabulary
 from tangora.text.normalise import spoken_words
 from tangora.transcript import Word

@@ -13,10 +13,10 @@ from tangora.language.tokens import with_markers
 from tangora.lexicon.dictionary import cmudict
 from tangora.scoring import count_errors
 from tangora.search.decoder import SearchSpace
-from tangora.search.detailed_match import DetailedMatch, Stretch
-from tangora.search.fast_match import FastMatch
 from tangora.search.settings import SearchSettings
-from tangora.search.stack import StackSearch, StackSettings
+from tangora.search.stack.detailed_match import DetailedMatch, Stretch
+from tangora.search.stack.fast_match import FastMatch
+from tangora.search.stack.search import StackSearch, StackSettings
 from tangora.search.vocabulary import Entry
 from tangora.text.normalise import spoken_words
 

@@ -13,9 +13,9 @@ from tangora.language.ngram import NgramModel
 from tangora.lexicon.accent import Accent
 from tangora.lexicon.phones import parse_baseform
 from tangora.search.decoder import Decoder, SearchSpace
-from tangora.search.detailed_match import DetailedMatch, Stretch
 from tangora.search.exact import exact_search
 from tangora.search.settings import SearchSettings
+from tangora.search.stack.detailed_match import DetailedMatch, Stretch
 from tangora.search.vocabulary import Entry
 
 PLAIN = PhoneHmms.monophones()

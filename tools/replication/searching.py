@@ -13,9 +13,9 @@ from tangora.arrays import Floats
 from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.language.tokens import UNKNOWN
 from tangora.scoring import score_texts
-from tangora.search.detailed_match import Stretch
-from tangora.search.stack import StackSearch
-from tangora.search.stacks import STRING
+from tangora.search.stack.detailed_match import Stretch
+from tangora.search.stack.search import StackSearch
+from tangora.search.stack.stacks import STRING
 from tangora.search.weighing import weighed
 from tools.bench import Bench, transcriber
 from tools.peers.trials import run_trial

@@ -8,7 +8,7 @@ import numpy as np
 from tangora.arrays import Doubles
 from tangora.best import Shares
 from tangora.document.casing import Kind, default_casing
-from tangora.search.expansion import NO_STRING, Expansion
+from tangora.recognition.rescoring.expansion import NO_STRING, Expansion
 from tangora.search.vocabulary import Entry
 from tangora.text.commands import is_command
 from tangora.whisper.decoder import Judge, TokenTree, judge_in

@@ -9,11 +9,11 @@ import numpy as np
 
 from tangora.arrays import Doubles
 from tangora.language.tokens import END, Sentences
+from tangora.recognition.rescoring.expansion import NO_STRING, Expansion, expand
+from tangora.recognition.rescoring.pieces import Cutter, joined
 from tangora.recognition.stream import Recognition
 from tangora.search.decoder import SearchSpace
-from tangora.search.expansion import NO_STRING, Expansion, expand
 from tangora.search.lattice import FIRST_NODE, SENTENCE_END_ARC, Lattice, best_path
-from tangora.search.pieces import Cutter, joined
 from tangora.search.vocabulary import Entry
 
 SENTENCE_END = Entry("", END, ())

@@ -6,10 +6,10 @@ from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.language.cache import Cache
 from tangora.model import AcousticModel
 from tangora.recognition.confidence import confident_words, timed_words
+from tangora.recognition.rescoring.pieces import joined
 from tangora.recognition.rescoring.second_pass import SecondPass
 from tangora.recognition.stream import BeamStream, Recognition
 from tangora.search.decoder import SearchSpace
-from tangora.search.pieces import joined
 from tangora.transcript import Word
 
 

@@ -20,11 +20,11 @@ from tangora.language.cache import Cache, CacheTable, with_cache
 from tangora.language.ngram import NgramTable, lookup
 from tangora.language.tokens import UNKNOWN
 from tangora.search.decoder import SearchSpace
-from tangora.search.detailed_match import DetailedMatch, Stretch
-from tangora.search.fast_match import Candidates, FastMatch
 from tangora.search.lattice import PAUSE_ARC, Lattice
-from tangora.search.pauses import find_cuts
-from tangora.search.stacks import STRING, Stacks
+from tangora.search.stack.detailed_match import DetailedMatch, Stretch
+from tangora.search.stack.fast_match import Candidates, FastMatch
+from tangora.search.stack.pauses import find_cuts
+from tangora.search.stack.stacks import STRING, Stacks
 from tangora.search.weighing import Scores, weighed
 
 _LONGEST_WORD_FRAMES = 400  # from cut to cut

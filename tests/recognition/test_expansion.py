@@ -9,11 +9,11 @@ from tangora.acoustic.hmm import PhoneHmms
 from tangora.language.estimation import LanguageConfig, train_language_model
 from tangora.language.tokens import BEGIN
 from tangora.recognition.rescoring.by_language import ByLanguage
+from tangora.recognition.rescoring.pieces import Cutter, joined
 from tangora.recognition.rescoring.rescorer import Rescorer
 from tangora.recognition.stream import Recognition
 from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import ARC, PAUSE_ARC, Lattice
-from tangora.search.pieces import Cutter, joined
 from tangora.search.settings import SearchSettings
 from tangora.search.vocabulary import Entry
 

@@ -17,7 +17,7 @@ from corpora.benchmarks import Benchmark, brown, penn_treebank
 from corpora.text import TARGETS, read_documents, spoken_sentences, without_recorded
 from tangora.language.files import default_language_model, load_any_language_model
 from tangora.language.interface import LanguageModel
-from tangora.language.neural.networks import FeedForward, Lstm, Network, Rnn, Transformer
+from tangora.language.neural.networks import Architecture, FeedForward, Lstm, Rnn, Transformer
 from tangora.language.neural.training import Epoch, TrainingConfig, train_network
 from tangora.storage import write_atomically
 from tangora.textfiles import read_text
@@ -44,7 +44,7 @@ def dictation(data: Path) -> Benchmark:
 
 class Recipe(NamedTuple):
     corpus: Callable[[Path], Benchmark]
-    network: Network
+    network: Architecture
     config: TrainingConfig
 
 

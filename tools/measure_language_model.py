@@ -14,12 +14,12 @@ import numpy as np
 
 from corpora.text import SOURCES, TARGETS, Document, read_documents, spoken_sentences
 from tangora.language.cache import CacheConfig
-from tangora.language.counts import count_ngrams, without_commands
+from tangora.language.counting.counts import count_ngrams, without_commands
+from tangora.language.counting.smoothing import kneser_ney
 from tangora.language.files import default_language_model
 from tangora.language.perplexity import perplexity
 from tangora.language.personal import personalise
 from tangora.language.recency import cached_perplexity, fit_cache
-from tangora.language.smoothing import kneser_ney
 from tangora.language.tokens import Sentences
 from tangora.text.british import american
 

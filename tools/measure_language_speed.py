@@ -19,7 +19,7 @@ import kenlm  # type: ignore[import-not-found]
 
 import tangora
 from corpora.text import SOURCES, read_documents
-from tangora.language.counts import without_commands
+from tangora.language.counting.counts import without_commands
 from tools.bench import bench_command
 
 _TLM = Path("/usr/lib/irstlm/bin/tlm")

@@ -21,10 +21,10 @@ from threadpoolctl import threadpool_limits
 
 import tangora
 from corpora.text import read_documents, spoken_sentences
-from tangora.language.counts import without_commands
+from tangora.language.counting.counts import without_commands
+from tangora.language.counting.mixing import fit_weights
 from tangora.language.files import DEFAULT_PATH
 from tangora.language.interface import LanguageModel, scored_tokens
-from tangora.language.mixing import fit_weights
 from tangora.language.tokens import Sentences, encode
 from tangora.recognition.rescoring.rescorer import Rescorer
 from tangora.scoring import ScoreReport, score_texts

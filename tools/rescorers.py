@@ -10,7 +10,7 @@ from huggingface_hub import hf_hub_download
 
 import tangora
 from corpora.benchmarks import Benchmark
-from tangora.language.estimation import Smoothing
+from tangora.language.counting.estimation import Smoothing
 from tangora.language.interface import LanguageModel
 from tangora.storage import write_atomically
 from tangora.textfiles import read_text

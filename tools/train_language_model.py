@@ -19,13 +19,13 @@ from corpora.prepared import Lines, as_cased_text, as_tokens, read_prepared
 from corpora.reserved import Reserved, read_reserved
 from corpora.text import SOURCES
 from tangora.arrays import Doubles
-from tangora.language.counts import count_ngrams
-from tangora.language.mixing import Mixture, mix
-from tangora.language.ngram import NgramModel
-from tangora.language.pruning import prune
-from tangora.language.smoothing import kneser_ney
+from tangora.language.counting.counts import count_ngrams
+from tangora.language.counting.mixing import Mixture, mix
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.pruning import prune
+from tangora.language.counting.smoothing import kneser_ney
+from tangora.language.counting.trie import Trie
 from tangora.language.tokens import with_markers
-from tangora.language.trie import Trie
 from tangora.lexicon.dictionary import GENERATED, save_lexicon
 from tangora.shipped import MODELS
 from tangora.text.commands import COMMANDS

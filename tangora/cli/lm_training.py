@@ -31,7 +31,7 @@ _SIZES = ("width", "hidden", "layers", "order", "heads", "window")
 _SCHEDULE = ("epochs", "dropout", "learning_rate", "shortlist", "seed", "checkpoint", "held_out")
 
 
-class _Job(NamedTuple):
+class _Inputs(NamedTuple):
     """What every kind of model is trained from."""
 
     kind: str
@@ -43,52 +43,56 @@ class _Job(NamedTuple):
 
 
 def _train_ngrams(
-    job: _Job, classes: int = 0, held_out: Paths = (), no_markers: bool = False, **settings: Any
+    inputs: _Inputs,
+    classes: int = 0,
+    held_out: Paths = (),
+    no_markers: bool = False,
+    **settings: Any,
 ) -> "tangora.LanguageModel":
-    config = tangora.LanguageConfig(max_words=job.max_words, markers=not no_markers, **settings)
+    config = tangora.LanguageConfig(max_words=inputs.max_words, markers=not no_markers, **settings)
     if held_out and (config.smoothing != "jelinek-mercer" or config.weights):
         raise tangora.TangoraError("this smoothing has no weights to fit; --test measures a text")
-    text, fitted = read(job.texts, job.units), read(held_out, job.units)
+    text, fitted = read(inputs.texts, inputs.units), read(held_out, inputs.units)
     if classes:
         return tangora.train_class_model(
-            text, classes, config, vocabulary=job.words, held_out=fitted
+            text, classes, config, vocabulary=inputs.words, held_out=fitted
         )
-    return tangora.train_language_model(text, config, vocabulary=job.words, held_out=fitted)
+    return tangora.train_language_model(text, config, vocabulary=inputs.words, held_out=fitted)
 
 
-def _train_structured(job: _Job, **settings: Any) -> "tangora.LanguageModel":
-    tangora.check_model_path(job.output, "structured model")
-    config = tangora.StructuredConfig(max_words=job.max_words, **settings)
-    prose = tuple(path for path in job.texts if not tangora.is_treebank(path))
-    trees = parse_units(job.units).read_trees(path for path in job.texts if path not in prose)
-    unparsed = read(prose, job.units) if trees else ()
+def _train_structured(inputs: _Inputs, **settings: Any) -> "tangora.LanguageModel":
+    tangora.check_model_path(inputs.output, "structured model")
+    config = tangora.StructuredConfig(max_words=inputs.max_words, **settings)
+    prose = tuple(path for path in inputs.texts if not tangora.is_treebank(path))
+    trees = parse_units(inputs.units).read_trees(path for path in inputs.texts if path not in prose)
+    unparsed = read(prose, inputs.units) if trees else ()
     return tangora.train_structured_model(
-        trees, config, vocabulary=job.words, unparsed=unparsed, progress=bar
+        trees, config, vocabulary=inputs.words, unparsed=unparsed, progress=bar
     )
 
 
 def _train_network(
-    job: _Job, held_out: Paths = (), checkpoint: Path | None = None, **settings: Any
+    inputs: _Inputs, held_out: Paths = (), checkpoint: Path | None = None, **settings: Any
 ) -> "tangora.LanguageModel":
-    tangora.check_model_path(job.output, "network")
-    if checkpoint and checkpoint.resolve() == job.output.resolve():
+    tangora.check_model_path(inputs.output, "network")
+    if checkpoint and checkpoint.resolve() == inputs.output.resolve():
         raise tangora.TangoraError(f"{checkpoint}: the checkpoint and the model need a file each")
     sizes = {name: settings.pop(name) for name in _SIZES if name in settings}
-    network = tangora.network_named(job.kind, **sizes)
-    config = tangora.TrainingConfig(max_words=job.max_words, **settings)
+    network = tangora.network_named(inputs.kind, **sizes)
+    config = tangora.TrainingConfig(max_words=inputs.max_words, **settings)
     return tangora.train_network(
-        read(job.texts, job.units),
+        read(inputs.texts, inputs.units),
         network,
         config,
-        vocabulary=job.words,
-        held_out=read(held_out, job.units),
+        vocabulary=inputs.words,
+        held_out=read(held_out, inputs.units),
         checkpoint=checkpoint,
         report=note,
         progress=bar,
     )
 
 
-class _Trainer(NamedTuple):
+class _Recipe(NamedTuple):
     """`train` is given those of its `options` that the user gave. Any other is refused."""
 
     train: Callable[..., "tangora.LanguageModel"]
@@ -96,16 +100,16 @@ class _Trainer(NamedTuple):
 
 
 _NETWORK = ("width", "hidden", "layers", *_SCHEDULE)
-_TRAINERS = {
-    "ngram": _Trainer(
+_RECIPES = {
+    "ngram": _Recipe(
         _train_ngrams,
         ("order", "smoothing", "weights", "classes", "max_ngrams", "no_markers", "held_out"),
     ),
-    "structured": _Trainer(_train_structured, ("n_parses",)),
-    "feed-forward": _Trainer(_train_network, (*_NETWORK, "order")),
-    "rnn": _Trainer(_train_network, _NETWORK),
-    "lstm": _Trainer(_train_network, _NETWORK),
-    "transformer": _Trainer(_train_network, (*_NETWORK, "heads", "window")),
+    "structured": _Recipe(_train_structured, ("n_parses",)),
+    "feed-forward": _Recipe(_train_network, (*_NETWORK, "order")),
+    "rnn": _Recipe(_train_network, _NETWORK),
+    "lstm": _Recipe(_train_network, _NETWORK),
+    "transformer": _Recipe(_train_network, (*_NETWORK, "heads", "window")),
 }
 
 
@@ -113,7 +117,7 @@ _TRAINERS = {
 @texts_argument
 @output_option
 @force_option
-@click.option("--model", type=click.Choice(list(_TRAINERS)), default="ngram", show_default=True)
+@click.option("--model", type=click.Choice(list(_RECIPES)), default="ngram", show_default=True)
 @held_out_option
 @test_option
 @vocabulary_option
@@ -153,11 +157,11 @@ def train(
     given = {
         k: v for k, v in options.items() if source(k) is not click.core.ParameterSource.DEFAULT
     }
-    if strays := [name for name in given if name not in _TRAINERS[model].options]:
+    if strays := [name for name in given if name not in _RECIPES[model].options]:
         raise tangora.TangoraError(f"--{strays[0].replace('_', '-')} is not for --model {model}")
     tangora.protect_inputs(output, [*texts, *options["held_out"], *test, vocabulary or ""])
     keep_apart(texts, options["held_out"], test)
-    job = _Job(model, texts, output, units, *parse_vocabulary(vocabulary, units))
+    inputs = _Inputs(model, texts, output, units, *parse_vocabulary(vocabulary, units))
     with own_outputs(output, force):
         measured = read(test, units)
-        save(_TRAINERS[model].train(job, **given), output, measured)
+        save(_RECIPES[model].train(inputs, **given), output, measured)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 
 from tangora.document.wordlists import FILLERS
-from tangora.language.ngram import ROOT, NgramModel
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.table import ROOT
 from tangora.language.tokens import END, UNKNOWN
 from tangora.text.british import american
 

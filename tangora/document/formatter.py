@@ -24,7 +24,7 @@ from tangora.document.respelling import respell
 from tangora.document.sentences import add_sentence_ends
 from tangora.document.slots import default_slots
 from tangora.errors import TangoraError
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.model import NgramModel
 from tangora.lexicon.dictionary import cmudict
 from tangora.text.british import american, is_another_word
 from tangora.text.commands import COMMANDS, Commands, is_command

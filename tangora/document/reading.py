@@ -18,7 +18,7 @@ from tangora.document.habits import Habits, observe_habits, says_punctuation
 from tangora.document.locales import Locale
 from tangora.document.pauses import relative_pauses
 from tangora.document.slots import Slot, SlotModel, Surroundings
-from tangora.language.ngram import ROOT
+from tangora.language.counting.table import ROOT
 from tangora.text.commands import Commands
 from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, ITEMS, MARKS, SENTENCE_ENDS
 from tangora.transcript import Word

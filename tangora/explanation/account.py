@@ -14,7 +14,7 @@ from tangora.audio.reading import SAMPLE_RATE, stream_samples
 from tangora.audio.recordings import Recording
 from tangora.errors import AlignmentError, TangoraError
 from tangora.explanation.mistakes import Mistake, find_mistakes
-from tangora.explanation.rescoring import WIDE_BEAM, Rescorer
+from tangora.explanation.rescoring import WIDE_BEAM, Substituter
 from tangora.paths import AnyPath
 from tangora.progress import Progress, silent
 from tangora.recognition.confidence import Evidence, weigh_evidence
@@ -85,16 +85,16 @@ def explain(
     progress: Progress = silent,
 ) -> Explanation:
     """Recognise a recording, and say why. `reference` is the text of what was said."""
-    if recognizer.rescorer:
+    if recognizer.substituter:
         raise TangoraError("only the search can be explained: use a recognizer with no rescoring")
     recording = audio if isinstance(audio, Recording) else Recording(Path(audio))
     samples = _read_short(recording)
     result, symbols = recognizer.decode(samples), recognizer.symbols(samples)
-    rescorer = Rescorer(recognizer, result, symbols)
+    substituter = Substituter(recognizer, result, symbols)
     evidence = weigh_evidence(result.lattice, result.space)
     mistakes = None
     if reference is not None:
-        mistakes = list(find_mistakes(rescorer, evidence, spoken_words(reference)))
+        mistakes = list(find_mistakes(substituter, evidence, spoken_words(reference)))
     right = {
         place: word
         for mistake in mistakes or ()
@@ -103,7 +103,7 @@ def explain(
     }
     fast_match = FastMatch(result.space, _FAST_BEAM)
     words = [
-        _account(rescorer, place, word, evidence[place], right.get(place, ""), fast_match)
+        _account(substituter, place, word, evidence[place], right.get(place, ""), fast_match)
         for place, word in progress(enumerate(result.words), "Explaining", len(result.words))
     ]
     scale = result.space.settings.acoustic_scale
@@ -121,26 +121,26 @@ def _read_short(recording: Recording) -> Floats:
 
 
 def _account(
-    rescorer: Rescorer,
+    substituter: Substituter,
     place: int,
     word: Word,
     evidence: Evidence,
     right: str,
     fast_match: FastMatch,
 ) -> WordAccount:
-    own, arc, entries = rescorer.heard[place], rescorer.arcs[place], rescorer.space.entries
-    earliest, latest = rescorer.frames(place, place + 1)
-    start = min(max(earliest, int(arc["start"]) - _PAUSE_FRAMES_SHOWN), rescorer.n_frames - 1)
+    own, arc, entries = substituter.heard[place], substituter.arcs[place], substituter.space.entries
+    earliest, latest = substituter.frames(place, place + 1)
+    start = min(max(earliest, int(arc["start"]) - _PAUSE_FRAMES_SHOWN), substituter.n_frames - 1)
     end = max(min(latest, int(arc["end"]) + _PAUSE_FRAMES_SHOWN), start + 1)
-    scores = rescorer.scores(start, end)
+    scores = substituter.scores(start, end)
 
     def candidate(entry: int) -> Candidate:
         return Candidate(
             entries[entry].written or entries[entry].token,
             entries[entry].spoken,
-            rescorer.sound(place, [entry], scores),
-            *rescorer.language(place, entry),
-            sum(rescorer.margin(place, place + 1, [[entry]])),
+            substituter.sound(place, [entry], scores),
+            *substituter.language(place, entry),
+            sum(substituter.margin(place, place + 1, [[entry]])),
         )
 
     # A sure word has no rivals in the lattice, so the fast match proposes some too.
@@ -148,11 +148,11 @@ def _account(
     sounds = sorted(evidence.rivals, key=evidence.rivals.__getitem__)[:_N_RIVALS]
     sounds += [entries[entry].spoken for entry in alike.entries[np.argsort(-alike.scores)[:5]]]
     sounds = [*filterfalse(is_obscene, sounds), word.spoken, right]
-    numbers = {n for sound in sounds for n in rescorer.entries_by_sound.get(sound, ())}
+    numbers = {n for sound in sounds for n in substituter.entries_by_sound.get(sound, ())}
     rivals = sorted(map(candidate, sorted(numbers - {own})), key=lambda rival: -rival.margin)
     shown = [rival for n, rival in enumerate(rivals) if n < _N_RIVALS or rival.spoken == right]
 
-    graph = rescorer.graph(place, [own])
+    graph = substituter.graph(place, [own])
     try:
         path = viterbi(graph, [scores], WIDE_BEAM)
     except AlignmentError:  # the search let the word reach beyond the recording, so draw no path

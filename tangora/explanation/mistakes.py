@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 
-from tangora.explanation.rescoring import Margin, Rescorer
+from tangora.explanation.rescoring import Margin, Substituter
 from tangora.recognition.confidence import Evidence
 from tangora.scoring.alignment import align_words
 from tangora.scoring.spellings import in_full
@@ -35,16 +35,16 @@ class Mistake:
 
 
 def find_mistakes(
-    rescorer: Rescorer, evidence: Sequence[Evidence], reference: Sequence[str]
+    substituter: Substituter, evidence: Sequence[Evidence], reference: Sequence[str]
 ) -> Iterator[Mistake]:
-    heard = [rescorer.space.entries[entry].spoken for entry in rescorer.heard]
+    heard = [substituter.space.entries[entry].spoken for entry in substituter.heard]
     for places, said in _runs_of_errors(heard, reference):
-        choices = rescorer.spell(said)
+        choices = substituter.spell(said)
         if not all(choices):
-            unknown = tuple(word for word in said if word not in rescorer.entries_by_sound)
+            unknown = tuple(word for word in said if word not in substituter.entries_by_sound)
             yield Mistake(places, said, Cause.VOCABULARY, unknown=unknown)
             continue
-        margin = rescorer.margin(places.start, places.stop, choices)
+        margin = substituter.margin(places.start, places.stop, choices)
         # Rescoring is close to the search but not the same, and the lattice settles a near tie.
         was_weighed = len(places) == 1 and " ".join(said) in evidence[places.start].rivals
         if sum(margin) > (_NEAR_TIE if was_weighed else 0):

@@ -2,7 +2,8 @@
 
 import math
 
-from tangora.language.ngram import ROOT, NgramModel
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.table import ROOT
 
 
 def shares_by_order(language: NgramModel, history: int, word: int) -> list[float]:

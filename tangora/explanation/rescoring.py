@@ -42,7 +42,7 @@ class Margin(NamedTuple):
     language: float
 
 
-class Rescorer:
+class Substituter:
     """A *place* is the number of a word that was heard. `arcs` are those words."""
 
     def __init__(self, recognizer: Recognizer, result: Recognition, symbols: Symbols) -> None:

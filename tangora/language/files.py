@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 
 from tangora.errors import TangoraError
-from tangora.language.arpa import read_arpa, write_arpa
-from tangora.language.classes import ClassModel
+from tangora.language.counting.arpa import read_arpa, write_arpa
+from tangora.language.counting.classes import ClassModel
+from tangora.language.counting.model import NgramModel
 from tangora.language.interface import LanguageModel
 from tangora.language.kinds import KINDS, kind_named
-from tangora.language.ngram import NgramModel
 from tangora.language.pretrained.model import PretrainedModel
 from tangora.shipped import MODELS
 from tangora.storage import scratch_in, stored_kind, write_atomically, writing

@@ -6,8 +6,8 @@ from tangora.language.interface import LanguageModel
 
 # By `KIND`. The search needs only the first, so each is imported when a file holds it.
 KINDS = {
-    "language model": "tangora.language.ngram:NgramModel",
-    "class model": "tangora.language.classes:ClassModel",
+    "language model": "tangora.language.counting.model:NgramModel",
+    "class model": "tangora.language.counting.classes:ClassModel",
     "mixed language model": "tangora.language.mixed:MixedModel",
     "structured model": "tangora.language.structured.model:StructuredModel",
     "neural language model": "tangora.language.neural.model:NeuralModel",

@@ -9,7 +9,7 @@ from tangora.arrays import Flags, Floats, Ints, Longs
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.cache import CacheConfig
-from tangora.language.counts import without_commands
+from tangora.language.counting.counts import without_commands
 from tangora.language.interface import LanguageModel, scored_tokens
 from tangora.language.recency import rescore_with_cache
 from tangora.language.tokens import BEGIN, END, MARKERS, UNKNOWN, Sentences, encode, number

@@ -9,11 +9,11 @@ from itertools import chain
 import numpy as np
 
 from tangora.errors import TangoraError
-from tangora.language.counts import count_ngrams
-from tangora.language.mixing import Mixture, fit_mixture, mix
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.counts import count_ngrams
+from tangora.language.counting.mixing import Mixture, fit_mixture, mix
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.smoothing import kneser_ney
 from tangora.language.perplexity import Perplexity, perplexity
-from tangora.language.smoothing import kneser_ney
 from tangora.language.tokens import Sentences
 from tangora.text.british import american
 from tangora.text.normalise import sentences

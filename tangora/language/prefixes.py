@@ -14,7 +14,7 @@ NO_PARENT = -1
 
 
 @dataclass(frozen=True, eq=False)
-class PrefixTree(Generic[Token]):
+class RivalTree(Generic[Token]):
     """A node for each distinct beginning of some sequences. Parents come before their children.
 
     Attributes
@@ -31,7 +31,7 @@ class PrefixTree(Generic[Token]):
     paths: list[list[int]]
 
     @classmethod
-    def of(cls, sequences: Iterable[Iterable[Token]]) -> "PrefixTree[Token]":
+    def of(cls, sequences: Iterable[Iterable[Token]]) -> "RivalTree[Token]":
         nodes: dict[tuple[int, Token], int] = {}
         paths = []
         for sequence in sequences:

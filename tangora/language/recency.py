@@ -9,7 +9,7 @@ from tangora.arrays import Doubles, Flags, Floats, Ints
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.cache import NO_WORD, Cache, CacheConfig, CacheTable, with_cache
-from tangora.language.counts import without_commands
+from tangora.language.counting.counts import without_commands
 from tangora.language.interface import LanguageModel, scored_tokens
 from tangora.language.tokens import BEGIN, Sentences, encode
 

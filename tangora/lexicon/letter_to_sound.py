@@ -16,10 +16,11 @@ import numpy as np
 from tangora.arrays import Floats, Ints
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
-from tangora.language.counts import count_ngrams
-from tangora.language.ngram import NgramModel, NgramTable, lookup
-from tangora.language.pruning import prune
-from tangora.language.smoothing import kneser_ney
+from tangora.language.counting.counts import count_ngrams
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.pruning import prune
+from tangora.language.counting.smoothing import kneser_ney
+from tangora.language.counting.table import NgramTable, lookup
 from tangora.language.tokens import END, MARKERS, with_markers
 from tangora.lexicon.dictionary import Lexicon
 from tangora.lexicon.graphones import Graphone, align_graphones

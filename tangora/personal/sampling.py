@@ -11,7 +11,7 @@ import numpy as np
 
 from tangora.arrays import Floats
 from tangora.frontend.spectrum import band_power
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.model import NgramModel
 from tangora.lexicon.phones import PHONES, SILENCE, Baseform
 from tangora.model import AcousticModel
 from tangora.search.decoder import Decoder, SearchSpace

@@ -7,7 +7,7 @@ from pathlib import Path
 from tangora.audio.reading import stream_samples
 from tangora.audio.recordings import Recording
 from tangora.errors import TangoraError
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.model import NgramModel
 from tangora.model import AcousticModel
 from tangora.profile.corrections import stored_corrections
 from tangora.profile.drafts import DRAFT_ID, Draft

@@ -11,7 +11,7 @@ from pathlib import Path
 from tangora.errors import TangoraError
 from tangora.lexicon.phones import PHONES, VOWELS
 from tangora.text.documents import read_documents
-from tangora.text.documents.kinds import HEAD_BYTES, Kind, kind_of
+from tangora.text.documents.kinds import HEAD_BYTES, FileKind, kind_of
 from tangora.textfiles import decode_text, read_rest, unpacked_name, unpacking
 
 _LARGEST_MEGABYTES, _LONGEST_LINE = 64, 10_000
@@ -72,7 +72,7 @@ def _are_lettered(lines: Sequence[str]) -> bool:
 def _text_of(path: Path) -> str:
     with unpacking(path) as file:
         head = file.read(HEAD_BYTES)
-        if kind_of(head, path) in (Kind.PLAIN, Kind.MARKDOWN):
+        if kind_of(head, path) in (FileKind.PLAIN, FileKind.MARKDOWN):
             return decode_text(read_rest(head, file, path, _LARGEST_MEGABYTES), path)
     return "\n".join(read_documents(path, may_be_blank=True, aloud=True)).replace("\n\n", "\n")
 

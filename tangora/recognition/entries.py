@@ -9,7 +9,7 @@ from itertools import compress, count
 from tangora.document.casing import Kind, default_casing, written_forms
 from tangora.errors import TangoraError
 from tangora.language.cache import NO_WORD, Cache
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.model import NgramModel
 from tangora.language.tokens import UNKNOWN
 from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.phones import Baseform, possessive

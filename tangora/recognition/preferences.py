@@ -6,7 +6,7 @@ from pathlib import Path
 from tangora.document.casing import default_casing
 from tangora.document.formatter import Formatter
 from tangora.document.locales import locale_named, system_locale
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.model import NgramModel
 from tangora.profile.corrections import expectations
 from tangora.profile.lessons import lesson_in_use
 from tangora.profile.store import Profile

@@ -27,13 +27,13 @@ from tangora.editing.voice.recorded import write_letter
 from tangora.errors import TangoraError
 from tangora.frontend.labeler import LabelStream
 from tangora.language.cache import Cache
+from tangora.language.counting.model import NgramModel
 from tangora.language.files import (
     default_language_model,
     load_any_language_model,
     load_language_model,
 )
 from tangora.language.interface import LanguageModel
-from tangora.language.ngram import NgramModel
 from tangora.lexicon.dictionary import cmudict, generated_lexicon, without_misspellings
 from tangora.lexicon.phones import Baseform
 from tangora.lexicon.pronouncing import pronounce

@@ -35,7 +35,7 @@ _SURE_NAME = re.compile(r"[a-z]{3,}\d|.*(?:_|\d{3})")
 _NO_WORDS = {"@", "<s>", "</s>"}
 
 
-class Layout(Enum):
+class TranscriptLayout(Enum):
     PLAIN = "plain text"
     TRN = "NIST's trn"
     CTM = "NIST's ctm"
@@ -48,10 +48,10 @@ def numbered_lines(text: str) -> _Lines:
     return [(number, line) for number, line in lines if line and not line.startswith(";;")]
 
 
-def layout_of(lines: _Lines, name: Path) -> Layout:
+def layout_of(lines: _Lines, name: Path) -> TranscriptLayout:
     """Most lines decide, so that a faulty one is named and does not turn the rest into prose."""
     if (suffix := name.suffix[1:].upper()) in ("TRN", "CTM", "STM"):
-        return Layout[suffix]
+        return TranscriptLayout[suffix]
 
     def mostly(fits: Callable[[str], object]) -> bool:
         return 2 * sum(bool(fits(line)) for _, line in lines) > len(lines)
@@ -63,39 +63,39 @@ def layout_of(lines: _Lines, name: Path) -> Layout:
     def are_labels(words: Sequence[str]) -> bool:
         return len(set(words)) == len(lines) > 1
 
-    for layout, pattern in (Layout.CTM, _CTM), (Layout.STM, _STM):
+    for layout, pattern in (TranscriptLayout.CTM, _CTM), (TranscriptLayout.STM, _STM):
         if mostly(pattern.fullmatch):
             return layout
     lasts = [found["name"] for _, line in lines if (found := _TRN.fullmatch(line))]
     if are_labels(lasts) or 2 * sum(map(is_name, lasts)) >= len(lines) > 0:
-        return Layout.TRN
+        return TranscriptLayout.TRN
     firsts = [re.split(r"[\s|]", line, maxsplit=1)[0] for _, line in lines]
     is_numbered = set(firsts) <= set(map(str, range(len(lines) + 1)))
     if 2 * sum(map(is_name, firsts)) > len(lines) or (
         are_labels(firsts) and (is_numbered or name.name == "text")
     ):
-        return Layout.KALDI
-    return Layout.PLAIN
+        return TranscriptLayout.KALDI
+    return TranscriptLayout.PLAIN
 
 
-def named_transcripts(lines: _Lines, layout: Layout, path: Path) -> Iterator[Named]:
+def named_transcripts(lines: _Lines, layout: TranscriptLayout, path: Path) -> Iterator[Named]:
     pattern, rule = {
-        Layout.TRN: (_TRN, "end with a name, such as (ann-001)"),
-        Layout.KALDI: (_KALDI, "begin with a name"),
-        Layout.CTM: (_CTM, "have a name, channel, start, duration and word"),
-        Layout.STM: (_STM, "have a name, channel, speaker, start and end"),
+        TranscriptLayout.TRN: (_TRN, "end with a name, such as (ann-001)"),
+        TranscriptLayout.KALDI: (_KALDI, "begin with a name"),
+        TranscriptLayout.CTM: (_CTM, "have a name, channel, start, duration and word"),
+        TranscriptLayout.STM: (_STM, "have a name, channel, speaker, start and end"),
     }[layout]
     rows = []
     for number, line in lines:
         place = f"{path}, line {number}"
         if not (row := pattern.fullmatch(line)):
             raise TangoraError(f"{place}: it must {rule}, as in {layout.value}")
-        if layout is not Layout.KALDI and re.search(r"\{|<ALT", row["text"]):
+        if layout is not TranscriptLayout.KALDI and re.search(r"\{|<ALT", row["text"]):
             raise TangoraError(f"{place}: alternatives in braces are not scored")
         if "ignore_time_segment" in row["text"].lower():
             raise TangoraError(f"{place}: stretches cannot be ignored, since times are not scored")
         rows.append(row)
-    if layout in (Layout.CTM, Layout.STM):
+    if layout in (TranscriptLayout.CTM, TranscriptLayout.STM):
         yield from _by_recording(rows)
         return
     for row in rows:

@@ -9,7 +9,7 @@ from tangora.errors import TangoraError
 from tangora.scoring.alignment import WordPair, align_words
 from tangora.scoring.counts import ErrorCounts
 from tangora.scoring.intervals import error_interval
-from tangora.scoring.layouts import Layout
+from tangora.scoring.layouts import TranscriptLayout
 from tangora.scoring.spellings import in_full
 from tangora.scoring.transcripts import read_transcripts
 from tangora.text.normalise import spoken_words
@@ -83,7 +83,11 @@ def score(
     said, heard = read_transcripts(reference), read_transcripts(hypothesis)
     references, hypotheses = said.by_name, heard.by_name
     layouts = {said.layout, heard.layout}
-    if Layout.PLAIN in layouts and None not in layouts and len(references) == len(hypotheses) == 1:
+    if (
+        TranscriptLayout.PLAIN in layouts
+        and None not in layouts
+        and len(references) == len(hypotheses) == 1
+    ):
         hypotheses = dict(zip(references, hypotheses.values(), strict=True))
     if references.keys().isdisjoint(hypotheses):
         read_as = f"read as {said.layout.value}, " if said.layout else ""
@@ -96,7 +100,9 @@ def score(
         {name: transcript.text for name, transcript in references.items()},
         {name: transcript.text for name, transcript in hypotheses.items()},
         homophones=homophones,
-        words_of=_as_they_stand if layouts <= {Layout.TRN, Layout.STM, Layout.CTM} else as_spoken,
+        words_of=_as_they_stand
+        if layouts <= {TranscriptLayout.TRN, TranscriptLayout.STM, TranscriptLayout.CTM}
+        else as_spoken,
     )
     return replace(report, speakers={name: t.speaker for name, t in references.items()})
 

@@ -9,8 +9,14 @@ from typing import NamedTuple
 from tangora.audio.recordings import AUDIO_SUFFIXES, read_manifest
 from tangora.errors import TangoraError
 from tangora.folders import files_in
-from tangora.scoring.layouts import Layout, Named, layout_of, named_transcripts, numbered_lines
-from tangora.text.documents.kinds import CUE_TIMES, HEAD_BYTES, Kind, kind_of
+from tangora.scoring.layouts import (
+    Named,
+    TranscriptLayout,
+    layout_of,
+    named_transcripts,
+    numbered_lines,
+)
+from tangora.text.documents.kinds import CUE_TIMES, HEAD_BYTES, FileKind, kind_of
 from tangora.textfiles import decode_text, read_rest, unpacked_name, unpacking
 
 # Their times and markup would be scored as if someone had said them.
@@ -32,7 +38,7 @@ class Transcripts:
     """
 
     by_name: dict[str, Transcript]
-    layout: Layout | None
+    layout: TranscriptLayout | None
 
 
 def read_transcripts(path: Path) -> Transcripts:
@@ -56,7 +62,7 @@ def _in_folder(folder: Path) -> Iterator[Named]:
                 yield name, text, subfolder or speaker
 
 
-def _in_file(path: Path) -> tuple[Layout | None, Iterator[Named]]:
+def _in_file(path: Path) -> tuple[TranscriptLayout | None, Iterator[Named]]:
     name = unpacked_name(path)
     if name.suffix.lower() in (".csv", ".tsv"):
         return None, _in_manifest(path)
@@ -65,7 +71,7 @@ def _in_file(path: Path) -> tuple[Layout | None, Iterator[Named]]:
     )
     with unpacking(path) as file:
         head = file.read(HEAD_BYTES)
-        is_plain = kind_of(head, path) in (Kind.PLAIN, Kind.MARKDOWN)
+        is_plain = kind_of(head, path) in (FileKind.PLAIN, FileKind.MARKDOWN)
         if not is_plain or name.suffix.lower() in _NOT_PLAIN_TEXT:
             raise refusal
         text = decode_text(read_rest(head, file, path), path)
@@ -74,7 +80,7 @@ def _in_file(path: Path) -> tuple[Layout | None, Iterator[Named]]:
     if (header := _MANIFEST_HEADER.match(text)) and "text" in header[0].lower():
         return None, _in_manifest(path)
     lines = numbered_lines(text)
-    if (layout := layout_of(lines, name)) is Layout.PLAIN:
+    if (layout := layout_of(lines, name)) is TranscriptLayout.PLAIN:
         return layout, iter([(name.stem, text, "")])
     return layout, named_transcripts(lines, layout, path)
 

@@ -16,7 +16,7 @@ import numpy as np
 from tangora.arrays import Floats, Ints, Record, Records
 from tangora.compiled import choose, hashed, inline_kernel, lean_kernel
 from tangora.language.cache import NO_WORD, CacheTable, with_cache
-from tangora.language.ngram import NgramTable, lookup
+from tangora.language.counting.table import NgramTable, lookup
 from tangora.search.lattice import PAUSE_ARC, SENTENCE_END_ARC
 from tangora.search.lookahead import NATS_PER_COST, Memo, Successors, look_ahead, pair_key
 from tangora.search.tree import ROOT, WAITING, PrefixTree

@@ -10,7 +10,7 @@ import numpy as np
 from tangora.acoustic.hmm import PhoneHmms
 from tangora.arrays import Doubles, Flags, Floats, Ints, Records
 from tangora.language.cache import NO_WORD, Cache
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.model import NgramModel
 from tangora.language.tokens import END
 from tangora.search import beam
 from tangora.search.lattice import (

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from tangora.arrays import Ints, Longs, Records
 from tangora.compiled import choose, hashed, inline_kernel, kernel, lean_kernel
-from tangora.language.ngram import ROOT, NgramModel, NgramTable
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.table import ROOT, NgramTable
 from tangora.language.tokens import UNKNOWN
 from tangora.search.tree import PrefixTree
 

@@ -12,7 +12,7 @@ import numpy as np
 from tangora.acoustic.hmm import PAUSE, Chains, PhoneHmms
 from tangora.arrays import Floats, Longs, Records
 from tangora.compiled import inline_kernel, kernel, lean_kernel
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.model import NgramModel
 from tangora.language.tokens import number
 from tangora.search.settings import SearchSettings
 from tangora.search.vocabulary import Entry, Vocabulary

@@ -6,8 +6,8 @@ import pytest
 from tangora.document.cardinals import DIGITS
 from tangora.document.formatter import STYLES, Formatter
 from tangora.errors import TangoraError
+from tangora.language.counting.model import NgramModel
 from tangora.language.files import default_language_model
-from tangora.language.ngram import NgramModel
 from tangora.text.commands import COMMANDS
 from tangora.transcript import Word
 

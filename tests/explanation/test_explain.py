@@ -10,7 +10,7 @@ import tangora
 from tangora.explanation import account
 from tangora.explanation.mistakes import Cause, _runs_of_errors
 from tangora.explanation.orders import shares_by_order
-from tangora.explanation.rescoring import Rescorer
+from tangora.explanation.rescoring import Substituter
 from tangora.model import starter_model
 
 TEXT = "thank you for your letter"
@@ -73,14 +73,14 @@ def test_rescoring_agrees_with_the_search(recording):
     steady = replace(wide, pause_frames=3, no_pause_log_prob=-3.0)
     recognizer = tangora.Recognizer(vocabulary=1000, settings=steady)
     result = recognizer.decode(recording)
-    rescorer = Rescorer(recognizer, result, recognizer.symbols(recording))
-    for place, entry in enumerate(rescorer.heard):
-        log_prob, shares = rescorer.language(place, entry)
-        assert log_prob == pytest.approx(rescorer.arcs["language"][place], abs=0.02)
+    substituter = Substituter(recognizer, result, recognizer.symbols(recording))
+    for place, entry in enumerate(substituter.heard):
+        log_prob, shares = substituter.language(place, entry)
+        assert log_prob == pytest.approx(substituter.arcs["language"][place], abs=0.02)
         assert math.fsum(shares) == pytest.approx(1)
     best, *others = result.lattice.n_best(4)
     for entries, log_prob in others:
-        margin = rescorer.margin(0, len(best.entries), [[entry] for entry in entries])
+        margin = substituter.margin(0, len(best.entries), [[entry] for entry in entries])
         assert sum(margin) == pytest.approx(log_prob - best.log_prob, abs=0.4)
 
 

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from tangora.language.ngram import lookup
+from tangora.language.counting.table import lookup
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.language.arpa import read_arpa, write_arpa
-from tangora.language.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.arpa import read_arpa, write_arpa
+from tangora.language.counting.estimation import LanguageConfig, train_language_model
 
 # Pruning has taken "b a", the prefix of the trigram; and there is no "<unk>".
 FOREIGN = r"""

@@ -7,14 +7,18 @@ import numpy as np
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.language.estimation import LanguageConfig, train_class_model, train_language_model
+from tangora.language.counting.estimation import (
+    LanguageConfig,
+    train_class_model,
+    train_language_model,
+)
+from tangora.language.counting.mixing import mix_language_models
 from tangora.language.files import (
     export_language_model,
     load_any_language_model,
     load_language_model,
     save_language_model,
 )
-from tangora.language.mixing import mix_language_models
 from tangora.language.prediction import predict_next
 
 

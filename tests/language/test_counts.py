@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from tangora.language.counts import count_ngrams
+from tangora.language.counting.counts import count_ngrams
 from tangora.language.tokens import with_markers
 
 

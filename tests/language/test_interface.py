@@ -3,7 +3,11 @@
 import numpy as np
 import pytest
 
-from tangora.language.estimation import LanguageConfig, train_class_model, train_language_model
+from tangora.language.counting.estimation import (
+    LanguageConfig,
+    train_class_model,
+    train_language_model,
+)
 from tangora.language.files import load_any_language_model, save_language_model
 from tangora.language.mixed import MixedModel
 from tangora.language.neural.networks import FeedForward, Lstm, Rnn, Transformer

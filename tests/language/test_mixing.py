@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tangora.language.estimation import LanguageConfig, train_language_model
-from tangora.language.mixing import Mixture, fit_mixture, mix
+from tangora.language.counting.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.mixing import Mixture, fit_mixture, mix
 from tangora.language.perplexity import perplexity
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.language.estimation import train_language_model
+from tangora.language.counting.estimation import train_language_model
 from tangora.language.files import load_any_language_model, load_language_model
 from tangora.language.mixed import MixedModel
 from tangora.language.neural import training

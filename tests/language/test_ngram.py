@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.language.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.model import NgramModel
 from tangora.language.files import load_language_model, save_language_model
-from tangora.language.ngram import NgramModel
 from tangora.language.perplexity import perplexity
 
 

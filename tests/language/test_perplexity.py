@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tangora.language.cache import CacheConfig
-from tangora.language.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.estimation import LanguageConfig, train_language_model
 from tangora.language.perplexity import perplexity
 from tangora.language.recency import fit_cache
 

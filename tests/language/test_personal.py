@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.language.estimation import train_language_model
+from tangora.language.counting.estimation import train_language_model
 from tangora.language.perplexity import perplexity
 from tangora.language.personal import personalise
 from tangora.text.normalise import sentences

@@ -4,7 +4,11 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from tangora.language.estimation import LanguageConfig, train_class_model, train_language_model
+from tangora.language.counting.estimation import (
+    LanguageConfig,
+    train_class_model,
+    train_language_model,
+)
 from tangora.language.prediction import predict_next, sample_sentences
 
 

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from tangora.errors import TangoraError
+from tangora.language.counting.mixing import mix_language_models
 from tangora.language.files import load_any_language_model, load_language_model
-from tangora.language.mixing import mix_language_models
 from tangora.language.prediction import predict_next
 from tangora.language.pretrained.writing import Pen
 from tangora.language.tokens import running_text

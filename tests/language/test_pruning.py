@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from tangora.language.estimation import LanguageConfig, train_language_model
-from tangora.language.pruning import _divergences, prune
-from tangora.language.trie import Trie
+from tangora.language.counting.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.pruning import _divergences, prune
+from tangora.language.counting.trie import Trie
 
 
 def distribution(table, state, model):

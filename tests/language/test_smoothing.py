@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.language.counts import count_ngrams
-from tangora.language.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.counts import count_ngrams
+from tangora.language.counting.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.smoothing import fit_interpolation, jelinek_mercer
 from tangora.language.perplexity import perplexity
-from tangora.language.smoothing import fit_interpolation, jelinek_mercer
 from tangora.language.tokens import with_markers
 
 FOUR_SENTENCES = [s.split() for s in ("the dog ran", "the cat ran", "a dog sat", "the dog sat")]

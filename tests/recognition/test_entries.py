@@ -1,7 +1,7 @@
 import pytest
 
 import tangora
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.model import NgramModel
 from tangora.profile.words import OwnWord
 from tangora.recognition.entries import vocabulary_entries, with_context, with_own_words
 

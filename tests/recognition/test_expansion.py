@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tangora.acoustic.hmm import PhoneHmms
-from tangora.language.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.estimation import LanguageConfig, train_language_model
 from tangora.language.tokens import BEGIN
 from tangora.recognition.rescoring.by_language import ByLanguage
 from tangora.recognition.rescoring.pieces import Cutter, joined

@@ -8,7 +8,7 @@ import soundfile
 import tangora
 from tangora.frontend.adaptation import Adaptation
 from tangora.frontend.spectrum import band_power
-from tangora.language.arpa import write_arpa
+from tangora.language.counting.arpa import write_arpa
 from tangora.model import AcousticModel, starter_model
 from tangora.scoring import count_errors
 

@@ -5,11 +5,11 @@ import pytest
 
 from tangora.acoustic.hmm import PAUSE, PhoneHmms, contexts_of
 from tangora.errors import TangoraError
-from tangora.language.arpa import read_arpa
 from tangora.language.cache import Cache
-from tangora.language.counts import count_ngrams
-from tangora.language.ngram import NgramModel
-from tangora.language.smoothing import kneser_ney
+from tangora.language.counting.arpa import read_arpa
+from tangora.language.counting.counts import count_ngrams
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.smoothing import kneser_ney
 from tangora.language.tokens import with_markers
 from tangora.lexicon.dictionary import cmudict
 from tangora.search.decoder import Decoder, SearchSpace

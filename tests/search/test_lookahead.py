@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tangora.acoustic.hmm import PhoneHmms
-from tangora.language.counts import count_ngrams
-from tangora.language.smoothing import kneser_ney
+from tangora.language.counting.counts import count_ngrams
+from tangora.language.counting.smoothing import kneser_ney
 from tangora.language.tokens import with_markers
 from tangora.lexicon.dictionary import cmudict
 from tangora.search.decoder import SearchSpace

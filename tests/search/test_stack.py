@@ -6,9 +6,9 @@ import pytest
 
 import tangora
 from tangora.acoustic.hmm import PAUSE, PhoneHmms
-from tangora.language.counts import count_ngrams
-from tangora.language.ngram import NgramModel
-from tangora.language.smoothing import kneser_ney
+from tangora.language.counting.counts import count_ngrams
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.smoothing import kneser_ney
 from tangora.language.tokens import with_markers
 from tangora.lexicon.dictionary import cmudict
 from tangora.scoring import count_errors

@@ -9,7 +9,7 @@ import pytest
 from tangora.acoustic.graph import text_graph
 from tangora.acoustic.hmm import PAUSE, PhoneHmms
 from tangora.acoustic.trellis import viterbi
-from tangora.language.ngram import NgramModel
+from tangora.language.counting.model import NgramModel
 from tangora.lexicon.accent import Accent
 from tangora.lexicon.phones import parse_baseform
 from tangora.search.decoder import Decoder, SearchSpace

@@ -6,15 +6,15 @@ from typing import get_args
 
 from corpora.benchmarks import Benchmark, brown, penn_treebank
 from tangora.language.cache import CacheConfig
-from tangora.language.estimation import (
+from tangora.language.counting.estimation import (
     LanguageConfig,
     Smoothing,
     train_class_model,
     train_language_model,
 )
+from tangora.language.counting.mixing import mix_language_models
+from tangora.language.counting.model import NgramModel
 from tangora.language.interface import LanguageModel
-from tangora.language.mixing import mix_language_models
-from tangora.language.ngram import NgramModel
 from tangora.language.perplexity import perplexity
 from tangora.language.recency import fit_cache
 from tangora.language.tokens import UNKNOWN, Sentences

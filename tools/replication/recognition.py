@@ -7,7 +7,7 @@ import soundfile
 
 import tangora
 from corpora.text import TARGETS, read_documents, spoken_sentences
-from tangora.language.estimation import Smoothing
+from tangora.language.counting.estimation import Smoothing
 from tangora.profile.words import OwnWord
 from tangora.scoring import ScoreReport, score_texts
 from tangora.text.commands import is_command

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from tangora.arrays import Floats, Longs
 from tangora.language.interface import nest, unnest
-from tangora.language.neural.networks import Network
+from tangora.language.neural.networks import Architecture
 from tangora.language.neural.operations import NORM_FLOOR, Array, Operations, Weights
 from tangora.language.neural.output import score_rows
 from tangora.storage import Arrays
@@ -66,7 +66,9 @@ class TorchOperations(Operations):
 class Descent:
     """Weights being trained, with all else that the next step depends on."""
 
-    def __init__(self, network: Network, weights: Weights, n_lanes: int, dropout: float) -> None:
+    def __init__(
+        self, network: Architecture, weights: Weights, n_lanes: int, dropout: float
+    ) -> None:
         self._network, self._ops = network, TorchOperations(_best_device(), dropout)
         self._weights = {
             name: self._ops.constant(w).requires_grad_() for name, w in weights.items()

@@ -11,10 +11,10 @@ import numpy as np
 from tangora.arrays import Floats, Longs
 from tangora.errors import TangoraError
 from tangora.language.interface import LanguageModel, Settings, nest, unnest
-from tangora.language.neural.networks import FeedForward, Network, State, network_named
+from tangora.language.neural.networks import Architecture, FeedForward, State, network_named
 from tangora.language.neural.operations import NUMPY, Weights
 from tangora.language.neural.output import output_shapes, score_all_rows, score_rows
-from tangora.language.prefixes import PrefixTree
+from tangora.language.prefixes import RivalTree
 from tangora.language.tokens import (
     BEGIN,
     END,
@@ -48,7 +48,7 @@ class NeuralModel(LanguageModel):
 
     words: Sequence[str]
     unigram_log_probs: Floats
-    network: Network
+    network: Architecture
     weights: Weights
 
     @property
@@ -70,7 +70,7 @@ class NeuralModel(LanguageModel):
         return log_probs
 
     def score_continuations(self, history: Tokens, continuations: Sequence[Tokens]) -> list[Floats]:
-        tree = PrefixTree.of(continuations)
+        tree = RivalTree.of(continuations)
         ids = number(tree.tokens, self.ids).astype(np.int64)
         # The history stands last in both arrays, which is where `NO_PARENT` points.
         summaries = np.empty((len(ids) + 1, self.network.width), np.float32)

@@ -23,7 +23,7 @@ _LARGEST_SIZE = 16_384
 
 
 @dataclass(frozen=True)
-class Network(ABC):
+class Architecture(ABC):
     """An architecture and its sizes, without weights.
 
     Attributes
@@ -93,7 +93,7 @@ class Network(ABC):
 
 
 @dataclass(frozen=True)
-class FeedForward(Network):
+class FeedForward(Architecture):
     """Bengio, Ducharme, Vincent and Jauvin (2003): the last ``order - 1`` vectors, side by side."""
 
     NAME = "feed-forward"
@@ -122,7 +122,7 @@ class FeedForward(Network):
 
 
 @dataclass(frozen=True)
-class Rnn(Network):
+class Rnn(Architecture):
     """Elman's network, as Mikolov and others used it (2010): its last output is an input."""
 
     NAME = "rnn"
@@ -142,7 +142,7 @@ class Rnn(Network):
 
 
 @dataclass(frozen=True)
-class Lstm(Network):
+class Lstm(Architecture):
     """Hochreiter and Schmidhuber (1997), with a forget gate: gates guard a cell that only adds."""
 
     NAME = "lstm"
@@ -175,7 +175,7 @@ def _drives(ops: Operations, w: Weights, x: Array) -> list[Array]:
 
 
 @dataclass(frozen=True)
-class Transformer(Network):
+class Transformer(Architecture):
     """Vaswani and others (2017), the decoder alone. Each layer attends to the last `window` tokens.
 
     Attention falls with distance (Press, Smith and Lewis's ALiBi, 2022), and there are no other
@@ -234,9 +234,9 @@ class Transformer(Network):
         return np.where(visible, -slopes * distances, -np.inf).astype(np.float32)
 
 
-def network_named(name: str, **sizes: int) -> Network:
+def network_named(name: str, **sizes: int) -> Architecture:
     """The network with this `NAME`, and its usual sizes but for those given."""
-    networks: list[type[Network]] = [FeedForward, Rnn, Lstm, Transformer]
+    networks: list[type[Architecture]] = [FeedForward, Rnn, Lstm, Transformer]
     for network in networks:
         if name == network.NAME:
             return network(**sizes)

@@ -12,11 +12,11 @@ import numpy as np
 
 from tangora.arrays import Doubles
 from tangora.errors import TangoraError
-from tangora.language.estimation import UNSEEN_COUNT, choose_words
+from tangora.language.counting.estimation import UNSEEN_COUNT, choose_words
 from tangora.language.interface import nest, unnest
 from tangora.language.neural.batches import Batches
 from tangora.language.neural.model import NeuralModel
-from tangora.language.neural.networks import Network
+from tangora.language.neural.networks import Architecture
 from tangora.language.neural.operations import Weights
 from tangora.language.neural.output import band_sizes, output_shapes
 from tangora.language.tokens import BEGIN, Sentences, encode, pack_words
@@ -118,7 +118,7 @@ class _Run:
 
 def train_network(
     sentences: Sentences,
-    network: Network,
+    network: Architecture,
     config: TrainingConfig | None = None,
     *,
     vocabulary: Iterable[str] | None = None,
@@ -210,7 +210,7 @@ def _perplexity(model: NeuralModel, text: Sentences) -> float:
 
 
 def _untrained(
-    text: Text, words: Sequence[str], network: Network, config: TrainingConfig
+    text: Text, words: Sequence[str], network: Architecture, config: TrainingConfig
 ) -> NeuralModel:
     """A network with random weights, which predicts each word by about its frequency."""
     ids = {word: number for number, word in enumerate(words)}
@@ -226,7 +226,9 @@ def _untrained(
     return NeuralModel([words[rank] for rank in ranks], unigram_log_probs, network, weights)
 
 
-def _first_weights(network: Network, frequencies: Doubles, random: np.random.Generator) -> Weights:
+def _first_weights(
+    network: Architecture, frequencies: Doubles, random: np.random.Generator
+) -> Weights:
     """`frequencies` are of each row but the first."""
     n_rows = 1 + len(frequencies)
     weights = {

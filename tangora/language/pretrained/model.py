@@ -12,7 +12,7 @@ import numpy as np
 from tangora.arrays import Floats
 from tangora.errors import TangoraError
 from tangora.language.interface import LanguageModel, Settings
-from tangora.language.prefixes import PrefixTree
+from tangora.language.prefixes import RivalTree
 from tangora.language.pretrained.writing import Pen, Written
 from tangora.language.tokens import BEGIN, Sentences, Tokens, pack_words, running_text, unpack_words
 from tangora.storage import Arrays
@@ -125,7 +125,7 @@ class PretrainedModel(LanguageModel):
         if not rivals:
             return []
         model, lead = _load(self.source), self._lead(before)
-        tree = PrefixTree.of(lead + _pieces(rival) for rival in rivals)
+        tree = RivalTree.of(lead + _pieces(rival) for rival in rivals)
         if len(tree.tokens) > model.window:
             if half := len(rivals) // 2:
                 return self._score(before, rivals[:half]) + self._score(before, rivals[half:])

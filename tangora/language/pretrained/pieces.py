@@ -12,7 +12,7 @@ import transformers
 
 from tangora.arrays import Floats
 from tangora.errors import TangoraError
-from tangora.language.prefixes import PrefixTree
+from tangora.language.prefixes import RivalTree
 from tangora.language.pretrained.hub import folder_of
 
 Pieces = tuple[int, ...]
@@ -62,7 +62,7 @@ class PieceModel:
             for text, found in zip(texts, between, strict=True)
         ]
 
-    def score(self, tree: PrefixTree[int]) -> tuple[Floats, Floats]:
+    def score(self, tree: RivalTree[int]) -> tuple[Floats, Floats]:
         """(n_nodes,) Log P(piece | those before), and log P(no word goes on past the piece).
 
         The tree has one root, whose own probability means nothing.
@@ -79,12 +79,12 @@ class PieceModel:
         one, other = (self._logits([self.opening, piece])[0] for piece in (1, 2))
         return not torch.allclose(one, other, atol=1e-4)
 
-    def _tree_logits(self, tree: PrefixTree[int]) -> torch.Tensor:
+    def _tree_logits(self, tree: RivalTree[int]) -> torch.Tensor:
         """In one pass: each node stands at its depth, and attends only to its ancestors."""
         mask = np.where(tree.ancestry(), 0, np.finfo(np.float32).min).astype(np.float32)
         return self._logits(tree.tokens, position_ids=tree.depths, attention_mask=mask[None])
 
-    def _path_logits(self, tree: PrefixTree[int]) -> torch.Tensor:
+    def _path_logits(self, tree: RivalTree[int]) -> torch.Tensor:
         logits = self._breaks.new_empty(len(tree.tokens), len(self._breaks))
         for path in tree.paths:
             logits[path] = self._logits([tree.tokens[node] for node in path])
@@ -92,7 +92,7 @@ class PieceModel:
 
     def _can_read_trees(self) -> bool:
         """Some architectures take no mask or no positions, and none says so. So try it."""
-        tree = PrefixTree.of([[self.opening, 1, 2, 3], [self.opening, 4, 5]])
+        tree = RivalTree.of([[self.opening, 1, 2, 3], [self.opening, 4, 5]])
         try:
             return bool(self._tree_logits(tree).allclose(self._path_logits(tree), atol=1e-3))
         except (TypeError, ValueError, IndexError, RuntimeError):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tangora.arrays import Doubles, Flags, Ints, Longs
-from tangora.language.smoothing import kneser_ney_discounts
+from tangora.language.counting.smoothing import kneser_ney_discounts
+from tangora.language.counting.trie import ABSENT, Trie
 from tangora.language.structured.tables import Table
-from tangora.language.trie import ABSENT, Trie
 
 
 class Events(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 
 from tangora.arrays import Floats, Ints, Longs
 from tangora.language.interface import LanguageModel, Settings, nest, unnest
-from tangora.language.prefixes import PrefixTree
+from tangora.language.prefixes import RivalTree
 from tangora.language.structured import parsing
 from tangora.language.structured.joins import heads_of
 from tangora.language.structured.parsing import Beam, Parser
@@ -53,7 +53,7 @@ class StructuredModel(LanguageModel):
     def score_continuations(self, history: Tokens, continuations: Sequence[Tokens]) -> list[Floats]:
         # Sorting puts the tree's nodes in depth-first order.
         order = sorted(range(len(continuations)), key=lambda n: list(continuations[n]))
-        tree = PrefixTree.of(continuations[n] for n in order)
+        tree = RivalTree.of(continuations[n] for n in order)
         scores = self._read(self._beam_after(history), number(tree.tokens, self.ids), tree.parents)
         along = tree.along_paths(scores)
         return [along[place] for place in np.argsort(order)]

@@ -176,7 +176,7 @@ def _copy(source: Beam, parse: int, target: Beam, row: int, weight: float) -> No
 def read_tree(
     parser: Parser, beam: Beam, words: Ints, parents: Longs, begin: int, end: int
 ) -> Doubles:
-    """(n_nodes,) The probability of each word of a `PrefixTree` whose roots follow `beam`.
+    """(n_nodes,) The probability of each word of a `RivalTree` whose roots follow `beam`.
 
     The nodes are in depth-first order, so only the beams along one path are held.
     """

@@ -11,8 +11,8 @@ import numpy as np
 
 from tangora.arrays import Doubles, Floats, Ints
 from tangora.compiled import lean_kernel
-from tangora.language.ngram import find_child
-from tangora.language.trie import ABSENT
+from tangora.language.counting.table import find_child
+from tangora.language.counting.trie import ABSENT
 from tangora.storage import Arrays
 
 

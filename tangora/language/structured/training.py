@@ -11,7 +11,7 @@ import numpy as np
 from tangora.arrays import Ints, Longs
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
-from tangora.language.estimation import UNSEEN_COUNT, choose_words
+from tangora.language.counting.estimation import UNSEEN_COUNT, choose_words
 from tangora.language.structured.counting import Events, estimate
 from tangora.language.structured.joins import joins_of
 from tangora.language.structured.model import StructuredModel

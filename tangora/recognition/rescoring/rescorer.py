@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from tangora.errors import TangoraError
+from tangora.language.counting.model import NgramModel
 from tangora.language.interface import LanguageModel
 from tangora.language.mixed import MixedModel
-from tangora.language.ngram import NgramModel
 from tangora.recognition.rescoring.by_language import ByLanguage
 from tangora.recognition.rescoring.second_pass import SecondPass
 from tangora.recognition.stream import Recognition

@@ -17,7 +17,7 @@ from tangora.acoustic.hmm import PAUSE
 from tangora.arrays import Doubles, Ints, Records
 from tangora.compiled import kernel
 from tangora.language.cache import Cache, CacheTable, with_cache
-from tangora.language.ngram import NgramTable, lookup
+from tangora.language.counting.table import NgramTable, lookup
 from tangora.language.tokens import UNKNOWN
 from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import PAUSE_ARC, Lattice

@@ -8,7 +8,7 @@ from tangora.errors import TangoraError
 from tangora.folders import files_in, log_warning, warn_left_out
 from tangora.paths import Paths, as_paths
 from tangora.progress import Progress, silent
-from tangora.text.documents.kinds import HEAD_BYTES, Kind, kind_of
+from tangora.text.documents.kinds import HEAD_BYTES, FileKind, kind_of
 from tangora.text.normalise import sentences
 from tangora.text.tokens import Text
 from tangora.textfiles import decode_text, read_rest, unpacked_name, unpacking
@@ -93,7 +93,7 @@ def _is_document(path: Path) -> bool:
     if unpacked_name(path).suffix.lower() in _TEXT_SUFFIXES:
         return True
     with unpacking(path) as file:
-        return kind_of(file.read(HEAD_BYTES), path) not in (Kind.PLAIN, Kind.FOREIGN)
+        return kind_of(file.read(HEAD_BYTES), path) not in (FileKind.PLAIN, FileKind.FOREIGN)
 
 
 def _in_file(path: Path, aloud: bool) -> list[str]:
@@ -105,20 +105,20 @@ def _read(path: Path, aloud: bool) -> list[str]:
     with unpacking(path) as file:
         head = file.read(HEAD_BYTES)
         kind = kind_of(head, path)
-        if kind is Kind.FOREIGN:
+        if kind is FileKind.FOREIGN:
             raise TangoraError(f"{path}: cannot read this format; save it as .docx, .txt or .eml")
-        if kind is Kind.MAILBOX:  # whose attachments may fill more than the memory
+        if kind is FileKind.MAILBOX:  # whose attachments may fill more than the memory
             from tangora.text.documents.mail import texts_of_mailbox
 
             return texts_of_mailbox(head, file, path)
         content = read_rest(head, file, path)
-    if kind is Kind.PLAIN:
+    if kind is FileKind.PLAIN:
         return [_checked_prose(decode_text(content, path), path)]
-    if kind is Kind.MESSAGE:
+    if kind is FileKind.MESSAGE:
         from tangora.text.documents.mail import text_of_message
 
         return [text_of_message(content, path)]
-    if kind is Kind.OFFICE:
+    if kind is FileKind.OFFICE:
         from tangora.text.documents.office import text_of_office
 
         return [text_of_office(content, path, aloud)]

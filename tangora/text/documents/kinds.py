@@ -14,7 +14,7 @@ POSTMARK = rb"From (?:(?:.*?\b" + _DAY + rb"|\S+@\S+ +\d{4}-).*\d:\d\d.*|-? *)\n
 CUE_TIMES = r"(?:\d+:)?\d+:\d\d[,.]\d+ *--> *\d"
 
 
-class Kind(Enum):
+class FileKind(Enum):
     PLAIN = auto()
     MARKDOWN = auto()
     HTML = auto()
@@ -33,27 +33,27 @@ _MACHINES_HEADER = (
     rb"|Received: *(?:from|by) \S+\.\w|X-(?:Mailer|Unsent|\w+-[\w-]+):)"
 )
 _BEGINNINGS = {
-    Kind.OFFICE: rb"PK\x03\x04(?s:.*)(?:word/|opendocument\.text)",
-    Kind.RTF: rb"\s*\{\\rtf",
-    Kind.MAILBOX: rb"\s*" + POSTMARK + rb"[!-9;-~]+:",
+    FileKind.OFFICE: rb"PK\x03\x04(?s:.*)(?:word/|opendocument\.text)",
+    FileKind.RTF: rb"\s*\{\\rtf",
+    FileKind.MAILBOX: rb"\s*" + POSTMARK + rb"[!-9;-~]+:",
     # Apple Mail's .emlx has the message's length on its first line.
-    Kind.MESSAGE: rb"\s*(?:\d+ *\n)?(?:" + _HEADER + rb")*?" + _MACHINES_HEADER,
-    Kind.HTML: rb"(?is)\s*(?:<\?xml.*?>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html)",
-    Kind.SUBTITLES: rb"WEBVTT\b|\s*\d+\s*\n" + CUE_TIMES.encode(),
-    Kind.FOREIGN: rb"%PDF-|\xd0\xcf\x11\xe0|!BDN|\s*<\?xml",
+    FileKind.MESSAGE: rb"\s*(?:\d+ *\n)?(?:" + _HEADER + rb")*?" + _MACHINES_HEADER,
+    FileKind.HTML: rb"(?is)\s*(?:<\?xml.*?>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html)",
+    FileKind.SUBTITLES: rb"WEBVTT\b|\s*\d+\s*\n" + CUE_TIMES.encode(),
+    FileKind.FOREIGN: rb"%PDF-|\xd0\xcf\x11\xe0|!BDN|\s*<\?xml",
 }
 _SUFFIXES = {
-    Kind.MARKDOWN: ".md .markdown",
-    Kind.HTML: ".htm .html",
-    Kind.OFFICE: ".docm .docx .dotx .odt .ott",
-    Kind.MESSAGE: ".eml .emlx",
-    Kind.MAILBOX: ".mbox",
-    Kind.FOREIGN: ".doc .epub .msg .ods .pages .pdf .pptx .pst .wpd .xls .xlsx .zip",
+    FileKind.MARKDOWN: ".md .markdown",
+    FileKind.HTML: ".htm .html",
+    FileKind.OFFICE: ".docm .docx .dotx .odt .ott",
+    FileKind.MESSAGE: ".eml .emlx",
+    FileKind.MAILBOX: ".mbox",
+    FileKind.FOREIGN: ".doc .epub .msg .ods .pages .pdf .pptx .pst .wpd .xls .xlsx .zip",
 }
 _NO_LETTERS = b"\0\xef\xbb\xbf\xfe\xff"  # without these, UTF-16 begins as ASCII does
 
 
-def kind_of(head: bytes, path: Path) -> Kind:
+def kind_of(head: bytes, path: Path) -> FileKind:
     suffix = unpacked_name(path).suffix.lower()
     unmarked = head.lstrip(_NO_LETTERS)
     plain = unmarked.replace(b"\0", b"") if unmarked != head else head
@@ -63,5 +63,5 @@ def kind_of(head: bytes, path: Path) -> Kind:
         *(kind for kind, suffixes in _SUFFIXES.items() if suffix in suffixes.split()),
     ]
     if not suffix and re.match(rb"(?:" + _HEADER + rb")*?From: .*@", plain):  # in a maildir
-        kinds.append(Kind.MESSAGE)
-    return next(iter(kinds), Kind.FOREIGN if head.startswith(b"PK\3\4") else Kind.PLAIN)
+        kinds.append(FileKind.MESSAGE)
+    return next(iter(kinds), FileKind.FOREIGN if head.startswith(b"PK\3\4") else FileKind.PLAIN)

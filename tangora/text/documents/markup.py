@@ -8,7 +8,7 @@ import lxml.html
 from lxml.etree import LxmlError
 
 from tangora.errors import TangoraError
-from tangora.text.documents.kinds import CUE_TIMES, Kind
+from tangora.text.documents.kinds import CUE_TIMES, FileKind
 from tangora.textfiles import decode_text
 
 _NOT_PROSE = (
@@ -31,13 +31,13 @@ _RTF_TEXT_BOX = re.compile(rb"(?:\\\*)?\\shp(?:inst|txt)?\b")
 _RTF_ASIDE = re.compile(rb"(?:\\\*)?\\(?:footnote|header[lrf]?|footer[lrf]?)\b")
 
 
-def text_of_markup(content: bytes, kind: Kind, path: Path, aloud: bool) -> str:
-    if kind is Kind.RTF:
+def text_of_markup(content: bytes, kind: FileKind, path: Path, aloud: bool) -> str:
+    if kind is FileKind.RTF:
         return _text_of_rtf(content, path, aloud)
     text = decode_text(content, path)
-    if kind is Kind.SUBTITLES:
+    if kind is FileKind.SUBTITLES:
         return _text_of_subtitles(text)
-    if kind is Kind.MARKDOWN:
+    if kind is FileKind.MARKDOWN:
         from markdown_it import MarkdownIt
 
         text = MarkdownIt("commonmark").enable("table").render(_FRONT_MATTER.sub("", text))

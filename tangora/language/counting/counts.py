@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from tangora.arrays import Flags, Longs
+from tangora.language.counting.trie import ABSENT, Trie
 from tangora.language.tokens import BEGIN, END, Sentences, encode
-from tangora.language.trie import ABSENT, Trie
 from tangora.text.commands import is_command
 
 

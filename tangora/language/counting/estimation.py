@@ -8,12 +8,12 @@ from typing import Literal, get_args
 import numpy as np
 
 from tangora.errors import TangoraError
-from tangora.language import smoothing
-from tangora.language.classes import ClassModel, Part
-from tangora.language.clustering import cluster_words
-from tangora.language.counts import Counts, count_ngrams
-from tangora.language.ngram import NgramModel
-from tangora.language.pruning import prune
+from tangora.language.counting import smoothing
+from tangora.language.counting.classes import ClassModel, Part
+from tangora.language.counting.clustering import cluster_words
+from tangora.language.counting.counts import Counts, count_ngrams
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.pruning import prune
 from tangora.language.tokens import MARKERS, UNKNOWN, Sentences, with_markers
 from tangora.text.commands import is_command
 from tangora.text.tokens import Text

@@ -11,9 +11,10 @@ from dataclasses import replace
 import numpy as np
 
 from tangora.arrays import Doubles, Longs
-from tangora.language.counts import Counts
-from tangora.language.ngram import ROOT, NgramModel, NgramTable
-from tangora.language.trie import ABSENT
+from tangora.language.counting.counts import Counts
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.table import ROOT, NgramTable
+from tangora.language.counting.trie import ABSENT
 
 # For texts too small to estimate the discounts of counts 1, 2 and more.
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)

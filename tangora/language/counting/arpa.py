@@ -12,9 +12,10 @@ import numpy as np
 
 from tangora.arrays import Doubles, Flags, Floats, Ints
 from tangora.errors import TangoraError
-from tangora.language.ngram import NgramModel, lookup
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.table import lookup
+from tangora.language.counting.trie import Trie
 from tangora.language.tokens import BEGIN, END, UNKNOWN
-from tangora.language.trie import Trie
 from tangora.storage import write_atomically
 from tangora.textfiles import read_text
 

@@ -5,11 +5,12 @@ import numpy as np
 from tangora.arrays import Doubles
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
-from tangora.language.classes import ClassModel
+from tangora.language.counting.classes import ClassModel
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.table import NgramTable, lookup
+from tangora.language.counting.trie import Trie
 from tangora.language.interface import LanguageModel
-from tangora.language.ngram import NgramModel, NgramTable, lookup
 from tangora.language.tokens import BEGIN, END
-from tangora.language.trie import Trie
 
 
 def prune_language_model(model: LanguageModel, n_ngrams: int) -> LanguageModel:

@@ -16,13 +16,14 @@ from scipy.special import logsumexp, softmax
 from tangora.arrays import Doubles, Floats, Ints, Longs
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
-from tangora.language.classes import ClassModel, Part
-from tangora.language.counts import count_ngrams
+from tangora.language.counting.classes import ClassModel, Part
+from tangora.language.counting.counts import count_ngrams
+from tangora.language.counting.model import NgramModel
+from tangora.language.counting.table import ROOT, NgramTable, lookup
+from tangora.language.counting.trie import ABSENT, Trie
 from tangora.language.interface import LanguageModel
 from tangora.language.mixed import MixedModel, all_words
-from tangora.language.ngram import ROOT, NgramModel, NgramTable, lookup
 from tangora.language.tokens import BEGIN, UNKNOWN, Sentences, encode, number
-from tangora.language.trie import ABSENT, Trie
 
 _EM_ITERATIONS = 40
 

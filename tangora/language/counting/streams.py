@@ -1,21 +1,18 @@
 """Scoring a whole text under an n-gram model."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tangora.arrays import Flags, Floats, Ints
 from tangora.compiled import kernel
+from tangora.language.counting.table import ROOT, NgramTable
 
-if TYPE_CHECKING:
-    from tangora.language.ngram import NgramTable
-
-_ABSENT, _ROOT = -1, 0
+_ABSENT = -1
 _N_LANES, _STEPS_A_TURN = 1024, 4
 
 
-def score_stream(table: "NgramTable", n_lengths: int, stream: Ints, begin: int) -> Floats:
+def score_stream(table: NgramTable, n_lengths: int, stream: Ints, begin: int) -> Floats:
     """(n_tokens,) The log probability of each id from `encode`; 0 for `begin`.
 
     The scores are those of `lookup`. But a known text need not wait for each state in turn, so
@@ -31,7 +28,7 @@ def score_stream(table: "NgramTable", n_lengths: int, stream: Ints, begin: int) 
 
 
 @kernel
-def _find_all(table: "NgramTable", contexts: Ints, words: Ints, wanted: Flags, found: Ints) -> None:
+def _find_all(table: NgramTable, contexts: Ints, words: Ints, wanted: Flags, found: Ints) -> None:
     """`find_child` for many at once. The bisections take turns, so their reads overlap."""
     found[:] = _ABSENT
     # Unsigned, which spares numba's test of each index for a minus sign.
@@ -41,11 +38,11 @@ def _find_all(table: "NgramTable", contexts: Ints, words: Ints, wanted: Flags, f
         n_lanes = min(_N_LANES, len(words) - first)
         for lane in range(n_lanes):
             entry = np.uint32(first + lane)
-            context = np.uint32(max(contexts[entry], _ROOT))
+            context = np.uint32(max(contexts[entry], ROOT))
             entries[lane], sought[lane] = entry, words[entry]
             nodes[lane] = table.first_children[context]
             size = table.first_children[context + np.uint32(1)] - table.first_children[context]
-            sizes[lane] = size * (wanted[entry] & (context != _ROOT))
+            sizes[lane] = size * (wanted[entry] & (context != ROOT))
         while True:
             n_open = 0
             for lane in range(n_lanes):
@@ -69,7 +66,7 @@ def _find_all(table: "NgramTable", contexts: Ints, words: Ints, wanted: Flags, f
 
 
 @kernel
-def _back_off(table: "NgramTable", nodes: Ints, predicted: Flags) -> Floats:
+def _back_off(table: NgramTable, nodes: Ints, predicted: Flags) -> Floats:
     """`nodes[n - 1]` holds the n-gram that ends at each position, if the model has it."""
     log_probs = np.zeros(len(predicted), np.float32)
     for position in range(len(predicted)):

@@ -1,4 +1,4 @@
-"""Building the trie of `ngram`, a level at a time, in linear time."""
+"""Building the trie of `table`, a level at a time, in linear time."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,7 @@ import numpy as np
 
 from tangora.arrays import Doubles, Flags, Floats, Ints, Longs
 from tangora.compiled import kernel
-from tangora.language.ngram import ROOT, NgramTable, find_child, lookup, trie_levels
+from tangora.language.counting.table import ROOT, NgramTable, find_child, lookup, trie_levels
 
 ABSENT = -1
 

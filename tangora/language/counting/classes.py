@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tangora.arrays import Floats, Ints
+from tangora.language.counting.model import NgramModel
 from tangora.language.interface import LanguageModel, Settings, nest, unnest
-from tangora.language.ngram import NgramModel
 from tangora.language.tokens import (
     Sentences,
     Tokens,

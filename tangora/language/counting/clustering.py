@@ -12,7 +12,7 @@ import numpy as np
 from tangora.arrays import Doubles, Ints, Longs
 from tangora.compiled import kernel, lean_kernel
 from tangora.errors import TangoraError
-from tangora.language.counts import Counts
+from tangora.language.counting.counts import Counts
 from tangora.language.tokens import UNKNOWN
 
 # The two tables of class against class take 1.6 GB at this size.

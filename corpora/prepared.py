@@ -1,4 +1,4 @@
-"""The text that `tools.prepare_text` wrote, read aloud in both countries' ways."""
+"""The text that `tools.recipes.text` wrote, read aloud in both countries' ways."""
 
 import random
 import re

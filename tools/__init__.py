@@ -1,1 +1,1 @@
-"""Recipes and benchmarks. Run each as `python -m tools.NAME`."""
+"""Recipes, benchmarks and replications. `python -m tools` lists them."""

@@ -1,7 +1,7 @@
 """Which words take a capital inside a sentence.
 
 Most words never do, and most names always do. For the rest, such as "May", "Bill" and "New",
-a logistic regression weighs the word and its two neighbours. `tools/train_casing.py` fits it.
+a logistic regression weighs the word and its two neighbours. `tools/recipes/casing.py` fits it.
 """
 
 import bisect

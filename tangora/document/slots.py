@@ -1,7 +1,7 @@
 """What is likely to stand between some words: a time, a sum, a mark, or the noun "period"?
 
 A small network sees the words on either side of a gap, and never what was said in it, so all
-the readings of a span are judged alike. `tools/train_slots.py` fits it on written text.
+the readings of a span are judged alike. `tools/recipes/slots.py` fits it on written text.
 """
 
 from collections.abc import Container, Mapping, Sequence

@@ -24,7 +24,7 @@ from tangora.recognition.alignment import align_reading
 class Rule(NamedTuple):
     """`british` is its share of the CMUdict words that it fits, as Britfone pronounces them.
 
-    tools/count_accent_rules.py counts those shares.
+    tools/recipes/accent_rules.py counts those shares.
     """
 
     notation: str

@@ -12,7 +12,7 @@ from tangora.lexicon.letter_to_sound import (
     train_letter_to_sound,
 )
 from tangora.lexicon.phones import format_baseform, parse_baseform
-from tools.train_letter_to_sound import held_out_words, word_errors
+from tools.recipes.letter_to_sound import held_out_words, word_errors
 
 # A language in which "c" is S before "i" and K elsewhere.
 SYLLABLES = {"ca": "K AA0", "ci": "S IY0", "ta": "T AA0", "ti": "T IY0", "xa": "K S AA0"}

@@ -7,7 +7,7 @@ import pytest
 
 from tangora.scoring import score
 from tangora.scoring.significance import compare
-from tools import sctk
+from tools.replication import sctk
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("sctk"), reason="NIST's scorer is absent: install Debian's sctk"

@@ -5,8 +5,8 @@ import pytest
 import soundfile
 from click.testing import CliRunner
 
-from tools import benchmark
-from tools.peers.trials import Corpus, run_trial
+from tools.benchmarks import accuracy as benchmark
+from tools.common.peers.trials import Corpus, run_trial
 
 TEXTS = {"000": "send twelve red pens", "001": "thank you"}
 

@@ -6,7 +6,7 @@ from tangora.whisper.encoder import Encoding
 
 torch = pytest.importorskip("torch")
 
-from tools.head.networks import let_in, vectors_of  # noqa: E402
+from tools.recipes.head.networks import let_in, vectors_of  # noqa: E402
 
 
 def test_the_head_that_is_trained_is_the_one_that_runs():

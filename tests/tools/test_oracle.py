@@ -3,7 +3,7 @@ import pytest
 
 import tangora
 from tangora.scoring import score_texts
-from tools.oracle import oracle_errors
+from tools.replication.oracle import oracle_errors
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
 from tangora.errors import TangoraError
-from tools.bench import Bench
+from tools.common.bench import Bench
 from tools.replication import language, plots
 from tools.replication.page import with_table
 

@@ -1,1 +1,1 @@
-"""The experiments of docs/replication.md. Each yields the rows of one table."""
+"""Replication: published experiments, run again."""

@@ -11,11 +11,11 @@ from pathlib import Path
 import click
 
 from tangora.errors import TangoraError
-from tools.bench import Bench
+from tools.common.bench import Bench
+from tools.common.tables import table
 from tools.replication import language, recognition, scoring, searching
 from tools.replication.page import with_table
 from tools.replication.plots import plot
-from tools.tables import table
 
 _PAGE = Path(__file__).parents[2] / "docs" / "replication.md"
 _TABLES: dict[str, Callable[[Bench], Iterable[list[str]]]] = {

@@ -18,8 +18,8 @@ from tangora.language.interface import LanguageModel
 from tangora.language.perplexity import perplexity
 from tangora.language.recency import fit_cache
 from tangora.language.tokens import UNKNOWN, Sentences
-from tools.bench import Bench
-from tools.language_models import trained_network
+from tools.common.bench import Bench
+from tools.replication.networks import trained_network
 
 Rows = Iterator[list[str]]
 

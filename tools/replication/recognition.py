@@ -12,7 +12,8 @@ from tangora.profile.words import OwnWord
 from tangora.scoring import ScoreReport, score_texts
 from tangora.text.commands import is_command
 from tangora.training.classic import ClassicRecipe
-from tools.bench import Bench, transcriber
+from tools.common.bench import Bench, transcriber
+from tools.common.tables import percent, with_interval
 from tools.replication.trials import (
     N_RECORDINGS,
     N_WORDS,
@@ -24,7 +25,6 @@ from tools.replication.trials import (
     learned_model,
     odd_letters,
 )
-from tools.tables import percent, with_interval
 
 Rows = Iterator[list[str]]
 

@@ -7,8 +7,8 @@ import tangora
 from tangora.scoring import ErrorCounts
 from tangora.storage import write_atomically
 from tangora.text.normalise import spoken_words
-from tools import sctk
-from tools.bench import Bench
+from tools.common.bench import Bench
+from tools.replication import sctk
 
 _VOCABULARIES = 5000, 20_000
 

@@ -17,8 +17,9 @@ from tangora.search.stack.detailed_match import Stretch
 from tangora.search.stack.search import StackSearch
 from tangora.search.stack.stacks import STRING
 from tangora.search.weighing import weighed
-from tools.bench import Bench, transcriber
-from tools.peers.trials import run_trial
+from tools.common.bench import Bench, transcriber
+from tools.common.peers.trials import run_trial
+from tools.common.tables import percent, with_interval
 from tools.replication.trials import (
     N_RECORDINGS,
     N_WORDS,
@@ -27,7 +28,6 @@ from tools.replication.trials import (
     learned_model,
     odd_letters,
 )
-from tools.tables import percent, with_interval
 
 Rows = Iterator[list[str]]
 

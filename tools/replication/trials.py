@@ -13,8 +13,8 @@ from tangora.scoring import ScoreReport
 from tangora.text.normalise import spoken_words
 from tangora.training.classic import ClassicRecipe, train_classic
 from tangora.training.corpus import Utterance
-from tools.bench import Bench, transcriber
-from tools.peers.trials import Corpus
+from tools.common.bench import Bench, transcriber
+from tools.common.peers.trials import Corpus
 
 N_WORDS = 20_000
 N_RECORDINGS = 100  # all of `enroll`

@@ -1,0 +1,1 @@
+"""Benchmarks: each measures figures of the manual."""

@@ -1,1 +1,0 @@
-"""Training the head that ships: `python -m tools.head DATA WORK`. This needs PyTorch."""

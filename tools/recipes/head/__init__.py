@@ -1,0 +1,1 @@
+"""Training the head that ships: `python -m tools.recipes.head DATA WORK`. This needs PyTorch."""

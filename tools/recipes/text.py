@@ -1,0 +1,75 @@
+"""Clean the text that the trigram and the capitals are trained on, and drop reserved sentences.
+
+    python -m tools.recipes.text DATA TEXT --wikipedia FOLDER --dialogues FOLDER --inboxes FOLDER
+        [--reserve PATH]...
+
+For each source it writes TEXT/NAME.spoken.txt: a sentence a line, as spoken tokens with their
+capitals. The three wider sources also get NAME.written.txt, with their figures and marks.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from corpora import wider_text, word_lists
+from corpora.reserved import Reserved, read_reserved
+from corpora.text import SOURCES, read_documents
+from tangora.text.normalise import cased_sentences
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+def write_wider(name: str, found: Iterable[str], reserved: Reserved, folder: Path) -> None:
+    """Each sentence counts once: mail quotes itself, and the dialogues began as templates."""
+    n_kept = n_dropped = 0
+    with (
+        (folder / f"{name}.written.txt").open("w", encoding="utf-8") as written,
+        (folder / f"{name}.spoken.txt").open("w", encoding="utf-8") as spoken,
+    ):
+        for sentence in dict.fromkeys(found):
+            said = list(cased_sentences(sentence))
+            if any(map(reserved.is_echoed_in, said)):
+                n_dropped += 1
+                continue
+            n_kept += 1
+            written.write(sentence + "\n")
+            spoken.writelines(" ".join(part) + "\n" for part in said)
+    click.echo(f"{name}: kept {n_kept:,} sentences, and dropped {n_dropped:,} as reserved")
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=_FOLDER)
+@click.argument("text", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--wikipedia", type=_FOLDER, required=True)
+@click.option("--dialogues", type=_FOLDER, required=True)
+@click.option("--inboxes", type=_FOLDER, required=True)
+@click.option("--reserve", type=click.Path(exists=True, path_type=Path), multiple=True)
+@click.option("--scowl", type=_FOLDER, default=word_lists.SCOWL)
+def main(
+    data: Path,
+    text: Path,
+    wikipedia: Path,
+    dialogues: Path,
+    inboxes: Path,
+    reserve: tuple[Path, ...],
+    scowl: Path,
+) -> None:
+    text.mkdir(parents=True, exist_ok=True)
+    reserved = read_reserved(data, reserve)
+    ordinary = word_lists.scowl(scowl, "*-words", 60) | word_lists.scowl(
+        scowl, "*-contractions", 50
+    )
+    anonymous = wider_text.inboxes(inboxes, ordinary, word_lists.common_personal_names())
+    write_wider("dialogues", wider_text.dialogues(dialogues), reserved, text)
+    write_wider("inboxes", anonymous, reserved, text)
+    write_wider("wikipedia", wider_text.wikipedia(wikipedia), reserved, text)
+    for source in SOURCES:
+        documents = read_documents(data, source, "train")
+        said = (sentence for document in documents for sentence in cased_sentences(document.text))
+        lines = (" ".join(sentence) + "\n" for sentence in said if sentence not in reserved)
+        (text / f"{source}.spoken.txt").write_text("".join(lines), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -60,9 +60,9 @@ from .personal.correcting import sound_of as sound_of
 from .personal.enrolment import enroll as enroll
 from .personal.enrolment import enrolment_script as enrolment_script
 from .personal.enrolment_report import EnrolmentReport as EnrolmentReport
-from .personal.learning import learn as learn
-from .personal.learning import renew_learning as renew_learning
-from .personal.learning import unlearn as unlearn
+from .personal.from_documents import learn as learn
+from .personal.from_documents import renew_learning as renew_learning
+from .personal.from_documents import unlearn as unlearn
 from .personal.models import download_models as download_models
 from .personal.models import list_models as list_models
 from .personal.recordings import drop_recordings as drop_recordings

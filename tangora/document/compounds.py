@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tangora.document.drafts import SETTLED, Draft, padded, words_of
+from tangora.document.fragments import SETTLED, Fragment, padded, words_of
 from tangora.document.wordlists import ARTICLES, ends_phrase
 
 
@@ -23,13 +23,13 @@ _BEFORE_NOUN = _phrases("""
 _AFTER_ARTICLE = _phrases("follow up, check up, check in, sign up, drop off, pick up")
 
 
-def join_compounds(drafts: Sequence[Draft]) -> list[Draft]:
-    tokens, joined = padded(draft.token for draft in drafts), []
+def join_compounds(fragments: Sequence[Fragment]) -> list[Fragment]:
+    tokens, joined = padded(fragment.token for fragment in fragments), []
     start = 0
-    while start < len(drafts):
-        parts = drafts[start : start + _length(tokens, start)]
+    while start < len(fragments):
+        parts = fragments[start : start + _length(tokens, start)]
         text = "-".join(part.text for part in parts)
-        joined.append(Draft(SETTLED, text, words_of(parts)) if len(parts) > 1 else parts[0])
+        joined.append(Fragment(SETTLED, text, words_of(parts)) if len(parts) > 1 else parts[0])
         start += len(parts)
     return joined
 

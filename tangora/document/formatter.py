@@ -8,9 +8,9 @@ from tangora.document.casing import Casing, default_casing
 from tangora.document.cleaning import clean
 from tangora.document.compounds import join_compounds
 from tangora.document.context import Context
-from tangora.document.drafts import SETTLED, Draft, padded
 from tangora.document.figures.choosing import write_figures
 from tangora.document.figures.readings import Speech
+from tangora.document.fragments import SETTLED, Fragment, padded
 from tangora.document.habits import says_punctuation
 from tangora.document.headings import write_headings
 from tangora.document.layout import lay_out
@@ -98,13 +98,13 @@ class Formatter:
             if w.written and w.token == w.spoken and not w.written.islower()
         }
         casing = self._casing.with_spellings(sorted(own)) if own else self._casing
-        drafts = number_items(self._draft(meant, rivals, casing))
-        speech = Speech(padded(d.token for d in drafts), self._locale, casing, self._context)
-        drafts = write_figures(drafts, speech, self._slots)
-        drafts = write_headings(drafts, casing, self._locale.is_british)
+        fragments = number_items(self._fragment(meant, rivals, casing))
+        speech = Speech(padded(d.token for d in fragments), self._locale, casing, self._context)
+        fragments = write_figures(fragments, speech, self._slots)
+        fragments = write_headings(fragments, casing, self._locale.is_british)
         if self._locale.is_british:
-            drafts = respell(drafts, casing, self._own_words)
-        pieces = lay_out(join_compounds(drafts), self._locale)
+            fragments = respell(fragments, casing, self._own_words)
+        pieces = lay_out(join_compounds(fragments), self._locale)
         return Letter(tuple(words), tuple(reading), tuple(pieces), self._locale.name)
 
     def name_strangers(self, typed: Sequence[Word]) -> list[Word]:
@@ -125,12 +125,12 @@ class Formatter:
         alike = [word for word in self._context.model.ids if word.endswith(ending)]
         return 3 * sum(map(self._casing.is_name, alike)) >= len(alike) - 2
 
-    def _draft(
+    def _fragment(
         self, words: Sequence[Word], rivals: Mapping[Word, str], casing: Casing
-    ) -> list[Draft]:
+    ) -> list[Fragment]:
         tokens = [word.token for word in words]
         cased = write_names(tokens, casing, self._locale)
-        drafts = []
+        fragments = []
         previous = ""
         for place, (word, text) in enumerate(zip(words, cased, strict=True)):
             if word.written is not None and not is_another_word(word.written, tokens, place):
@@ -138,18 +138,20 @@ class Formatter:
                 is_plain = word.spoken.isalpha() and len(word.spoken) > 1
                 is_plain &= word.token != Replacer.TOKEN and not is_number_word(word.spoken)
                 token = word.spoken if is_plain else SETTLED
-                draft = Draft(token, word.written, (word,), not word.written.islower())
+                fragment = Fragment(token, word.written, (word,), not word.written.islower())
             elif word.token == "<scratch-that>" or previous == "<literal>":
-                draft = Draft(SETTLED, word.spoken, (word,))
+                fragment = Fragment(SETTLED, word.spoken, (word,))
             else:
-                draft = Draft(word.token, text, (word,), keeps_case=text[1:] != text[1:].lower())
+                fragment = Fragment(
+                    word.token, text, (word,), keeps_case=text[1:] != text[1:].lower()
+                )
             if rivals and (rival := rivals.get(word)):
-                draft = draft._replace(
+                fragment = fragment._replace(
                     alternatives=(MARKS[rival].text if rival in MARKS else rival,)
                 )
-            drafts.append(draft)
+            fragments.append(fragment)
             previous = word.token
-        return drafts
+        return fragments
 
 
 def _plain_words(word: Word) -> list[Word]:

@@ -1,10 +1,10 @@
-"""Setting drafts on the page: spaces, lines, lists, and the capitals of sentences and commands."""
+"""Setting fragments on the page: spaces, lines, lists, and the capitals that they need."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from tangora.document.drafts import Draft
+from tangora.document.fragments import Fragment
 from tangora.document.letter import BULLET, Letter, Piece
 from tangora.document.locales import Locale
 from tangora.document.wordlists import MINOR_WORDS
@@ -34,19 +34,19 @@ _CONTRACTIONS = {"s", "t", "d", "m", "ll", "re", "ve"}
 _LONGEST_LABEL = 3  # such as "Our ref" before a colon
 
 
-def lay_out(drafts: Sequence[Draft], locale: Locale) -> list[Piece]:
-    """Turn drafts into pieces, obeying the commands that write nothing themselves."""
+def lay_out(fragments: Sequence[Fragment], locale: Locale) -> list[Piece]:
+    """Turn fragments into pieces, obeying the commands that write nothing themselves."""
     page = _Page(MARKS | locale.marks)
-    for index, draft in enumerate(drafts):
-        if draft.token in MARKS:
-            page.mark(draft, drafts[index + 1 : index + 3])
-        elif draft.token in ITEMS:
-            page.item(draft)
-        elif is_command(draft.token):
-            page.obey(draft)
+    for index, fragment in enumerate(fragments):
+        if fragment.token in MARKS:
+            page.mark(fragment, fragments[index + 1 : index + 3])
+        elif fragment.token in ITEMS:
+            page.item(fragment)
+        elif is_command(fragment.token):
+            page.obey(fragment)
         else:
-            page.word(draft)
-        page.previous = draft.token
+            page.word(fragment)
+        page.previous = fragment.token
     page.flag_last()
     return page.pieces
 
@@ -72,9 +72,9 @@ class _Page:
     n_items: int = 0
     unwritten: list[str] = field(default_factory=list)
 
-    def obey(self, draft: Draft) -> None:
-        token = draft.token
-        self.unwritten += draft.alternatives
+    def obey(self, fragment: Fragment) -> None:
+        token = fragment.token
+        self.unwritten += fragment.alternatives
         if token in BREAKS:
             self._break(BREAKS[token])
         elif token == "<tab>":
@@ -90,25 +90,25 @@ class _Page:
             self.pieces[-1] = replace(self.pieces[-1], text=_LAST_WORD[token](self.pieces[-1].text))
             self.flag_last()
 
-    def item(self, draft: Draft) -> None:
+    def item(self, fragment: Fragment) -> None:
         if self.pieces and "\n" not in self.space:
             self._break("\n")
         text = BULLET
-        if draft.token == "<numbered-item>":
-            is_given = draft.text[:-1].isdecimal()
-            self.n_items = int(draft.text[:-1]) if is_given else self.n_items + 1
+        if fragment.token == "<numbered-item>":
+            is_given = fragment.text[:-1].isdecimal()
+            self.n_items = int(fragment.text[:-1]) if is_given else self.n_items + 1
             text = f"{self.n_items}."
-        self._add(text, draft, self.space)
+        self._add(text, fragment, self.space)
         self.space, self.opens_sentence = " ", True
 
-    def mark(self, draft: Draft, following: Sequence[Draft]) -> None:
-        token, mark, last = draft.token, self.marks[draft.token], self.pieces[-1:]
+    def mark(self, fragment: Fragment, following: Sequence[Fragment]) -> None:
+        token, mark, last = fragment.token, self.marks[fragment.token], self.pieces[-1:]
         # The stop of "p.m." ends the sentence as well.
         if token == "<period>" and self.space == " " and last and _is_short_form(last[0].text):
-            self.unwritten += draft.alternatives
+            self.unwritten += fragment.alternatives
             self.flag_last()
         else:
-            self._add(mark.text, draft, self.space.strip(" ") if mark.joins_left else self.space)
+            self._add(mark.text, fragment, self.space.strip(" ") if mark.joins_left else self.space)
         # The apostrophe of "the boys' room" has a space after it; that of "O'Hara" has none.
         is_plural = token == "<apostrophe>" and last and last[0].text.endswith("s")
         stands_alone = is_plural and following and following[0].text.lower() not in _CONTRACTIONS
@@ -121,10 +121,10 @@ class _Page:
             reporting = ("said", "asked", "replied", "cried")
             self.opens_sentence = not any(each.token in reporting for each in following)
 
-    def word(self, draft: Draft) -> None:
-        text = draft.text.strip("\n")  # a template may begin or end with line breaks
-        if draft.text.startswith("\n"):
-            self._break(draft.text[: draft.text.index(text)])
+    def word(self, fragment: Fragment) -> None:
+        text = fragment.text.strip("\n")  # a template may begin or end with line breaks
+        if fragment.text.startswith("\n"):
+            self._break(fragment.text[: fragment.text.index(text)])
         if "\n" in self.space or not self.pieces:
             self.n_items = 0
         recase: _Recase = str
@@ -134,16 +134,16 @@ class _Page:
             recase = self.mode if self.mode is str.upper else str.lower
         elif self.mode in (str.upper, str.lower):
             recase = self.mode
-        elif self.opens_sentence and not draft.keeps_case:
+        elif self.opens_sentence and not fragment.keeps_case:
             recase = capitalise
         elif self.mode:
             recase = self.mode
-        self._add(recase(text), draft, self.space)
-        is_whole = draft.words[0].written and " " in text and text.endswith((".", "?", "!"))
+        self._add(recase(text), fragment, self.space)
+        is_whole = fragment.words[0].written and " " in text and text.endswith((".", "?", "!"))
         self.space, self.recase = " ", None
         self.opens_sentence = text in ("P.S.", "PS") or bool(is_whole)
-        if draft.text.endswith("\n"):
-            self._break(draft.text[len(draft.text.rstrip("\n")) :])
+        if fragment.text.endswith("\n"):
+            self._break(fragment.text[len(fragment.text.rstrip("\n")) :])
 
     def flag_last(self) -> None:
         """Let the last piece carry the doubt of the commands after it."""
@@ -157,11 +157,11 @@ class _Page:
         self.space = self.space.strip(" ") + lines
         self.opens_sentence, self.line_start = True, len(self.pieces)
 
-    def _add(self, text: str, draft: Draft, space: str) -> None:
-        others = draft.alternatives
+    def _add(self, text: str, fragment: Fragment, space: str) -> None:
+        others = fragment.alternatives
         if self.unwritten:
-            others, self.unwritten = (*others, " ".join([*self.unwritten, draft.text])), []
-        self.pieces.append(Piece(text, draft.words, space, others))
+            others, self.unwritten = (*others, " ".join([*self.unwritten, fragment.text])), []
+        self.pieces.append(Piece(text, fragment.words, space, others))
 
 
 def _is_short_form(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tangora.document.cardinals import read_tens
-from tangora.document.drafts import Draft, padded, words_of
+from tangora.document.fragments import Fragment, padded, words_of
 from tangora.text.marks import BREAKS, SENTENCE_ENDS
 
 _AFTER_NUMBER = {"<period>", "<comma>", "<colon>", "<close-parenthesis>", "<dash>"}
@@ -16,17 +16,17 @@ class _Marker(NamedTuple):
     number: int
 
 
-def number_items(drafts: Sequence[Draft]) -> list[Draft]:
+def number_items(fragments: Sequence[Fragment]) -> list[Fragment]:
     """Make an item's marker of each number that opens a line and has a place in a sequence."""
-    tokens = padded(draft.token for draft in drafts)
-    markers = [found for start in range(len(drafts)) if (found := _marker(tokens, start))]
-    numbered = list(drafts)
+    tokens = padded(fragment.token for fragment in fragments)
+    markers = [found for start in range(len(fragments)) if (found := _marker(tokens, start))]
+    numbered = list(fragments)
     numbers = [None, *(marker.number for marker in markers), None]
     for place, (start, end, number) in reversed(list(enumerate(markers, 1))):
         is_announced = number == 1 and "<colon>" in (tokens[start - 1], tokens[start - 2])
         if is_announced or numbers[place - 1] == number - 1 or numbers[place + 1] == number + 1:
-            words = words_of(drafts[start:end])
-            numbered[start:end] = [Draft("<numbered-item>", f"{number}.", words)]
+            words = words_of(fragments[start:end])
+            numbered[start:end] = [Fragment("<numbered-item>", f"{number}.", words)]
     return numbered
 
 

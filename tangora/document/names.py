@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tangora.document.cardinals import is_number_word, read_tens
 from tangora.document.casing import Casing, Kind
-from tangora.document.drafts import padded
+from tangora.document.fragments import padded
 from tangora.document.locales import AMERICAN, Locale
 from tangora.document.wordlists import (
     AUXILIARIES,

@@ -13,11 +13,11 @@ from typing import NamedTuple
 from tangora.document.casing import Casing
 from tangora.document.context import Context
 from tangora.document.cues import command_log_odds
-from tangora.document.drafts import padded
+from tangora.document.fragments import padded
 from tangora.document.habits import Habits, observe_habits, says_punctuation
 from tangora.document.locales import Locale
 from tangora.document.pauses import relative_pauses
-from tangora.document.slots import Slot, SlotModel, Surroundings
+from tangora.document.slots import Slot, SlotModel, WrittenContext
 from tangora.language.counting.table import ROOT
 from tangora.text.commands import Commands
 from tangora.text.marks import BREAKS, CLAUSE_ENDS, CLOSERS, ITEMS, MARKS, SENTENCE_ENDS
@@ -60,7 +60,7 @@ class _Phrase(NamedTuple):
     log_odds: float
 
 
-class _Path(NamedTuple):
+class _Parse(NamedTuple):
     log_prob: float
     commands: tuple[_Phrase, ...] = ()
 
@@ -148,7 +148,7 @@ class CommandReader:
 
     def _list_choices(
         self, tokens: list[str], clusters: list[list[_Phrase]], says_marks: bool
-    ) -> tuple[list[list[_Path]], list[str]]:
+    ) -> tuple[list[list[_Parse]], list[str]]:
         """Each cluster's paths, and the tokens as the best of them read."""
         silent_end = _UNSAID_END_LOG_ODDS * says_marks
         choices = [self._best_paths(tokens, cluster, silent_end) for cluster in clusters]
@@ -156,7 +156,7 @@ class CommandReader:
 
     def _best_paths(
         self, tokens: list[str], cluster: list[_Phrase], silent_end: float
-    ) -> list[_Path]:
+    ) -> list[_Parse]:
         context, model = self._context, self._context.model
         start = cluster[0].start
         stop = min(max(phrase.end for phrase in cluster) + model.order - 1, len(tokens))
@@ -169,7 +169,7 @@ class CommandReader:
             start: {(context.state_before(tokens, start), ()): 0.0}
         }
 
-        def arrive(position: int, state: int, path: _Path, end_log_odds: float | None) -> None:
+        def arrive(position: int, state: int, path: _Parse, end_log_odds: float | None) -> None:
             """Go on in the same sentence, or end it here. The last one has to end."""
             options = [] if position == len(tokens) else [(state, path.log_prob)]
             if end_log_odds is not None:
@@ -187,15 +187,15 @@ class CommandReader:
                 log_prob, following = context.step(state, tokens[position])
                 # Only the words of a phrase need a silent end to compete fairly with a command.
                 end_log_odds = silent_end if position + 1 in ends else None
-                arrive(position + 1, following, _Path(so_far + log_prob, commands), end_log_odds)
+                arrive(position + 1, following, _Parse(so_far + log_prob, commands), end_log_odds)
                 for phrase in starting.get(position, ()):
                     log_prob, following = self._score_command(state, phrase.token)
                     closes = phrase.token in SENTENCE_ENDS | CLOSERS or phrase.token in BREAKS
-                    path = _Path(so_far + log_prob + phrase.log_odds, (*commands, phrase))
+                    path = _Parse(so_far + log_prob + phrase.log_odds, (*commands, phrase))
                     arrive(phrase.end, following, path, 0 if closes else silent_end)
         ranked = sorted(scores[stop].items(), key=lambda item: -item[1])
         best = {commands: log_prob for (_, commands), log_prob in reversed(ranked)}
-        paths = [_Path(log_prob, commands) for commands, log_prob in best.items()]
+        paths = [_Parse(log_prob, commands) for commands, log_prob in best.items()]
         return sorted(paths, key=lambda path: -path.log_prob)[:_MOST_PATHS]
 
     def _score_command(self, state: int, token: str) -> tuple[float, int]:
@@ -215,7 +215,7 @@ class CommandReader:
         """What the slot model and the speaker's habits add to each phrase's odds as a command."""
         if not phrases:
             return {}
-        seen = Surroundings(marked, self._slots.ids).around([(p.start, p.end) for p in phrases])
+        seen = WrittenContext(marked, self._slots.ids).around([(p.start, p.end) for p in phrases])
         rows = self._slots.log_probs(seen).tolist()
         evidence = {}
         for phrase, log_probs in zip(phrases, rows, strict=True):
@@ -231,7 +231,7 @@ class CommandReader:
 
 
 def _decide(
-    paths: Sequence[_Path], evidence: dict[_Phrase, float]
+    paths: Sequence[_Parse], evidence: dict[_Phrase, float]
 ) -> list[tuple[_Phrase, bool, bool]]:
     """Each phrase that is a command or nearly one: whether it is, and whether that was close."""
     scores = {

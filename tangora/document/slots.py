@@ -159,7 +159,7 @@ def default_slots() -> SlotModel:
     return SlotModel.load(MODELS / "slots" / "slots.safetensors")
 
 
-class Surroundings:
+class WrittenContext:
     """Spoken tokens as written text would show them: a run of digits or letters is one word."""
 
     def __init__(self, tokens: Sequence[str], ids: Mapping[str, int]) -> None:

@@ -26,7 +26,7 @@ _FFT_SIZE = 512
 _SYMBOL_COLOURS = np.random.default_rng(0).integers(110, 240, (256, 3)).astype(np.uint8)
 
 
-class Run(NamedTuple):
+class FrameRun(NamedTuple):
     """Frames that have something in common."""
 
     start: int
@@ -40,8 +40,8 @@ class WordPicture:
     spectrogram: str
     symbol_colours: str
     symbols: list[int]  # of the first codebook
-    states: list[Run]
-    phones: list[Run]
+    states: list[FrameRun]
+    phones: list[FrameRun]
 
 
 def spectrogram(samples: Floats) -> Symbols:
@@ -77,12 +77,12 @@ def word_picture(account: WordAccount, greys: Symbols, symbols: Symbols) -> Word
     nodes = np.where(path.words < 0, -1, path.nodes)
     steps = _runs(nodes.tolist())
     states = [
-        Run(start, length, str(account.states[start]), number / max(len(steps) - 1, 1))
+        FrameRun(start, length, str(account.states[start]), number / max(len(steps) - 1, 1))
         for number, (start, length) in enumerate(steps)
     ]
     names = np.array(PHONES)[np.unravel_index(path.contexts, CONTEXT_SHAPE)[1]]
     phones = [
-        Run(start, length, names[start])
+        FrameRun(start, length, names[start])
         for start, length in _runs((path.contexts // STATES_PER_PHONE).tolist())
         if path.words[start] >= 0
     ]

@@ -35,7 +35,7 @@ def critical_bands() -> Floats:
 
 
 @dataclass(frozen=True)
-class Ear(Neighbours):
+class EarModel(Neighbours):
     """A frame's firing rates, beside those of the frames around it."""
 
     @property

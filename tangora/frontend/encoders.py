@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from tangora.frontend.ear import Ear
+from tangora.frontend.ear import EarModel
 from tangora.frontend.labeler import Encoder, Neighbours
 from tangora.frontend.network import Network
 from tangora.storage import Arrays
 
 _NETWORK = "network."
-_BY_REACH: dict[str, type[Neighbours]] = {"ear": Ear, "reach": Neighbours}
+_BY_REACH: dict[str, type[Neighbours]] = {"ear": EarModel, "reach": Neighbours}
 
 
 def encoder_arrays(encoder: Encoder) -> Arrays:

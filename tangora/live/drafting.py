@@ -15,7 +15,7 @@ from tangora.editing.voice.scribe import Scribe
 from tangora.errors import TangoraError
 from tangora.live.hearing import Hearing
 from tangora.live.track import Track
-from tangora.personal.teaching import Taught, Teacher
+from tangora.personal.from_corrections import Taught, Teacher
 from tangora.profile.draft_files import Receipt
 from tangora.profile.drafts import SAMPLE_TYPE, Draft
 from tangora.recognition.recognizer import Recognizer

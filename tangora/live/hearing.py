@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.editing.voice.scribe import Heard, Scribe
@@ -43,8 +41,6 @@ class Hearing:
         return [] if self._scribe.is_asleep else self._tentative
 
     def push(self, samples: Floats) -> Heard:
-        if samples.ndim != 1 or samples.dtype.kind != "f" or not np.isfinite(samples).all():
-            raise TangoraError("samples must be one channel of finite floats, at 16 kHz")
         is_over = self._scribe.awaits(self._tentative, self.seconds)
         self._stream.push(samples)
         self._n_samples += len(samples)

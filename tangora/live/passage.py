@@ -11,7 +11,7 @@ from tangora.audio.reading import SAMPLE_RATE
 from tangora.document.letter import Piece
 from tangora.editing.voice.scribe import Heard, Scribe
 from tangora.live.hearing import Hearing
-from tangora.personal.teaching import Teacher
+from tangora.personal.from_corrections import Teacher
 from tangora.recognition.recognizer import Recognizer
 
 _SECONDS_KEPT = 180

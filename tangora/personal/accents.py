@@ -17,7 +17,7 @@ from tangora.lexicon.accent import LEAST_SHARE, Accent
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel
 from tangora.parallel import ordered_map
-from tangora.personal.takes import Passage, symbols_of
+from tangora.personal.takes import AlignedPassage, symbols_of
 from tangora.recognition.alignment import align_reading
 
 
@@ -60,7 +60,7 @@ class Tally(NamedTuple):
 
 
 def learn_accent(
-    passages: Sequence[Passage], model: AcousticModel, *, jobs: int | None = None
+    passages: Sequence[AlignedPassage], model: AcousticModel, *, jobs: int | None = None
 ) -> Accent:
     """Any accent that `model` has is another speaker's, and counts for nothing."""
     model = model.with_accent(Accent())
@@ -97,7 +97,7 @@ def _non_rhotic_prob(tallies: Mapping[str, Tally]) -> float:
 
 
 def _votes(
-    passage: Passage, model: AcousticModel, rules: Mapping[str, Accent]
+    passage: AlignedPassage, model: AcousticModel, rules: Mapping[str, Accent]
 ) -> Iterator[tuple[str, Baseform, bool]]:
     """A rule's name, a word that it fits, and whether the word sounds more like its variant."""
     symbols = symbols_of(passage.samples, model)

@@ -7,7 +7,7 @@ from tangora.editing.choices import choices
 from tangora.editing.editor import Editor
 from tangora.editing.kinds import is_said
 from tangora.errors import TangoraError
-from tangora.personal.teaching import Taught, Teacher
+from tangora.personal.from_corrections import Taught, Teacher
 from tangora.profile.drafts import Draft
 from tangora.recognition.preferences import Preferences
 from tangora.recognition.recognizer import Recognizer

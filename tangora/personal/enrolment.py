@@ -25,7 +25,7 @@ from tangora.personal.accents import learn_accent
 from tangora.personal.enrolment_report import EnrolmentReport, clearly_worse
 from tangora.personal.heads import learn_head
 from tangora.personal.likeness import Timbre, unlike_the_rest
-from tangora.personal.takes import Passage, Take, check_takes, realigned, stored_recordings
+from tangora.personal.takes import AlignedPassage, Take, check_takes, realigned, stored_recordings
 from tangora.profile.heads import lacks_head
 from tangora.profile.store import Profile
 from tangora.profile.voice import Origin, Voice
@@ -227,7 +227,7 @@ class _Trainer:
     jobs: int | None
     progress: Progress
 
-    def train(self, passages: Sequence[Passage], effort: float) -> AcousticModel:
+    def train(self, passages: Sequence[AlignedPassage], effort: float) -> AcousticModel:
         filterbank = critical_bands() if self.classic else self.starter.labeler.filterbank
         utterances = [passage.utterance(filterbank) for passage in passages]
         if self.classic:
@@ -239,7 +239,7 @@ class _Trainer:
         )
 
 
-def _errors(recognizer: Recognizer, passages: Sequence[Passage]) -> ErrorCounts:
+def _errors(recognizer: Recognizer, passages: Sequence[AlignedPassage]) -> ErrorCounts:
     counts = ErrorCounts()
     for passage in passages:
         heard = " ".join(word.spoken for word in recognizer.recognize(passage.samples))

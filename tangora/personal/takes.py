@@ -31,7 +31,7 @@ _MOST_SHARE_STRAY = 0.6
 
 
 @dataclass(frozen=True)
-class Passage:
+class AlignedPassage:
     """Some seconds of speech, short enough to hold back or to train on by itself.
 
     `text` pronounces the words that should be there, and `heard` those that were, with an empty
@@ -55,7 +55,7 @@ class Take:
     name: str
     recording: Recording
     samples: Floats
-    passages: list[Passage]
+    passages: list[AlignedPassage]
 
 
 def check_take(recording: Recording, listener: Recognizer) -> Take:
@@ -74,7 +74,7 @@ def check_take(recording: Recording, listener: Recognizer) -> Take:
     return Take(hashlib.sha256(samples.tobytes()).hexdigest()[:16], recording, samples, passages)
 
 
-def passages_of(samples: Floats, written: str, listener: Recognizer) -> list[Passage]:
+def passages_of(samples: Floats, written: str, listener: Recognizer) -> list[AlignedPassage]:
     """Raises an `AlignmentError` for sound that training would not use."""
     if len(samples) < _LEAST_SAMPLES or not samples.any():
         raise AlignmentError("the recording is empty or silent")
@@ -87,7 +87,7 @@ def passages_of(samples: Floats, written: str, listener: Recognizer) -> list[Pas
     return list(_passages(samples, words, text, alignment))
 
 
-def realigned(passage: Passage, model: AcousticModel) -> Passage:
+def realigned(passage: AlignedPassage, model: AcousticModel) -> AlignedPassage:
     """A model that knows the voice finds the phones better, and words that the starter missed."""
     try:
         alignment = _align(model, passage.samples, passage.text)
@@ -117,7 +117,7 @@ def _heard(text: Pronunciations, alignment: Alignment) -> Pronunciations:
 
 def _passages(
     samples: Floats, words: list[str], text: Pronunciations, alignment: Alignment
-) -> Iterator[Passage]:
+) -> Iterator[AlignedPassage]:
     cuts = _cuts(alignment)
     reached = np.maximum.accumulate(alignment.words) + 1
     places = [0, *(int(reached[cut - 1]) for cut in cuts[1:-1]), len(words)]
@@ -125,7 +125,9 @@ def _passages(
         span = slice(start, end)
         part = Alignment(0, alignment.nodes[span], alignment.contexts[span], alignment.words[span])
         own = samples[start * HOP : end * HOP]
-        yield Passage(own, words[first:last], text[first:last], _heard(text, part), Labels.of(part))
+        yield AlignedPassage(
+            own, words[first:last], text[first:last], _heard(text, part), Labels.of(part)
+        )
 
 
 def _cuts(alignment: Alignment) -> Sequence[int]:

@@ -13,8 +13,8 @@ from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.letter_to_sound import default_letter_to_sound
 from tangora.model import AcousticModel
 from tangora.paths import AnyPath
+from tangora.personal.from_spoken_sample import baseform_heard
 from tangora.personal.renewal import Recognizer
-from tangora.personal.sampling import baseform_heard
 from tangora.profile.sounds import Source, set_sources
 from tangora.profile.store import Profile
 from tangora.profile.words import (

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from tangora.arrays import Floats
+from tangora.audio.samples import checked_samples
 from tangora.best import BestModel
 from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.frontend.windows import LONGEST_WINDOW_FRAMES
@@ -14,7 +15,7 @@ from tangora.recognition.rescoring.by_ear import ByEar
 from tangora.recognition.rescoring.pieces import joined, opened
 from tangora.recognition.rescoring.second_pass import SecondPass
 from tangora.recognition.stream import OVERHANG_FRAMES, Recognition
-from tangora.recognition.windowed import Heard, WindowedLabels
+from tangora.recognition.windowed import LabelledWindow, WindowedLabels
 from tangora.search.decoder import Decoder, SearchSpace
 from tangora.search.lattice import Lattice
 from tangora.transcript import Word
@@ -47,7 +48,7 @@ class BestStream:
         self._n_guessed = 0
 
     def push(self, samples: Floats) -> None:
-        for window in self._labels.push(np.asarray(samples, np.float32)):
+        for window in self._labels.push(checked_samples(samples)):
             self._settle(window, is_last=False)
 
     def commit(self, *, is_over: bool = False) -> list[Word]:
@@ -74,7 +75,7 @@ class BestStream:
         self._settle(last, is_last=True)
         return Recognition(joined(self._pieces), self._space, self._model.tuning.confidence)
 
-    def _settle(self, window: Heard, *, is_last: bool) -> None:
+    def _settle(self, window: LabelledWindow, *, is_last: bool) -> None:
         for scores in self._model.tables.blocks(window.symbols):
             self._decoder.advance(scores)
         piece = self._decoder.finish() if is_last else self._decoder.cut()

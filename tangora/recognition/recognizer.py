@@ -1,7 +1,8 @@
 """The recognizer: a voice, a language model and a vocabulary, ready for recordings."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import chain
@@ -10,17 +11,12 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from tangora.arrays import Floats, Symbols
+from tangora.arrays import Symbols
 from tangora.audio.reading import (
-    BLOCK_SECONDS,
-    LONGEST_HOURS,
     LONGEST_IN_MEMORY_HOURS,
-    SAMPLE_RATE,
-    stream_samples,
 )
-from tangora.audio.recordings import Recording
+from tangora.audio.samples import Audio, sample_blocks
 from tangora.best import BestModel
-from tangora.document.formatter import Formatter
 from tangora.document.letter import Letter
 from tangora.editing.voice.conventions import Conventions
 from tangora.editing.voice.recorded import write_letter
@@ -31,43 +27,30 @@ from tangora.language.counting.model import NgramModel
 from tangora.language.files import (
     default_language_model,
     load_any_language_model,
-    load_language_model,
 )
 from tangora.language.interface import LanguageModel
-from tangora.lexicon.dictionary import cmudict, generated_lexicon, without_misspellings
 from tangora.lexicon.phones import Baseform
-from tangora.lexicon.pronouncing import pronounce
 from tangora.model import AcousticModel, starter_model
-from tangora.paths import AnyPath
-from tangora.profile.words import OwnWord, checked_spelling, read_vocabulary
+from tangora.profile.words import OwnWord
 from tangora.progress import Progress, silent
 from tangora.recognition.alignment import align_text
 from tangora.recognition.entries import (
-    expect_edits,
-    primed_cache,
-    vocabulary_entries,
     with_context,
     with_hints,
-    with_own_words,
 )
 from tangora.recognition.preferences import Preferences
 from tangora.recognition.quality import best_model
+from tangora.recognition.repertoire import Repertoire
 from tangora.recognition.stream import BeamStream, Recognition, Stream
 from tangora.recognition.windowed import WindowedLabels
 from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
 from tangora.search.stack.search import StackSearch, StackSettings
-from tangora.search.vocabulary import Vocabulary
-from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
 
 if TYPE_CHECKING:
     from tangora.recognition.rescoring.rescorer import Rescorer
 
-# A file, part of one, or 16 kHz mono samples.
-Audio = AnyPath | Recording | Floats
-
-UNIFORM = "uniform"
 _BLOCKS_BETWEEN_COMMITS = 6
 _HIDDEN_SECONDS = {"fast": 0.08, "best": 0.12}  # of a pause, in speech spliced at known times
 
@@ -105,6 +88,8 @@ class Recognizer:
     >>> print(Recognizer("anna").transcribe("letter.wav"))  # doctest: +SKIP
     """
 
+    _stack: StackSearch | None = None
+
     def __init__(
         self,
         speaker: str | None = None,
@@ -122,14 +107,13 @@ class Recognizer:
         if isinstance(search, str) and search not in ("beam", "stack"):
             raise TangoraError(f"no search is called {search!r}; there are beam and stack")
         self._search = StackSettings() if search == "stack" else search
-        self.speaker, self._preferences = speaker, Preferences.of(speaker, locale)
+        self.speaker, preferences = speaker, Preferences.of(speaker, locale)
         is_own = model is None
-        model = model or self._preferences.acoustic_model or starter_model()
+        model = model or preferences.acoustic_model or starter_model()
         self.model = model if isinstance(model, AcousticModel) else AcousticModel.load(model)
         self._best = best_model(self.model, speaker if is_own else None, quality)
-        self._settings = settings or self.listener.tuning.search
-        self._language_choice, self._vocabulary_choice = language_model, vocabulary
-        self._stack: StackSearch | None = None
+        self._repertoire = Repertoire(preferences, language_model, vocabulary)
+        self._quality, self._settings = quality, settings
         if rescore is None and rescore_weight is not None:
             raise TangoraError("a weight for rescoring needs a model to rescore with")
         self.rescorer = None if rescore is None else self._make_rescorer(rescore, rescore_weight)
@@ -144,19 +128,10 @@ class Recognizer:
         return self._best or self.model
 
     def __getstate__(self) -> dict[str, object]:
-        """A pickle holds what the user's files say, so that it works on a machine without them."""
-        language, vocabulary = self._language_choice, self._vocabulary_choice
-        if isinstance(language, Path | str) and language != UNIFORM:
-            language = load_language_model(language)
-        if isinstance(vocabulary, Path | str):
-            vocabulary = read_vocabulary(vocabulary)
-        kept = ["speaker", "model", "_best", "_settings", "_search", "_preferences", "rescorer"]
-        kept += ["_text_model"] if self._preferences.language_model else []
-        choices = {"_language_choice": language, "_vocabulary_choice": vocabulary}
-        return {name: getattr(self, name) for name in kept} | choices
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state, _stack=None)
+        """A copy or a pickle leaves out the search's tables, which are built again on use."""
+        kept = ["speaker", "model", "rescorer", "_best", "_repertoire"]
+        kept += ["_quality", "_settings", "_search"]
+        return {name: getattr(self, name) for name in kept}
 
     def transcribe(
         self,
@@ -178,16 +153,7 @@ class Recognizer:
     @property
     def conventions(self) -> Conventions:
         """What a `Scribe` needs to know of this user."""
-        each = self._preferences
-        return Conventions(
-            self._formatter.format,
-            self._baseforms,
-            each.commands,
-            each.edits,
-            self._own_spellings,
-            each.replacements,
-            _HIDDEN_SECONDS[self.quality],
-        )
+        return self._repertoire.conventions(_HIDDEN_SECONDS[self.quality])
 
     def recognize(
         self,
@@ -201,7 +167,7 @@ class Recognizer:
         if isinstance(self._search, StackSettings):
             return self.decode(audio, hints=hints, context=context).words
         stream, words = self.stream(hints=hints, context=context), []
-        for number, block in enumerate(progress(_blocks(audio), "Listening", None), 1):
+        for number, block in enumerate(progress(sample_blocks(audio), "Listening", None), 1):
             stream.push(block)
             if number % _BLOCKS_BETWEEN_COMMITS == 0:
                 words += stream.commit()
@@ -230,7 +196,7 @@ class Recognizer:
             heard = Recognition(lattice, space, self.listener.tuning.confidence)
             return self.rescorer.rescore(heard, context) if self.rescorer else heard
         stream = self.stream(hints=hints, context=context)
-        for block in progress(_blocks(audio), "Listening", None):
+        for block in progress(sample_blocks(audio), "Listening", None):
             stream.push(block)
         return stream.finish()
 
@@ -261,7 +227,7 @@ class Recognizer:
                 space,
                 cache,
                 second,
-                hints={name.lower() for name in self._names(hints)},
+                hints={name.lower() for name in self._repertoire.names(hints)},
                 follow=self.follows,
                 delay_seconds=delay,
             )
@@ -276,17 +242,13 @@ class Recognizer:
     @property
     def follows(self) -> bool:
         """Whether the words of a recording, once recognised, become likelier in the rest of it."""
-        return self._language_choice != UNIFORM
+        return self._repertoire.follows
 
     def expecting(self, hints: Sequence[str] = (), context: str = "") -> tuple[SearchSpace, Cache]:
         """What a search starts from; see `stream`."""
-        names = self._names(hints)
+        names = self._repertoire.names(hints)
         space = self._space_with(names, context)
-        texts = [text for text in (*self._preferences.corrected_phrases, context) if text]
-        cache = primed_cache(space.entries, texts, names)
-        if self.follows:
-            expect_edits(cache, space.entries, self._preferences.edits)
-        return space, cache
+        return space, self._repertoire.cache(space.entries, names, context)
 
     def align(self, audio: Audio, text: str) -> Letter:
         """Find when each word of a known text is said."""
@@ -294,7 +256,7 @@ class Recognizer:
 
     def symbols(self, audio: Audio) -> Symbols:
         """All that the search is told of a recording, of shape (frames, codebooks)."""
-        blocks, nothing = _blocks(audio, LONGEST_IN_MEMORY_HOURS), np.empty(0, np.float32)
+        blocks, nothing = sample_blocks(audio, LONGEST_IN_MEMORY_HOURS), np.empty(0, np.float32)
         if self._best:
             windows = WindowedLabels(self._best)
             heard = chain(*map(windows.push, blocks), windows.push(nothing, last=True))
@@ -303,77 +265,19 @@ class Recognizer:
         return np.concatenate([*map(labels.push, blocks), labels.push(nothing, last=True)])
 
     def with_model(self, model: AcousticModel) -> Self:
-        """The same words and language model, heard through another acoustic model."""
-        language, vocabulary = self._language_choice, self._vocabulary_choice
-        other = type(self)(
-            self.speaker,
-            quality=self.quality,
-            locale=self._preferences.locale,
-            language_model=language,
-            vocabulary=vocabulary,
-            model=model,
-        )
-        other.rescorer = self.rescorer
+        """This recognizer, with every choice that it was given, but another acoustic model."""
+        other = copy(self)
+        other.model, other._best = model, best_model(model, None, self._quality)
         return other
 
     def pronounce(self, word: str) -> Sequence[Baseform]:
         """The baseforms of a spoken word, the user's own first."""
-        return self._own_sounds.get(word) or pronounce(word)
-
-    def _baseforms(self, word: str) -> Sequence[Baseform]:
-        """As the search knows them, which seldom needs the dictionary to be loaded again."""
-        entries = Vocabulary.of(self._space.entries)
-        number = entries.numbers.get(word)
-        return self.pronounce(word) if number is None else entries[number].baseforms
-
-    @cached_property
-    def _own_spellings(self) -> dict[str, str]:
-        words = self._preferences.own_words
-        return {" ".join(spoken_words(word.written)): word.written for word in words}
-
-    @cached_property
-    def _own_sounds(self) -> dict[str, Sequence[Baseform]]:
-        words = self._preferences.learned_words + self._preferences.own_words
-        return {" ".join(spoken_words(word.written)): word.baseforms for word in words}
-
-    @cached_property
-    def _text_model(self) -> NgramModel:
-        """The user's model of running text, which also formats whatever the search used."""
-        learned = self._preferences.language_model
-        return load_language_model(learned) if learned else default_language_model()
-
-    @cached_property
-    def _formatter(self) -> Formatter:
-        return self._preferences.formatter(self._text_model)
+        return self._repertoire.pronounce(word)
 
     @cached_property
     def _space(self) -> SearchSpace:
-        choice, size = self._language_choice, self._vocabulary_choice
-        if choice is None or choice == UNIFORM:
-            language = self._text_model
-        else:
-            language = choice if isinstance(choice, NgramModel) else load_language_model(choice)
-        given = {word.written: word.baseforms for word in self._preferences.learned_words}
-        own_words = self._preferences.own_words
-        if isinstance(size, Path | str | dict):
-            listed = size if isinstance(size, dict) else read_vocabulary(size)
-            words = list(listed)
-            given |= {token: word.baseforms for token, word in listed.items() if word.baseforms}
-            own_words = [word for word in listed.values() if word.has_own_case] + own_words
-        else:
-            words = language.commonest(len(language.words) if size is None else size)
-            words = without_misspellings(words) if choice in (None, UNIFORM) else words
-        if choice == UNIFORM:
-            language = NgramModel.uniform(words)
-        entries = vocabulary_entries(words, given, self._preferences.commands, language)
-        entries = with_own_words(entries, own_words, language)
-        for lexicon in (cmudict, generated_lexicon):
-            lexicon.cache_clear()  # they are large, quick to load, and seldom needed again
-        return SearchSpace(entries, self.model.hmms, language, self._settings)
-
-    def _names(self, hints: Sequence[str]) -> tuple[str, ...]:
-        names = map(checked_spelling, [hints] if isinstance(hints, str) else hints)
-        return (*names, *self._preferences.corrected_names)
+        words, settings = self._repertoire, self._settings or self.listener.tuning.search
+        return SearchSpace(words.entries, self.model.hmms, words.language, settings)
 
     def _make_rescorer(self, model: LanguageModel | Path | str, weight: float | None) -> "Rescorer":
         from tangora.recognition.rescoring.rescorer import Rescorer  # most runs never need it
@@ -393,13 +297,3 @@ def _widened(space: SearchSpace, hints: Sequence[str], context: str) -> SearchSp
         return space
     entries = with_context(space.entries, context, space.language)
     return replace(space, entries=with_hints(entries, hints, space.language))
-
-
-def _blocks(audio: Audio, most_hours: int = LONGEST_HOURS) -> Iterator[Floats]:
-    if isinstance(audio, np.ndarray):
-        if audio.ndim != 1 or audio.dtype.kind != "f" or not np.isfinite(audio).all():
-            raise TangoraError("samples must be one channel of finite floats, at 16 kHz")
-        size = BLOCK_SECONDS * SAMPLE_RATE
-        return (audio[first : first + size] for first in range(0, len(audio), size))
-    recording = audio if isinstance(audio, Recording) else Recording(Path(audio))
-    return stream_samples(recording, most_hours)

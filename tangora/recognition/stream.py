@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from tangora.arrays import Floats
+from tangora.audio.samples import checked_samples
 from tangora.frontend.labeler import LabelStream
 from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.language.cache import Cache
@@ -79,7 +80,7 @@ class BeamStream:
         self._decoder = Decoder(space, cache, follow=follow, overhang=OVERHANG_FRAMES)
 
     def push(self, samples: Floats) -> None:
-        self._advance(np.asarray(samples, np.float32), last=False)
+        self._advance(checked_samples(samples), last=False)
 
     def commit(self, *, is_over: bool = False) -> list[Word]:
         delay = min(self._delay_frames, _OVER_AFTER_FRAMES if is_over else math.inf)

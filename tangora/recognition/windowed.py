@@ -24,7 +24,7 @@ _FADING = 0.5 * DECIBEL / FRAMES_PER_SECOND  # so that a speaker who moves away 
 _FAINTEST_VOICE = 1e-4  # about 70 dB below full scale, so that hiss is never raised to speech
 
 
-class Heard(NamedTuple):
+class LabelledWindow(NamedTuple):
     """One window: both labelers' symbols for each frame, and what the decoder will need."""
 
     symbols: Symbols
@@ -48,7 +48,7 @@ class WindowedLabels:
         self._power = np.zeros((_FRAMES_BEFORE_START + overhang, N_BANDS), np.float32)
         self._n_before = _FRAMES_BEFORE_START  # rows of `_power` before `first_frame`
 
-    def push(self, samples: Floats, *, last: bool = False) -> Iterator[Heard]:
+    def push(self, samples: Floats, *, last: bool = False) -> Iterator[LabelledWindow]:
         """The windows that these samples complete. With `last`, there is always one."""
         symbols = self._labels.push(samples, last=last)
         self.waiting = np.concatenate([self.waiting, symbols])
@@ -64,7 +64,7 @@ class WindowedLabels:
         if last:
             yield self._window(len(self.waiting))
 
-    def _window(self, n_frames: int) -> Heard:
+    def _window(self, n_frames: int) -> LabelledWindow:
         borrowed, first = self._model.borrowed, self._n_before
         end = first + n_frames
         encoding = encode(self._power[: end + _FRAMES_AFTER], self._voice_level)
@@ -78,7 +78,7 @@ class WindowedLabels:
         self.first_frame += n_frames
         self._n_before = min(end, _FRAMES_BEFORE)
         self._power = self._power[end - self._n_before :]
-        return Heard(np.hstack([builtin, symbols]), encoding.memory_of(first, end))
+        return LabelledWindow(np.hstack([builtin, symbols]), encoding.memory_of(first, end))
 
 
 def _pauses(tables: OutputTables, symbols: Symbols) -> Flags:

@@ -32,7 +32,7 @@ _N_PASSES = 3
 _FIRST_STAY = 0.7
 
 
-class Take(NamedTuple):
+class TakeSpan(NamedTuple):
     """Where a word, or a third of a phone, was said."""
 
     utterance: int
@@ -125,7 +125,7 @@ def _best_fenones(takes: Sequence[Floats], slots: Sequence[Ints | Longs]) -> lis
     return fenones
 
 
-def _scores(takes: Sequence[Take], speech: LabelledSpeech, log_probs: Floats) -> list[Floats]:
+def _scores(takes: Sequence[TakeSpan], speech: LabelledSpeech, log_probs: Floats) -> list[Floats]:
     codebooks = np.arange(len(log_probs))
     return [
         log_probs[codebooks, speech.strings[utterance][start:end]].sum(axis=1)
@@ -142,19 +142,19 @@ def _evenly(n_frames: int, n_slots: int) -> Longs:
     return np.arange(n_frames) * n_slots // n_frames
 
 
-def _takes_of_contexts(hmms: PhoneHmms, alignments: Sequence[Alignment]) -> list[list[Take]]:
+def _takes_of_contexts(hmms: PhoneHmms, alignments: Sequence[Alignment]) -> list[list[TakeSpan]]:
     """For each tied state."""
-    takes: list[list[Take]] = [[] for _ in range(hmms.n_states)]
+    takes: list[list[TakeSpan]] = [[] for _ in range(hmms.n_states)]
     for utterance, alignment in enumerate(alignments):
         for start, end in _runs(alignment.nodes):
             if alignment.contexts[start] != UNKNOWN:
-                takes[hmms.tying[alignment.contexts[start]]].append(Take(utterance, start, end))
+                takes[hmms.tying[alignment.contexts[start]]].append(TakeSpan(utterance, start, end))
     return takes
 
 
 def _takes_of_words(
     speech: LabelledSpeech, alignments: Sequence[Alignment]
-) -> dict[Baseform, list[Take]]:
+) -> dict[Baseform, list[TakeSpan]]:
     """By the pronunciation that was used, so that the two sounds of "read" stay apart."""
     takes = defaultdict(list)
     for utterance, (text, alignment) in enumerate(zip(speech.texts, alignments, strict=True)):
@@ -163,7 +163,7 @@ def _takes_of_words(
             said = alignment.contexts[start:end][entered]
             for baseform in text[alignment.words[start]] if alignment.words[start] >= 0 else ():
                 if np.array_equal(said, contexts_of(baseform)):
-                    takes[baseform].append(Take(utterance, start, end))
+                    takes[baseform].append(TakeSpan(utterance, start, end))
     return takes
 
 

@@ -17,7 +17,7 @@ from tangora.acoustic.tables import OutputTables
 from tangora.arrays import Floats, Ints
 from tangora.errors import TangoraError
 from tangora.frontend.adaptation import Adaptation
-from tangora.frontend.ear import Ear, critical_bands
+from tangora.frontend.ear import EarModel, critical_bands
 from tangora.frontend.labeler import Labeler, Neighbours
 from tangora.frontend.quantizer import Quantizer
 from tangora.model import AcousticModel
@@ -85,7 +85,9 @@ class ClassicRecipe:
         baseforms: Baseforms = "phonetic"
         if isinstance(model.hmms, StoredHmms):
             baseforms = "fenonic" if model.hmms.is_fenonic else "whole-word"
-        return cls(n_prototypes, n_codebooks, baseforms, isinstance(model.labeler.encoder, Ear))
+        return cls(
+            n_prototypes, n_codebooks, baseforms, isinstance(model.labeler.encoder, EarModel)
+        )
 
 
 def train_classic(
@@ -98,7 +100,7 @@ def train_classic(
     contexts = [flat_start(utterance).contexts for utterance in utterances]
     hmms = PhoneHmms.monophones()
     for number, n_passes in progress(enumerate(recipe.passes), "Training", len(recipe.passes)):
-        encoder = (Ear if recipe.ear else Neighbours)(recipe.reach if number else 0)
+        encoder = (EarModel if recipe.ear else Neighbours)(recipe.reach if number else 0)
         vectors = np.concatenate([encoder(each) for each in features])
         if number:
             quantizer, tied = _supervised_codebooks(vectors, np.concatenate(contexts), hmms, recipe)

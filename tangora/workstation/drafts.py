@@ -17,7 +17,7 @@ from tangora.document.letter import Letter
 from tangora.document.writers import render
 from tangora.editing.kinds import without_doubt
 from tangora.personal.correcting import list_choices, sound_of
-from tangora.personal.teaching import Teacher
+from tangora.personal.from_corrections import Teacher
 from tangora.personal.writing import get_locale
 from tangora.profile.drafts import Draft, list_headings
 from tangora.workstation.line import Json

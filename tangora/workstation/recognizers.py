@@ -8,7 +8,7 @@ import numpy as np
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.errors import TangoraError
 from tangora.live.dictation import Dictation
-from tangora.personal.learning import renew_learning
+from tangora.personal.from_documents import renew_learning
 from tangora.personal.renewal import renew_voice
 from tangora.profile.heads import head_file
 from tangora.profile.store import Profile, speaker_names

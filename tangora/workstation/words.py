@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from tangora.lexicon.phones import format_baseform
-from tangora.personal.teaching import forget_guests_word
+from tangora.personal.from_corrections import forget_guests_word
 from tangora.personal.words import add_word, list_words, remove_word
 from tangora.profile.corrections import own_names
 from tangora.profile.sounds import Source, stored_sources

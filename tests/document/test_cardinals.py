@@ -5,7 +5,7 @@ import inflect
 import pytest
 
 from tangora.document.cardinals import read_numbers
-from tangora.document.drafts import padded
+from tangora.document.fragments import padded
 
 ENGINE = inflect.engine()
 RANDOM = random.Random(0)

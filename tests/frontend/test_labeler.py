@@ -4,7 +4,7 @@ import pytest
 from scipy.cluster.vq import vq
 
 from tangora.frontend.adaptation import Adaptation, speech_mean
-from tangora.frontend.ear import Ear, critical_bands
+from tangora.frontend.ear import EarModel, critical_bands
 from tangora.frontend.labeler import Labeler, LabelStream
 from tangora.frontend.network import Network, NetworkShape
 from tangora.frontend.quantizer import Quantizer
@@ -37,7 +37,7 @@ def test_symbols_are_the_nearest_prototypes():
 def classic_labeler():
     rng = np.random.default_rng(1)
     arrays = (rng.standard_normal(shape, np.float32) for shape in ((100, 8), (1, 200, 8)))
-    return Labeler(critical_bands(), np.zeros(20, np.float32), Ear(2), Quantizer(*arrays))
+    return Labeler(critical_bands(), np.zeros(20, np.float32), EarModel(2), Quantizer(*arrays))
 
 
 @pytest.mark.parametrize("chunk", [97, 160, 5_000, 100_000])

@@ -2,7 +2,7 @@ import pytest
 import soxr
 
 import tangora
-from tangora.personal.teaching import Teacher
+from tangora.personal.from_corrections import Teacher
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 
 import tangora
-from tangora.personal import enrolment, learning
+from tangora.personal import enrolment, from_documents
 from tangora.personal.takes import Take
 from tangora.profile.lessons import lessons
 from tangora.profile.store import Profile
@@ -152,7 +152,7 @@ def at_call(number, action):
 @pytest.fixture(params=COMMANDS)
 def scene(request, zoe, tmp_path, tmp_path_factory, formats, monkeypatch):
     small = tangora.load_language_model(formats / "language.safetensors")
-    monkeypatch.setattr(learning, "default_language_model", lambda: small)
+    monkeypatch.setattr(from_documents, "default_language_model", lambda: small)
     monkeypatch.setattr(os, "fsync", os.fstat)  # slow, and it matters only to a power cut
     shutil.copy(formats / "speaker.zip", tmp_path)
     (tmp_path / "letter.txt").write_text("Your letter came. Thank you, Madam.")

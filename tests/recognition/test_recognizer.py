@@ -1,5 +1,6 @@
 import gc
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -134,3 +135,28 @@ def test_a_recognizer_that_is_dropped_is_freed_at_once(sample_lines):
         assert [each() for each in left] == [None, None]
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    "samples",
+    [np.zeros(1600, np.int16), np.zeros((1600, 2), np.float32), np.full(1600, np.nan, np.float32)],
+)
+def test_samples_are_refused_alike_wherever_they_come_in(recognizer, samples):
+    doors = recognizer.transcribe, recognizer.symbols, recognizer.stream().push
+    for door in (*doors, tangora.Dictation(recognizer).push):
+        with pytest.raises(tangora.TangoraError, match="one channel of finite floats"):
+            door(samples)
+
+
+def test_another_model_is_searched_as_the_first_was(recognizer, sample_lines):
+    settings = replace(recognizer.model.tuning.search, beam=11.0)
+    choices = {"vocabulary": 300, "language_model": "uniform", "settings": settings}
+    other = replace(recognizer.model)
+    moved = tangora.Recognizer(search="stack", **choices).with_model(other)
+    space, _ = moved.expecting()
+    assert moved.model is other
+    assert space.settings == settings
+    sound = sample_lines[0][1][:48_000]
+    direct = tangora.Recognizer(search="stack", model=other, **choices)
+    assert moved.recognize(sound) == direct.recognize(sound)
+    assert moved._stack

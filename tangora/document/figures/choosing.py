@@ -17,11 +17,11 @@ from tangora.document.cardinals import (
     ZEROS,
     hyphenated,
 )
-from tangora.document.drafts import SETTLED, Draft, words_of
 from tangora.document.figures import amounts, clock, codes, dates, letters, units, web
 from tangora.document.figures.echoes import echo_log_odds
 from tangora.document.figures.readings import Grammar, Reading, Speech
-from tangora.document.slots import Slot, SlotModel, Surroundings
+from tangora.document.fragments import SETTLED, Fragment, words_of
+from tangora.document.slots import Slot, SlotModel, WrittenContext
 from tangora.document.wordlists import (
     ALPHABET,
     FILLERS,
@@ -92,7 +92,7 @@ class _Arc(NamedTuple):
 _Arcs = tuple[_Arc, ...]
 
 
-class _Path(NamedTuple):
+class _Choice(NamedTuple):
     """The best arcs that make some claims, and the log probability of all that make them."""
 
     log_mass: float
@@ -100,18 +100,20 @@ class _Path(NamedTuple):
     arcs: _Arcs
 
 
-def write_figures(drafts: Sequence[Draft], speech: Speech, model: SlotModel) -> list[Draft]:
-    """Make one settled draft of each figure."""
-    found = list(_find_readings(speech, len(drafts)))
+def write_figures(
+    fragments: Sequence[Fragment], speech: Speech, model: SlotModel
+) -> list[Fragment]:
+    """Make one settled fragment of each figure."""
+    found = list(_find_readings(speech, len(fragments)))
     if not found:
-        return list(drafts)
-    arcs = _in_context(found, Surroundings(speech.tokens[: len(drafts)], model.ids), model)
-    written: list[Draft] = []
+        return list(fragments)
+    arcs = _in_context(found, WrittenContext(speech.tokens[: len(fragments)], model.ids), model)
+    written: list[Fragment] = []
     position = 0
     for rivals in _with_echoes(list(_stretches(arcs)), speech):
-        written += [*drafts[position : rivals[0].arcs[0].start], *_decide(rivals, drafts)]
+        written += [*fragments[position : rivals[0].arcs[0].start], *_decide(rivals, fragments)]
         position = rivals[0].arcs[-1].end
-    return _set_apart([*written, *drafts[position:]])
+    return _set_apart([*written, *fragments[position:]])
 
 
 def _find_readings(speech: Speech, length: int) -> Iterator[tuple[int, Reading]]:
@@ -130,7 +132,7 @@ def _find_readings(speech: Speech, length: int) -> Iterator[tuple[int, Reading]]
 
 
 def _in_context(
-    found: Sequence[tuple[int, Reading]], surroundings: Surroundings, model: SlotModel
+    found: Sequence[tuple[int, Reading]], surroundings: WrittenContext, model: SlotModel
 ) -> list[_Arc]:
     """Text seldom has figures side by side, so such a one may be judged by its free side alone."""
     spans = sorted({(start, reading.end) for start, reading in found})
@@ -158,7 +160,7 @@ def _stretches(arcs: Sequence[_Arc]) -> Iterator[list[_Arc]]:
     yield stretch
 
 
-def _with_echoes(stretches: Sequence[list[_Arc]], speech: Speech) -> Iterator[list[_Path]]:
+def _with_echoes(stretches: Sequence[list[_Arc]], speech: Speech) -> Iterator[list[_Choice]]:
     """Each stretch's rivals. An unsure one is weighed again, by the sure ones of its sentence."""
     first = [_rivals(stretch, speech) for stretch in stretches]
     sentences = list(accumulate(t in SENTENCE_ENDS or t in BREAKS for t in speech.tokens))
@@ -180,12 +182,12 @@ def _echoing(arc: _Arc, sure: Sequence[Reading]) -> _Arc:
     return arc._replace(log_prob=arc.log_prob + max(echo_log_odds(arc.reading, s) for s in sure))
 
 
-def _share(rivals: Sequence[_Path]) -> float:
+def _share(rivals: Sequence[_Choice]) -> float:
     """Of the probability, that the likeliest claims have."""
     return 1 / sum(math.exp(path.log_mass - rivals[0].log_mass) for path in rivals)
 
 
-def _rivals(stretch: Sequence[_Arc], speech: Speech) -> list[_Path]:
+def _rivals(stretch: Sequence[_Arc], speech: Speech) -> list[_Choice]:
     """The best path for each set of claims, the likeliest claims first."""
     start, end = stretch[0].start, max(arc.end for arc in stretch)
     leaving = {place: [_as_word(speech, place, end)] for place in range(start, end)}
@@ -193,8 +195,8 @@ def _rivals(stretch: Sequence[_Arc], speech: Speech) -> list[_Path]:
     for arc in sorted(stretch, key=lambda arc: -arc.log_prob):
         if arc.log_prob > best.setdefault((arc.start, arc.end), arc.log_prob) - _LOG_BEAM:
             leaving[arc.start].append(arc)
-    paths: dict[int, dict[tuple[str, ...], _Path]] = defaultdict(dict)
-    paths[start][()] = _Path(0.0, 0.0, ())
+    paths: dict[int, dict[tuple[str, ...], _Choice]] = defaultdict(dict)
+    paths[start][()] = _Choice(0.0, 0.0, ())
     for position in range(start, end):
         here = sorted(paths.pop(position).items(), key=lambda item: -item[1].log_mass)
         cut = _cut_log_prob(speech.tokens, position) if position > start else 0.0
@@ -204,10 +206,12 @@ def _rivals(stretch: Sequence[_Arc], speech: Speech) -> list[_Path]:
             for arc in leaving[position]:
                 step = cut + arc.log_prob
                 key = claims + arc.reading.values if arc.reading else claims
-                new = _Path(path.log_mass + step, path.log_prob + step, (*path.arcs, arc))
+                new = _Choice(path.log_mass + step, path.log_prob + step, (*path.arcs, arc))
                 if old := paths[arc.end].get(key):
                     better = new if new.log_prob > old.log_prob else old
-                    new = _Path(_log_sum(old.log_mass, new.log_mass), better.log_prob, better.arcs)
+                    new = _Choice(
+                        _log_sum(old.log_mass, new.log_mass), better.log_prob, better.arcs
+                    )
                 paths[arc.end][key] = new
     return sorted(paths[end].values(), key=lambda path: -path.log_mass)[:_MOST_RIVALS]
 
@@ -265,19 +269,19 @@ def _cut_log_prob(tokens: Sequence[str], position: int) -> float:
     return -3.0 if word in DIGITS and before in DIGITS else -1.5
 
 
-def _decide(rivals: Sequence[_Path], drafts: Sequence[Draft]) -> list[Draft]:
+def _decide(rivals: Sequence[_Choice], fragments: Sequence[Fragment]) -> list[Fragment]:
     if (lead := _share(rivals)) >= _SURE:
-        return _written(rivals[0].arcs, drafts)
+        return _written(rivals[0].arcs, fragments)
     # Other claims that come to the same text are no rivals.
     paths: dict[str, _Arcs] = {}
     shares: dict[_Arcs, float] = defaultdict(float)
     for path in rivals:
-        arcs = paths.setdefault(_joined(_written(path.arcs, drafts)), path.arcs)
+        arcs = paths.setdefault(_joined(_written(path.arcs, fragments)), path.arcs)
         shares[arcs] += math.exp(path.log_mass - rivals[0].log_mass) * lead
     offered = [arcs for arcs in shares if shares[arcs] >= _LEAST_SHARE_OFFERED]
     best = offered[0]
     if shares[best] >= _SURE or len(offered) == 1:
-        return _written(best, drafts)
+        return _written(best, fragments)
 
     # Only the part on which they differ is in doubt.
     head = tail = 0
@@ -286,11 +290,15 @@ def _decide(rivals: Sequence[_Path], drafts: Sequence[Draft]) -> list[Draft]:
     while _agree(offered, -1 - tail):
         tail += 1
     disputed = {arcs[head : len(arcs) - tail]: shares[arcs] for arcs in offered}
-    doubtful = _doubtful(disputed, drafts)
-    return [*_written(best[:head], drafts), doubtful, *_written(best[len(best) - tail :], drafts)]
+    doubtful = _doubtful(disputed, fragments)
+    return [
+        *_written(best[:head], fragments),
+        doubtful,
+        *_written(best[len(best) - tail :], fragments),
+    ]
 
 
-def _doubtful(shares: dict[_Arcs, float], drafts: Sequence[Draft]) -> Draft:
+def _doubtful(shares: dict[_Arcs, float], fragments: Sequence[Fragment]) -> Fragment:
     """The likeliest, if it leads clearly; or else what adds nothing, in the end the words."""
     chosen = best = next(iter(shares))
     start, end = best[0].start, best[-1].end
@@ -300,11 +308,11 @@ def _doubtful(shares: dict[_Arcs, float], drafts: Sequence[Draft]) -> Draft:
             arcs for arcs in close if all(a.reading is None or a.reading.adds_nothing for a in arcs)
         )
         chosen = next(safe, tuple(_Arc(place, place + 1, 0.0, None) for place in range(start, end)))
-    written = _written(chosen, drafts)
-    text, others = _joined(written), (_joined(_written(arcs, drafts)) for arcs in shares)
+    written = _written(chosen, fragments)
+    text, others = _joined(written), (_joined(_written(arcs, fragments)) for arcs in shares)
     alternatives = tuple(other for other in others if other != text)
-    words = words_of(drafts[start:end])
-    return Draft(SETTLED, text, words, written[0].keeps_case, written[0].slot, alternatives)
+    words = words_of(fragments[start:end])
+    return Fragment(SETTLED, text, words, written[0].keeps_case, written[0].slot, alternatives)
 
 
 def _agree(paths: Sequence[Sequence[_Arc]], index: int) -> bool:
@@ -314,44 +322,48 @@ def _agree(paths: Sequence[Sequence[_Arc]], index: int) -> bool:
     return len({(arc.start, arc.end, arc.reading and arc.reading.text) for arc in arcs}) == 1
 
 
-def _written(arcs: Sequence[_Arc], drafts: Sequence[Draft]) -> list[Draft]:
+def _written(arcs: Sequence[_Arc], fragments: Sequence[Fragment]) -> list[Fragment]:
     written = []
     for start, end, _, reading in arcs:
         if not reading:
-            written.append(drafts[start])
+            written.append(fragments[start])
         elif (
-            end == start + 1 and reading.text == drafts[start].token
+            end == start + 1 and reading.text == fragments[start].token
         ):  # it may yet be part of a name
-            written.append(drafts[start]._replace(slot=reading.slot, keeps_case=reading.keeps_case))
+            written.append(
+                fragments[start]._replace(slot=reading.slot, keeps_case=reading.keeps_case)
+            )
         else:
-            words = words_of(drafts[start:end])
-            written.append(Draft(SETTLED, reading.text, words, reading.keeps_case, reading.slot))
+            words = words_of(fragments[start:end])
+            written.append(Fragment(SETTLED, reading.text, words, reading.keeps_case, reading.slot))
     return _set_apart(written)
 
 
-def _set_apart(drafts: list[Draft]) -> list[Draft]:
+def _set_apart(fragments: list[Fragment]) -> list[Fragment]:
     """Two figures must not run together: "twelve 16-ounce bottles", "June 3, 12:30"."""
-    for place, (draft, following) in enumerate(pairwise(drafts)):
+    for place, (fragment, following) in enumerate(pairwise(fragments)):
         if (
-            draft.slot
-            and draft.text[-1].isdecimal()
+            fragment.slot
+            and fragment.text[-1].isdecimal()
             and following.text.lstrip("$£€")[:1].isdecimal()
         ):
-            if draft.slot in (Slot.DATE, Slot.YEAR) or following.slot is Slot.HOUSE:
-                drafts[place] = draft._replace(text=f"{draft.text},")
-            elif draft.text.isdecimal() and following.slot in (
+            if fragment.slot in (Slot.DATE, Slot.YEAR) or following.slot is Slot.HOUSE:
+                fragments[place] = fragment._replace(text=f"{fragment.text},")
+            elif fragment.text.isdecimal() and following.slot in (
                 Slot.SIZE,
                 Slot.MEASURE,
                 Slot.WEIGHT,
             ):
-                drafts[place] = draft._replace(text=hyphenated(w.spoken for w in draft.words))
-    return drafts
+                fragments[place] = fragment._replace(
+                    text=hyphenated(w.spoken for w in fragment.words)
+                )
+    return fragments
 
 
-def _joined(drafts: Sequence[Draft]) -> str:
+def _joined(fragments: Sequence[Fragment]) -> str:
     text, space = "", ""
-    for draft in drafts:
-        mark = MARKS.get(draft.token)
-        text += mark.text if mark and mark.joins_left else space + (mark or draft).text
+    for fragment in fragments:
+        mark = MARKS.get(fragment.token)
+        text += mark.text if mark and mark.joins_left else space + (mark or fragment).text
         space = "" if mark and mark.joins_right else " "
     return text

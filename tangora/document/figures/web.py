@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from tangora.document.cardinals import DIGITS, VALUES, read_tens
-from tangora.document.drafts import SETTLED
 from tangora.document.figures.readings import LONGEST_RUN, Reading, Speech
+from tangora.document.fragments import SETTLED
 from tangora.document.slots import Slot
 from tangora.document.wordlists import ALPHABET, ARTICLES, FUNCTION_WORDS
 from tangora.text.commands import is_command

@@ -10,7 +10,7 @@ from tangora.transcript import Word
 SETTLED = "<settled>"
 
 
-class Draft(NamedTuple):
+class Fragment(NamedTuple):
     """Some spoken words, and how they are to be written so far.
 
     Attributes
@@ -34,5 +34,5 @@ def padded(tokens: Iterable[str]) -> list[str]:
     return [*tokens, *[""] * 8]
 
 
-def words_of(drafts: Iterable[Draft]) -> tuple[Word, ...]:
-    return tuple(word for draft in drafts for word in draft.words)
+def words_of(fragments: Iterable[Fragment]) -> tuple[Word, ...]:
+    return tuple(word for fragment in fragments for word in fragment.words)

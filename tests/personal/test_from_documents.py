@@ -2,7 +2,7 @@ import pytest
 
 import tangora
 from tangora.cli.listening import ready_recognizer
-from tangora.personal import learning
+from tangora.personal import from_documents
 from tangora.profile import lessons
 from tangora.profile.store import Profile
 from tangora.recognition.preferences import Preferences
@@ -39,7 +39,7 @@ def ship(monkeypatch, path, word):
     model = tangora.train_language_model([f"{word} we sent the letter it is here".split()] * 2)
     model.save(path)
     monkeypatch.setattr(lessons, "DEFAULT_PATH", path)
-    monkeypatch.setattr(learning, "default_language_model", lambda: model)
+    monkeypatch.setattr(from_documents, "default_language_model", lambda: model)
 
 
 def known(speaker):
@@ -77,7 +77,7 @@ def test_learning_is_made_again_once_on_a_new_trigram(teach, anna, tmp_path, mon
     ship(monkeypatch, tmp_path / "second", "hello")
     ready_recognizer(anna)
     assert known(anna) == {"hello", *words}
-    monkeypatch.delattr(learning, "_sum_up")
+    monkeypatch.delattr(from_documents, "_sum_up")
     ready_recognizer(anna)
 
 

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from corpora.common_voice import volunteers
-from tangora.audio.recordings import Recording, read_manifest
+from tangora.audio.finding import read_manifest
+from tangora.audio.recordings import Recording
 from tangora.textfiles import read_text
 
 _ONE_COMMAND_IN = 3  # there are only eight words

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
 
-from tangora.audio.recordings import find_recordings
+from tangora.audio.finding import find_recordings
 from tangora.errors import TangoraError
 from tangora.text.commands import is_command
 from tangora.text.normalise import sentences

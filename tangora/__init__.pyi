@@ -1,6 +1,6 @@
+from .audio.finding import find_recordings as find_recordings
 from .audio.levels import Endpointer as Endpointer
 from .audio.recordings import Recording as Recording
-from .audio.recordings import find_recordings as find_recordings
 from .audio.sources import Microphone as Microphone
 from .audio.sources import Pipe as Pipe
 from .audio.sources import list_microphones as list_microphones

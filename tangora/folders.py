@@ -42,7 +42,7 @@ def _is_shown(path: Path) -> bool:
     return not path.name.startswith(_HIDDEN) or os.path.isdir(path / "cur")  # noqa: PTH112
 
 
-def warn_left_out(files: Sequence[Path], reason: str) -> None:
+def warn_left_out(files: Sequence[Path | str], reason: str) -> None:
     """One line, however many there are."""
     if files:
         n_more = len(files) - _N_NAMES_SHOWN

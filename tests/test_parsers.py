@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 import soundfile
 
+from tangora.audio.finding import read_manifest
 from tangora.audio.pcm import stream_bytes
-from tangora.audio.recordings import read_manifest
 from tangora.errors import TangoraError
 from tangora.lexicon.phones import PHONES
 from tangora.profile.words import OwnWord, checked_spelling, read_words, stored_words, write_words

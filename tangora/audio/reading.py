@@ -50,7 +50,7 @@ def stream_samples(
     try:
         with file or recording.path.open("rb", buffering=0) as given, _seekable(given) as raw:
             blocks = _decoded(raw, recording, most_hours, lambda note: warn(f"{recording}: {note}"))
-            for samples in _converted(blocks):
+            for samples in _converted(_of_channel(blocks, recording.channel)):
                 n_samples += len(samples)
                 _check_length(n_samples / SAMPLE_RATE, most_hours)
                 yield samples
@@ -173,6 +173,13 @@ def _decoded_span(
             yield from ((rate, block) for block in file.decode(first, end, BLOCK_SECONDS))
         if file.is_cut_off or (not length and file.was_mended()):
             raise CutOffError
+
+
+def _of_channel(blocks: _Blocks, channel: int | None) -> _Blocks:
+    for rate, block in blocks:
+        if channel is not None and channel >= block.shape[1]:
+            raise TangoraError(f"it has no channel {channel}, counting from 0")
+        yield rate, block if channel is None else block[:, [channel]]
 
 
 def _converted(blocks: _Blocks) -> Iterator[Floats]:

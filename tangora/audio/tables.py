@@ -9,16 +9,17 @@ from pathlib import Path
 from tangora.errors import TangoraError
 from tangora.textfiles import read_text
 
-_LARGEST_MEGABYTES, _LONGEST_LINE = 256, 1_000_000
+_LONGEST_LINE = 1_000_000
 _SEPARATORS = "\t,;"
 _MOST_TITLE_LINES = 10
 
+Rows = dict[int, dict[str, str]]  # by line number
 _Row = tuple[int, list[str]]
 
 
-def read_table(path: Path, needed: str) -> dict[int, dict[str, str]]:
-    """The rows by line number. The separator is the one that sets the `needed` column apart."""
-    lines = read_text(path, _LARGEST_MEGABYTES).split("\n")
+def read_table(path: Path, *needed: Sequence[str]) -> tuple[list[str], Rows]:
+    """The columns' names, which must include one of the `needed` sets, and the rows."""
+    lines = read_text(path).split("\n")
     for number, line in enumerate(lines, 1):
         if len(line) > _LONGEST_LINE:
             raise TangoraError(f"{path}, line {number}: longer than {_LONGEST_LINE:,} characters")
@@ -34,19 +35,22 @@ def read_table(path: Path, needed: str) -> dict[int, dict[str, str]]:
             raise TangoraError(f"{path}, line {number}: more cells than the first line has columns")
         if any(cells):
             table[number] = dict(zip(header, cells, strict=False))
-    return table
+    return header, table
 
 
-def _header(lines: Sequence[str], needed: str, path: Path) -> tuple[int, str, list[str]]:
+def _header(
+    lines: Sequence[str], needed: Sequence[Sequence[str]], path: Path
+) -> tuple[int, str, list[str]]:
     """Its index, separator and names. A title, or Excel's "sep=", may stand above it."""
     filled = (n for n, line in enumerate(lines) if line.strip(f"{_SEPARATORS} "))
     candidates = list(islice(filled, 1 + _MOST_TITLE_LINES)) or [0]
     for index, separator in product(candidates, _SEPARATORS):
-        if needed in (names := [cell.strip().lower() for cell in _cells(lines[index], separator)]):
+        names = [cell.strip().lower() for cell in _cells(lines[index], separator)]
+        if any(map(set(names).issuperset, needed)):
             return index, separator, names
     raise TangoraError(
-        f"{path}, line {candidates[0] + 1}: the first line must name the columns, one {needed!r}, "
-        "with tabs, commas or semicolons between them"
+        f"{path}, line {candidates[0] + 1}: the first line must name the columns, "
+        f"one {needed[0][0]!r}, with tabs, commas or semicolons between them"
     )
 
 

@@ -54,7 +54,8 @@ def enroll(
 ) -> None:
     """Learn NAME's voice, adding to any recordings enrolled before.
 
-    Each PATH is a folder of recordings with same-name .txt files, or a .tsv or .csv manifest.
+    Each PATH is a folder of recordings with same-name .txt files, a .tsv or .csv manifest, or a
+    corpus laid out as LibriSpeech, Common Voice, Kaldi or Lhotse does.
     Sentences recorded earlier, and the sound of corrections, are learned too. With nothing new,
     the model is made again from the recordings that are stored. The voice of another recipe is
     kept beside the one in use, and takes over only if it is no worse.

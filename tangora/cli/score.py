@@ -34,9 +34,10 @@ def score(
 ) -> None:
     """Measure the word error rate of HYPOTHESIS against REFERENCE.
 
-    Each is a text file, a folder of .txt files, a manifest, or a trn, ctm, stm or Kaldi text file;
-    recordings are paired by name. Capitals and punctuation are ignored, and numbers are read as
-    words; but between NIST's formats words are taken as they stand, as sclite takes them.
+    Each is a text file, a folder of .txt files, a manifest, a standard corpus, or a trn, ctm, stm
+    or Kaldi text file; recordings are paired by name. Capitals and punctuation are ignored, and
+    numbers are read as words; but between NIST's formats words are taken as they stand, as sclite
+    takes them.
 
     RIVAL is a second system's output: four tests then say whether either is better.
     """

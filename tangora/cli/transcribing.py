@@ -85,7 +85,7 @@ def transcribe(
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
-    """Write down AUDIO: recordings, folders of them, or .tsv or .csv manifests."""
+    """Write down AUDIO: recordings, folders, .tsv or .csv manifests, or standard corpora."""
     recordings = tangora.find_recordings(audio)
     format = format or (tangora.format_for(output) if output else "text")
     outputs: list[Path] = []

@@ -14,8 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from tangora.arrays import Floats
+from tangora.audio.finding import find_recordings
 from tangora.audio.reading import SAMPLE_RATE, encode_flac
-from tangora.audio.recordings import Recording, find_recordings
+from tangora.audio.recordings import Recording
 from tangora.errors import EnrolmentError, TangoraError
 from tangora.frontend.ear import critical_bands
 from tangora.model import AcousticModel, starter_fingerprint, starter_model

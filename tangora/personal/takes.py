@@ -10,8 +10,9 @@ from tangora.acoustic.graph import NO_WORD, Pronunciations
 from tangora.acoustic.hmm import PAUSE, UNKNOWN
 from tangora.acoustic.trellis import Alignment
 from tangora.arrays import Floats, Symbols
+from tangora.audio.finding import find_recordings
 from tangora.audio.reading import SAMPLE_RATE, read_samples
-from tangora.audio.recordings import Recording, find_recordings
+from tangora.audio.recordings import Recording
 from tangora.errors import AlignmentError, TangoraError
 from tangora.frontend.adaptation import speech_mean
 from tangora.frontend.spectrum import FRAMES_PER_SECOND, HOP, band_power

@@ -1,12 +1,13 @@
-"""Named transcripts from a text file, a folder, a manifest or a speech toolkit's file."""
+"""Named transcripts from a text file, a folder, a manifest, a corpus or a speech toolkit's file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from tangora.audio.recordings import AUDIO_SUFFIXES, read_manifest
+from tangora.audio.finding import find_utterances, read_manifest
+from tangora.audio.recordings import AUDIO_SUFFIXES, Recording
 from tangora.errors import TangoraError
 from tangora.folders import files_in
 from tangora.scoring.layouts import (
@@ -34,7 +35,7 @@ class Transcript(NamedTuple):
 class Transcripts:
     """By each recording's name, the stem of any output made from it.
 
-    A folder and a manifest have no `layout`.
+    A folder, a manifest and a corpus have no `layout`.
     """
 
     by_name: dict[str, Transcript]
@@ -42,7 +43,10 @@ class Transcripts:
 
 
 def read_transcripts(path: Path) -> Transcripts:
-    layout, named = (None, _in_folder(path)) if path.is_dir() else _in_file(path)
+    if utterances := find_utterances(path):
+        layout, named = None, _of_recordings(utterances, path)
+    else:
+        layout, named = (None, _in_folder(path)) if path.is_dir() else _in_file(path)
     transcripts: dict[str, Transcript] = {}
     for name, text, speaker in named:
         if name in transcripts:
@@ -64,8 +68,6 @@ def _in_folder(folder: Path) -> Iterator[Named]:
 
 def _in_file(path: Path) -> tuple[TranscriptLayout | None, Iterator[Named]]:
     name = unpacked_name(path)
-    if name.suffix.lower() in (".csv", ".tsv"):
-        return None, _in_manifest(path)
     refusal = TangoraError(
         f"{path}: only plain text, folders, manifests, trn, ctm, stm and Kaldi's text are scored"
     )
@@ -78,15 +80,14 @@ def _in_file(path: Path) -> tuple[TranscriptLayout | None, Iterator[Named]]:
     if _MARKUP.search(text, 0, HEAD_BYTES):
         raise refusal
     if (header := _MANIFEST_HEADER.match(text)) and "text" in header[0].lower():
-        return None, _in_manifest(path)
+        return None, _of_recordings(read_manifest(path), path)
     lines = numbered_lines(text)
     if (layout := layout_of(lines, name)) is TranscriptLayout.PLAIN:
         return layout, iter([(name.stem, text, "")])
     return layout, named_transcripts(lines, layout, path)
 
 
-def _in_manifest(manifest: Path) -> Iterator[Named]:
-    recordings = read_manifest(manifest)
+def _of_recordings(recordings: Sequence[Recording], path: Path) -> Iterator[Named]:
     if all(recording.text is None for recording in recordings):
-        raise TangoraError(f"{manifest}: no column is named 'text'")
+        raise TangoraError(f"{path}: no column is named 'text', nor any field or file")
     return ((row.name, row.text or "", row.speaker or "") for row in recordings)

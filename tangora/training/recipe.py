@@ -11,8 +11,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tangora.arrays import Floats
+from tangora.audio.finding import find_recordings
 from tangora.audio.reading import read_samples
-from tangora.audio.recordings import Recording, find_recordings
+from tangora.audio.recordings import Recording
 from tangora.cluster import for_worker, open_executor
 from tangora.errors import TangoraError
 from tangora.frontend.spectrum import band_power, mel_filterbank
@@ -44,12 +45,10 @@ def train(
     The work on each recording goes to the Dask cluster at `scheduler`, if that is given.
     """
     recipe, work = recipe or StarterRecipe(), Path(work)
-    items = as_paths(corpus) if isinstance(corpus, str | os.PathLike) else corpus
-    recordings: list[Recording] = []
-    for item in items:
-        recordings += (
-            [item] if isinstance(item, Recording) else find_recordings(item, with_texts=True)
-        )
+    items = as_paths(corpus) if isinstance(corpus, str | os.PathLike) else list(corpus)
+    recordings = [item for item in items if isinstance(item, Recording)]
+    paths = [item for item in items if not isinstance(item, Recording)]
+    recordings += find_recordings(paths, with_texts=True)
     for recording in recordings:
         if recording.text is None:
             raise TangoraError(f"{recording}: no text; put it in a .txt file of the same name")

@@ -2,7 +2,8 @@ import gzip
 
 import pytest
 
-from tangora.audio.recordings import Recording, find_recordings
+from tangora.audio.finding import find_recordings
+from tangora.audio.recordings import Recording
 from tangora.errors import TangoraError
 
 MANIFEST = "audio\tstart\tend\ttext\na.wav\t0\t1.5\tone\na.wav\t2\t3\ttwo\nb.wav\t\t\tthree\n"

@@ -1,5 +1,5 @@
 import tangora
-from tangora.audio.recordings import find_recordings
+from tangora.audio.finding import find_recordings
 from tangora.lexicon.accent import Accent
 from tangora.model import AcousticModel, starter_model
 from tangora.personal.accents import RULES, Tally, accent_of, learn_accent

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from tangora.audio.finding import find_recordings
 from tangora.audio.reading import read_samples
-from tangora.audio.recordings import find_recordings
 from tangora.best import shipped_head
 from tangora.frontend.spectrum import band_power
 from tangora.text.normalise import spoken_words

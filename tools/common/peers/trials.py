@@ -12,8 +12,9 @@ import soundfile
 from threadpoolctl import threadpool_limits
 
 from tangora.arrays import Floats
+from tangora.audio.finding import find_recordings
 from tangora.audio.reading import SAMPLE_RATE, read_samples
-from tangora.audio.recordings import Recording, find_recordings
+from tangora.audio.recordings import Recording
 from tangora.errors import TangoraError
 from tangora.parallel import ordered_map
 from tangora.progress import Progress, silent

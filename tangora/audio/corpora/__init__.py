@@ -1,0 +1,1 @@
+"""The layouts in which corpora list their recordings, texts and speakers."""

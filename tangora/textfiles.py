@@ -7,7 +7,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -37,20 +37,27 @@ def decode_text(data: bytes, source: object, declared: str | None = None) -> str
     """As a byte-order mark says, or as was `declared`, or else UTF-8, or else Windows-1252."""
     if data in _EMPTY:
         return ""
-    from bs4 import UnicodeDammit
-
-    decoded = UnicodeDammit(data, user_encodings=[declared or "utf-8", "utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
+    text, is_unicode = _decoded(data, declared)
     # Files that were joined have a mark at each seam.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
     text = _COLOUR_CODE.sub("", text)
-    is_unicode = (decoded.original_encoding or "").startswith("utf")
     if fault := (_NOT_TEXT if is_unicode else _GARBLED).search(text):
         line = 1 + text.count("\n", 0, fault.start())
         raise TangoraError(
             f"{source}, line {line}: not text, or in mixed or unknown encodings; save it as UTF-8"
         )
     return text
+
+
+def _decoded(data: bytes, declared: str | None) -> tuple[str, bool]:
+    """The text, and whether it was in an encoding of Unicode."""
+    with suppress(UnicodeDecodeError):
+        if not declared:
+            return data.decode(), True
+    from bs4 import UnicodeDammit  # slow to import, and most text is UTF-8
+
+    decoded = UnicodeDammit(data, user_encodings=[declared or "utf-8", "utf-8", "windows-1252"])
+    return decoded.unicode_markup or "", (decoded.original_encoding or "").startswith("utf")
 
 
 def read_rest(

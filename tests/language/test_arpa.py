@@ -1,5 +1,6 @@
 import gzip
 import lzma
+import math
 import random
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from tangora.errors import TangoraError
 from tangora.language.counting.arpa import read_arpa, write_arpa
 from tangora.language.counting.estimation import LanguageConfig, train_language_model
+from tangora.language.counting.model import NgramModel
 
 # Pruning has taken "b a", the prefix of the trigram; and there is no "<unk>".
 FOREIGN = r"""
@@ -199,3 +201,31 @@ def test_an_unusual_space_is_part_of_a_word(tmp_path, word):
     write_arpa(read_arpa(tmp_path / "a"), tmp_path / "b.bz2")
     assert (tmp_path / "b.bz2").read_bytes().startswith(b"BZh")
     assert word in read_arpa(tmp_path / "b.bz2").words
+
+
+def test_numbers_are_printed_as_c_prints_them(tmp_path):
+    rng = np.random.default_rng(0)
+    powers = (10.0 ** np.arange(-44, 2) * np.log(10)).astype(np.float32)
+    around = [(powers.view(np.int32) + step).view(np.float32) for step in range(-6, 7)]
+    ties = np.arange(1, 2000) / 2**10 * np.log(10)
+    sizes = np.concatenate([*around, ties, np.exp(rng.uniform(-20, 5, 60_000)), [0, 300, np.inf]])
+    logs = np.concatenate([-sizes, sizes[sizes < 60]]).astype(np.float32)
+    model = NgramModel.uniform(f"é{n}" for n in range(len(logs) - 3))
+    model.table.log_probs[1:] = logs
+    write_arpa(model, tmp_path / "model.arpa")  # over a megabyte, so of several pages
+    expected = zip((logs / math.log(10)).clip(-99).tolist(), model.words, strict=True)
+    lines = (tmp_path / "model.arpa").read_text("utf-8").splitlines()[4:-2]
+    assert lines == [f"{log:.7g}\t{word}" for log, word in expected]
+
+
+def test_a_word_may_be_longer_than_a_page(tmp_path):
+    word = "a" * 1_500_000
+    write_arpa(train_language_model([[word, word, word]]), tmp_path / "model.arpa")
+    assert f"\t{word} {word} {word}\n" in (tmp_path / "model.arpa").read_text()
+
+
+def test_what_is_not_a_number_is_not_written(tmp_path):
+    model = NgramModel.uniform(["a"])
+    model.table.log_probs[-1] = np.nan
+    with pytest.raises(TangoraError, match="not numbers"):
+        write_arpa(model, tmp_path / "model.arpa")

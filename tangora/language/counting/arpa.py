@@ -3,29 +3,34 @@
 import bz2
 import gzip
 import lzma
-import math
 import re
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from tangora.arrays import Doubles, Flags, Floats, Ints
 from tangora.errors import TangoraError
+from tangora.language.counting.arpa_lines import IMPOSSIBLE, LN_10, pages_of, spellings_of
 from tangora.language.counting.model import NgramModel
 from tangora.language.counting.table import lookup
 from tangora.language.counting.trie import Trie
 from tangora.language.tokens import BEGIN, END, UNKNOWN
-from tangora.storage import write_atomically
+from tangora.storage import replacing
 from tangora.textfiles import read_text
 
-_LN_10 = math.log(10)
-_IMPOSSIBLE = -99.0
 _ROUNDING = 1e-3  # some toolkits write a certainty as just over 0
 _LARGEST_BACKOFF = 30.0
-_LINES_AT_ONCE = 4096
+_PACKERS: dict[str, Callable[[BinaryIO], Any]] = {
+    ".gz": lambda file: gzip.GzipFile("", "wb", compresslevel=3, fileobj=file),
+    ".xz": lambda file: lzma.LZMAFile(file, "wb", preset=1),
+    ".bz2": lambda file: bz2.BZ2File(file, "wb"),
+}
 # A closed vocabulary has no "<unk>", yet words added later need a probability.
-_MISSING_MARKERS = {BEGIN: _IMPOSSIBLE, END: -1.0, UNKNOWN: -7.0}
+_MISSING_MARKERS = {BEGIN: IMPOSSIBLE, END: -1.0, UNKNOWN: -7.0}
 _HEADING = re.compile(r"^[^\S\n]*\\(?:(\d+)-grams:|end\\)[^\S\n]*$", re.MULTILINE)
 _DATA = re.compile(r"\\data\\(?=\s+ngram\s+1\s*=\s*\d{1,18}\s)")
 _FIELD = re.compile(r"[^ \t]+")  # a no-break space is part of a word
@@ -49,36 +54,18 @@ class _Section:
 def write_arpa(model: NgramModel, path: Path | str) -> None:
     """Write `model` as ARPA text, compressed if `path` ends in .gz, .xz or .bz2."""
     path = Path(path)
-    table, levels = model.table, model.levels[1:]
-    parents = Trie.of_table(table).parents
-    sizes = (f"ngram {n}={level.stop - level.start}\n" for n, level in enumerate(levels, 1))
-    parts = ["\\data\\\n", *sizes]
-    words = np.array(model.words, object)
-    for length, level in enumerate(levels, 1):
-        parts.append(f"\n\\{length}-grams:\n")
-        has_backoff = length < len(levels)
-        line = "%.7g\t" + " ".join(["%s"] * length) + "\t%.7g" * has_backoff + "\n"
-        for first in range(level.start, level.stop, _LINES_AT_ONCE):
-            nodes = np.arange(first, min(first + _LINES_AT_ONCE, level.stop))
-            fields = np.empty((len(nodes), 1 + length + has_backoff), object)
-            fields[:, 0] = _log10(table.log_probs[nodes])
-            if has_backoff:
-                fields[:, -1] = _log10(table.backoffs[nodes])
-            for column in range(length, 0, -1):
-                fields[:, column], nodes = words[table.words[nodes]], parents[nodes]
-            parts.append(line * len(fields) % tuple(fields.ravel().tolist()))
-    content = "".join([*parts, "\n\\end\\\n"]).encode()
-    if path.suffix.lower() == ".gz":
-        content = gzip.compress(content, compresslevel=3)
-    elif path.suffix.lower() == ".xz":
-        content = lzma.compress(content, preset=1)
-    elif path.suffix.lower() == ".bz2":
-        content = bz2.compress(content)
-    write_atomically(path, content)
-
-
-def _log10(logs: Floats) -> Floats:
-    return (logs / _LN_10).clip(_IMPOSSIBLE)
+    table, levels = model.table, list(enumerate(model.levels))[1:]
+    if np.isnan(table.log_probs).any() or np.isnan(table.backoffs).any():
+        raise TangoraError(f"{path}: some of this model's probabilities are not numbers")
+    parents, spellings = Trie.of_table(table).parents, spellings_of(model.words)
+    pack = _PACKERS.get(path.suffix.lower(), nullcontext)
+    with replacing(path) as packed, pack(packed) as file:
+        file.write(b"\\data\\\n")
+        file.writelines(b"ngram %d=%d\n" % (n, level.stop - level.start) for n, level in levels)
+        for length, level in levels:
+            file.write(b"\n\\%d-grams:\n" % length)
+            file.writelines(pages_of(table, parents, spellings, level, length))
+        file.write(b"\n\\end\\\n")
 
 
 def read_arpa(path: Path) -> NgramModel:
@@ -141,7 +128,7 @@ def _read_section(
             numbers.append(first_line)
     pairs = np.array(logs).reshape(-1, 2)
     possible = (pairs[:, 0] < _ROUNDING) & (pairs[:, 1] < _LARGEST_BACKOFF)  # and NaN is not
-    pairs = np.where(pairs <= _IMPOSSIBLE, -np.inf, pairs.clip(_IMPOSSIBLE, -_IMPOSSIBLE) * _LN_10)
+    pairs = np.where(pairs <= IMPOSSIBLE, -np.inf, pairs.clip(IMPOSSIBLE, -IMPOSSIBLE) * LN_10)
     ngrams = np.array(words, np.int32).reshape(-1, length)
     section = _Section(ngrams, pairs[:, 0], pairs[:, 1], np.array(numbers, np.int32))
     section.refuse(~possible, path, "not the logarithm of a probability")

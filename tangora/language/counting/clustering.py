@@ -37,12 +37,12 @@ class _Side(NamedTuple):
 
     starts: Longs
     neighbours: Ints
-    counts: Longs
+    counts: Ints
     pairs: Longs
     totals: Longs
 
     @classmethod
-    def of(cls, words: Ints, neighbours: Ints, counts: Longs, classes: Ints) -> "_Side":
+    def of(cls, words: Ints, neighbours: Ints, counts: Ints, classes: Ints) -> "_Side":
         pairs = np.zeros((classes.max() + 1,) * 2, np.int64)
         np.add.at(pairs, (classes[neighbours], classes[words]), counts)
         by_word = np.argsort(words, kind="stable")

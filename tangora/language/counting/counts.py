@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tangora.arrays import Flags, Longs
+from tangora.arrays import Flags, Ints
+from tangora.compiled import kernel
 from tangora.language.counting.trie import ABSENT, Trie
 from tangora.language.tokens import BEGIN, END, Sentences, encode
 from tangora.text.commands import is_command
@@ -28,7 +29,7 @@ class Counts:
 
     words: Sequence[str]
     trie: Trie
-    counts: Longs
+    counts: Ints
     has_markers: bool = True
 
     @cached_property
@@ -36,7 +37,7 @@ class Counts:
         """(n_nodes,) The n-grams that cannot grow leftwards: each word of the text ends one."""
         longest = np.zeros(len(self.counts), np.bool_)
         longest[1 + self.words.index(BEGIN)] = True
-        for level in self.trie.levels[2:]:
+        for level in self.trie.levels[2:-1]:
             longest[level] = longest[self.trie.parents[level]]
         longest[self.trie.n_contexts :] = True
         return longest & (self.counts > 0)
@@ -69,11 +70,10 @@ def count_ngrams(
     ids = {word: number for number, word in enumerate(words)}
     stream = encode(sentences, ids)
     commands = np.array([is_command(word) for word in words])[stream]
-    plain = stream[~commands]
-    if len(plain) < len(stream):
-        stream = np.concatenate([plain, stream])
     # Whether to count the n-gram that ends at each position.
-    counted = np.concatenate([np.ones(len(plain), np.bool_), commands])[: len(stream)]
+    counted = np.ones(len(stream) - np.count_nonzero(commands), np.bool_)
+    if len(counted) < len(stream):
+        stream, counted = np.append(stream[~commands], stream), np.append(counted, commands)
     predicted = stream != ids[BEGIN]
     nodes = 1 + stream
     if not markers:
@@ -81,11 +81,25 @@ def count_ngrams(
         nodes[~predicted] = ABSENT
 
     trie = Trie.of_words(len(words))
-    counts = [np.bincount(nodes[counted & predicted], minlength=len(trie.words))]
-    for _ in range(1, order):
-        first_new = len(trie.words)
-        trie, nodes = trie.extended(np.where(predicted, np.roll(nodes, 1), ABSENT), stream)
-        counted |= np.roll(counted, 1)  # a longer n-gram reaches back to an earlier command
-        found = nodes[counted & (nodes != ABSENT)]
-        counts.append(np.bincount(found, minlength=len(trie.words))[first_new:])
+    counts = [tally(nodes, counted & predicted, 0, len(trie.words))]
+    for shorter in range(1, order):
+        # No n-gram ends before its own length, so each level starts a position later.
+        parents, first_new = nodes[:-1], len(trie.words)
+        parents[~predicted[shorter:]] = ABSENT
+        trie, nodes = trie.extended(parents, stream[shorter:])
+        counted = counted[1:] | counted[:-1]  # a longer n-gram reaches back to an earlier command
+        counts.append(tally(nodes, counted, first_new, len(trie.words)))
     return Counts(words, trie, np.concatenate(counts), markers)
+
+
+@kernel
+def tally(nodes: Ints, counted: Flags, first: int, stop: int) -> Ints:
+    """How often each node from `first` to `stop` is among the `counted` of `nodes`.
+
+    `np.bincount` would first copy them all to 64 bits.
+    """
+    counts = np.zeros(stop - first, np.int32)
+    for entry, node in enumerate(nodes):
+        if counted[entry] and node != ABSENT:
+            counts[node - first] += 1
+    return counts

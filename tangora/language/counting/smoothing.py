@@ -7,11 +7,13 @@ study of smoothing techniques for language modeling" (1998).
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from tangora.arrays import Doubles, Longs
-from tangora.language.counting.counts import Counts
+from tangora.arrays import Doubles, Ints, Longs
+from tangora.compiled import kernel
+from tangora.language.counting.counts import Counts, tally
 from tangora.language.counting.model import NgramModel
 from tangora.language.counting.table import ROOT, NgramTable
 from tangora.language.counting.trie import ABSENT
@@ -59,7 +61,7 @@ def katz(counts: Counts) -> NgramModel:
         return _model(counts, trie.normalised_table(np.log(probs)), _prior_or_uniform(counts, None))
 
 
-def _good_turing_ratios(counts: Longs) -> Doubles:
+def _good_turing_ratios(counts: Ints) -> Doubles:
     """The share to keep of a count of 0, 1, and so on; the last entry serves all larger counts."""
     n = np.bincount(counts.clip(0, _LARGEST_KATZ_COUNT + 2), minlength=_LARGEST_KATZ_COUNT + 2)
     # A small text may have sound counts of counts only at the low end, or none.
@@ -82,20 +84,29 @@ def kneser_ney(counts: Counts, prior: Doubles | None = None) -> NgramModel:
     """
     trie = counts.trie
     # A short n-gram matters only where longer ones fail, so it counts its distinct contexts.
-    n_contexts = np.bincount(trie.suffixes[trie.levels[1].stop :], minlength=len(trie.words))
-    adjusted = np.where(counts.is_longest, counts.counts, n_contexts)
-    discounted = np.zeros(len(adjusted))
-    for level in trie.levels[1:]:
-        discounted[level] = (
-            adjusted[level] - kneser_ney_discounts(adjusted[level])[adjusted[level].clip(0, 3)]
-        )
-    totals = trie.sum_children(adjusted).clip(1)
-    return _interpolate(counts, discounted / totals[trie.parents], prior)
+    suffixes = trie.suffixes[trie.levels[1].stop :]
+    adjusted = tally(suffixes, np.ones(len(suffixes), np.bool_), 0, len(trie.words))
+    np.copyto(adjusted, counts.counts, where=counts.is_longest)
+    kept = np.zeros(len(adjusted))
+    for contexts, level in pairwise(trie.levels):
+        bounds = trie.first_children[contexts.start : contexts.stop + 1]
+        _discount(bounds, adjusted, kneser_ney_discounts(adjusted[level]), kept)
+    return _interpolate(counts, kept, prior)
 
 
-def kneser_ney_discounts(counts: Longs) -> Doubles:
+@kernel
+def _discount(bounds: Ints, counts: Ints, discounts: Doubles, kept: Doubles) -> None:
+    """Fill in the share of its context's count that each n-gram keeps. `bounds` part contexts."""
+    for context in range(len(bounds) - 1):
+        first, stop = bounds[context], bounds[context + 1]
+        total = max(counts[first:stop].sum(), 1)
+        for node in range(first, stop):
+            kept[node] = (counts[node] - discounts[min(counts[node], 3)]) / total
+
+
+def kneser_ney_discounts(counts: Ints | Longs) -> Doubles:
     """(4,) What to take from a count of 0, 1, 2, or more."""
-    n = np.bincount(counts.clip(0, 5), minlength=6)[1:5]
+    n = np.array([np.count_nonzero(counts == times) for times in range(1, 5)])
     if n.all():
         r = np.arange(1, 4)
         discounts = r - (r + 1) * n[0] / (n[0] + 2 * n[1]) * n[1:] / n[:-1]
@@ -192,18 +203,28 @@ def _prior_or_uniform(counts: Counts, prior: Doubles | None) -> Doubles:
 
 
 def _interpolate(counts: Counts, kept: Doubles, prior: Doubles | None) -> NgramModel:
-    """Give what each context does not keep to the next shorter one."""
+    """Give what each context does not keep to the next shorter one. `kept` is overwritten."""
     trie, prior = counts.trie, _prior_or_uniform(counts, prior)
-    left = 1 - trie.sum_children(kept)
-    left[left < _ROUNDING] = 0
-    probs = np.ones(len(kept))
-    for length, level in enumerate(trie.levels[1:], 1):
-        below = prior if length == 1 else probs[trie.suffixes[level]]
-        probs[level] = kept[level] + left[trie.parents[level]] * below
-
-    left[ROOT] = 1  # every word is a unigram, so nothing backs off from there
+    left = _share_out(trie.first_children, trie.suffixes, prior, kept)
+    # Every word is a unigram, so nothing backs off from the root.
+    kept[ROOT] = left[ROOT] = 1
     with np.errstate(divide="ignore"):
-        return _model(counts, trie.table(np.log(probs), np.log(left)), prior)
+        return _model(counts, trie.table(np.log(kept, out=kept), np.log(left, out=left)), prior)
+
+
+@kernel
+def _share_out(first_children: Ints, suffixes: Ints, prior: Doubles, probs: Doubles) -> Doubles:
+    """Turn the shares that n-grams keep into their `probs`. Returns what each context leaves."""
+    left = np.empty(len(first_children) - 1)
+    # Short contexts come first, so each n-gram finds its suffix's probability ready.
+    for context in range(len(left)):
+        first, stop = first_children[context], first_children[context + 1]
+        rest = 1 - probs[first:stop].sum()
+        left[context] = 0 if rest < _ROUNDING else rest
+        for node in range(first, stop):
+            below = prior[node - first] if context == ROOT else probs[suffixes[node]]
+            probs[node] += left[context] * below
+    return left
 
 
 def _model(counts: Counts, table: NgramTable, prior: Doubles) -> NgramModel:

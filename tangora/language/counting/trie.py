@@ -75,7 +75,7 @@ class Trie:
         """(other's n_nodes,) Where each of `other`'s n-grams is in this trie, or `ABSENT`."""
         return _locate(self.words, self.first_children, other.words, other.parents)
 
-    def sum_children(self, values: Doubles | Longs) -> Doubles:
+    def sum_children(self, values: Doubles | Ints | Longs) -> Doubles:
         """(n_nodes,) -> (n_contexts,)"""
         return np.bincount(self.parents[1:], values[1:], self.n_contexts).astype(np.float64)
 

@@ -10,6 +10,7 @@ from tangora.language.counting.classes import ClassModel
 from tangora.language.counting.model import NgramModel
 from tangora.language.interface import LanguageModel
 from tangora.language.kinds import KINDS, kind_named
+from tangora.language.own import AnyModel, as_language_model
 from tangora.language.pretrained.model import PretrainedModel
 from tangora.shipped import MODELS
 from tangora.storage import scratch_in, stored_kind, write_atomically, writing
@@ -73,8 +74,9 @@ def check_model_path(path: Path | str, kind: str) -> None:
         raise TangoraError(f"{path}: ARPA has no place for a {kind}; name a .safetensors file")
 
 
-def save_language_model(model: LanguageModel, path: Path | str) -> None:
+def save_language_model(model: AnyModel, path: Path | str) -> None:
     """Write ARPA if `path` ends in .arpa, .lm, .gz, .xz or .bz2, and otherwise our own format."""
+    model = as_language_model(model)
     if not isinstance(model, NgramModel):
         check_model_path(path, model.KIND)
     elif Path(path).suffix.lower() in _ARPA_SUFFIXES:

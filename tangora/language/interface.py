@@ -23,7 +23,8 @@ class LanguageModel(Protocol):
     "<s>" is never predicted, and scores 0. A token that the model does not know is "<unk>".
     A model looks back as far as it can, which for some is beyond the sentence.
 
-    A model that inherits from this class gets the methods that are not abstract.
+    A model that inherits from this class gets the methods that are not abstract. A user's own
+    needs far less: see `tangora.language.own`.
     """
 
     KIND: ClassVar[str]
@@ -60,14 +61,14 @@ class LanguageModel(Protocol):
     def next_log_probs(self, history: Tokens) -> Floats:
         """(n_words,) The score of each word as the next."""
 
-    @abstractmethod
     def pack(self) -> tuple[Arrays, Settings]:
         """What its file holds."""
+        raise TangoraError("a language model of your own cannot be saved in tangora's files")
 
     @classmethod
-    @abstractmethod
     def unpack(cls, arrays: Arrays, settings: Settings) -> Self:
         """Undo `pack`. It need not catch its own errors on a damaged file."""
+        raise TangoraError("a language model of your own cannot be read from tangora's files")
 
     @cached_property
     def ids(self) -> dict[str, int]:

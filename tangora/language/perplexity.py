@@ -10,7 +10,8 @@ from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.cache import CacheConfig
 from tangora.language.counting.counts import without_commands
-from tangora.language.interface import LanguageModel, scored_tokens
+from tangora.language.interface import scored_tokens
+from tangora.language.own import AnyModel, as_language_model
 from tangora.language.recency import rescore_with_cache
 from tangora.language.tokens import BEGIN, END, MARKERS, UNKNOWN, Sentences, encode, number
 from tangora.text.commands import COMMANDS
@@ -54,7 +55,7 @@ class Perplexity:
 
 
 def perplexity(
-    model: LanguageModel,
+    model: AnyModel,
     sentences: Sentences,
     *,
     vocabulary: Collection[str] | None = None,
@@ -76,6 +77,7 @@ def perplexity(
     cache
         Mix in a cache of the sentences so far.
     """
+    model = as_language_model(model)
     if not sentences:
         raise TangoraError("there is no text to measure perplexity on")
     if score_unknown and vocabulary is not None:

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from tangora.errors import TangoraError
-from tangora.language.interface import LanguageModel
+from tangora.language.own import AnyModel, as_language_model
 from tangora.language.tokens import BEGIN, END, MARKERS
 
 
-def predict_next(model: LanguageModel, history: Sequence[str]) -> dict[str, float]:
+def predict_next(model: AnyModel, history: Sequence[str]) -> dict[str, float]:
     """Every token's probability after `history`, likeliest first.
 
     Start `history` with "<s>" if it begins a sentence. Its strangers are taken for "<unk>".
     """
+    model = as_language_model(model)
     probs = np.exp(model.next_log_probs(history), dtype=np.float64)
     ranked = np.argsort(-probs, kind="stable").tolist()
     return {model.words[word]: float(probs[word]) for word in ranked if word != model.ids[BEGIN]}
 
 
 def sample_sentences(
-    model: LanguageModel,
+    model: AnyModel,
     n_sentences: int,
     *,
     order: int | None = None,
@@ -37,6 +38,7 @@ def sample_sentences(
     max_tokens
         Cut a sentence off here. At order 0 nothing else ends it.
     """
+    model = as_language_model(model)
     if order is not None and not 0 <= order <= (model.order or order):
         raise TangoraError(f"this model has orders 0 to {model.order or 'any number'}, not {order}")
     order = model.order if order is None else order

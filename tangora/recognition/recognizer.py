@@ -23,12 +23,11 @@ from tangora.editing.voice.recorded import write_letter
 from tangora.errors import TangoraError
 from tangora.frontend.labeler import LabelStream
 from tangora.language.cache import Cache
-from tangora.language.counting.model import NgramModel
 from tangora.language.files import (
     default_language_model,
     load_any_language_model,
 )
-from tangora.language.interface import LanguageModel
+from tangora.language.own import AnyModel, as_language_model
 from tangora.lexicon.phones import Baseform
 from tangora.model import AcousticModel, starter_model
 from tangora.profile.words import OwnWord
@@ -68,7 +67,8 @@ class Recognizer:
     locale
         "en-GB" or "en-US". The default is the speaker's, or else the system's.
     language_model
-        A file in our format or ARPA, or "uniform" to make all words equally likely.
+        A file in our format or ARPA, or "uniform" to make all words equally likely. Or a
+        model of any kind, such as your own with `words` and `log_prob(history, word)`.
     vocabulary
         A word list, or how many of the commonest words to keep. The user's own are always added.
     model
@@ -96,12 +96,12 @@ class Recognizer:
         *,
         quality: str | None = None,
         locale: str | None = None,
-        language_model: NgramModel | Path | str | None = None,
+        language_model: AnyModel | Path | str | None = None,
         vocabulary: int | Path | str | dict[str, OwnWord] | None = None,
         model: AcousticModel | Path | str | None = None,
         settings: SearchSettings | None = None,
         search: str | StackSettings = "beam",
-        rescore: LanguageModel | Path | str | None = None,
+        rescore: AnyModel | Path | str | None = None,
         rescore_weight: float | None = None,
     ) -> None:
         if isinstance(search, str) and search not in ("beam", "stack"):
@@ -112,11 +112,13 @@ class Recognizer:
         model = model or preferences.acoustic_model or starter_model()
         self.model = model if isinstance(model, AcousticModel) else AcousticModel.load(model)
         self._best = best_model(self.model, speaker if is_own else None, quality)
+        if not isinstance(language_model, Path | str | None):
+            language_model = as_language_model(language_model)
         self._repertoire = Repertoire(preferences, language_model, vocabulary)
         self._quality, self._settings = quality, settings
         if rescore is None and rescore_weight is not None:
             raise TangoraError("a weight for rescoring needs a model to rescore with")
-        self.rescorer = None if rescore is None else self._make_rescorer(rescore, rescore_weight)
+        self.rescorer = self._make_rescorer(rescore, rescore_weight)
 
     @property
     def quality(self) -> str:
@@ -279,11 +281,20 @@ class Recognizer:
         words, settings = self._repertoire, self._settings or self.listener.tuning.search
         return SearchSpace(words.entries, self.model.hmms, words.language, settings)
 
-    def _make_rescorer(self, model: LanguageModel | Path | str, weight: float | None) -> "Rescorer":
+    def _make_rescorer(
+        self, model: AnyModel | Path | str | None, weight: float | None
+    ) -> "Rescorer | None":
+        base = self._repertoire.unsearchable
+        if model is None and base is None:
+            return None
         from tangora.recognition.rescoring.rescorer import Rescorer  # most runs never need it
 
-        loaded = load_any_language_model(model) if isinstance(model, Path | str) else model
-        return Rescorer.of(loaded, weight, [self._space.language, default_language_model()])
+        rescorer = Rescorer((), ())
+        if model is not None:
+            loaded = load_any_language_model(model) if isinstance(model, Path | str) else model
+            searched = [self._space.language, default_language_model()]
+            rescorer = Rescorer.of(as_language_model(loaded), weight, searched)
+        return rescorer if base is None else rescorer.over(base)
 
     @cached_property
     def _space_with(self) -> Callable[[tuple[str, ...], str], SearchSpace]:

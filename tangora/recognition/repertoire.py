@@ -10,6 +10,7 @@ from tangora.editing.voice.conventions import Conventions
 from tangora.language.cache import Cache
 from tangora.language.counting.model import NgramModel
 from tangora.language.files import default_language_model, load_language_model
+from tangora.language.interface import LanguageModel
 from tangora.lexicon.dictionary import cmudict, generated_lexicon, without_misspellings
 from tangora.lexicon.phones import Baseform
 from tangora.lexicon.pronouncing import pronounce
@@ -32,7 +33,7 @@ class Repertoire:
     """The choices are `Recognizer`'s `language_model` and `vocabulary`. Files load when needed."""
 
     preferences: Preferences
-    language_choice: NgramModel | Path | str | None
+    language_choice: LanguageModel | Path | str | None
     vocabulary_choice: int | Path | str | dict[str, OwnWord] | None
 
     def __getstate__(self) -> dict[str, object]:
@@ -56,9 +57,15 @@ class Repertoire:
         return self._language_and_entries[1]
 
     @property
+    def unsearchable(self) -> LanguageModel | None:
+        """The model chosen, if it is not word n-grams. It must rescore what `language` proposes."""
+        choice = self.language_choice
+        return None if isinstance(choice, NgramModel | Path | str | None) else choice
+
+    @property
     def follows(self) -> bool:
         """Whether the words of a recording, once recognised, become likelier in the rest of it."""
-        return self.language_choice != UNIFORM
+        return self.language_choice != UNIFORM and self.unsearchable is None
 
     def names(self, hints: Sequence[str]) -> tuple[str, ...]:
         """The names to expect: the hints, and those that the user has had to correct."""
@@ -117,10 +124,11 @@ class Repertoire:
     @cached_property
     def _language_and_entries(self) -> tuple[NgramModel, Vocabulary]:
         choice, size = self.language_choice, self.vocabulary_choice
+        language: LanguageModel
         if choice is None or choice == UNIFORM:
             language = self._text_model
         else:
-            language = choice if isinstance(choice, NgramModel) else load_language_model(choice)
+            language = load_language_model(choice) if isinstance(choice, Path | str) else choice
         given = {word.written: word.baseforms for word in self.preferences.learned_words}
         own_words = self.preferences.own_words
         if isinstance(size, Path | str | dict):
@@ -133,6 +141,10 @@ class Repertoire:
             words = without_misspellings(words) if choice in (None, UNIFORM) else words
         if choice == UNIFORM:
             language = NgramModel.uniform(words)
+        if not isinstance(language, NgramModel):
+            from tangora.language.counting.proposing import proposer  # slow to import
+
+            language = proposer(language, self._text_model)
         entries = vocabulary_entries(words, given, self.preferences.commands, language)
         entries = with_own_words(entries, own_words, language)
         for lexicon in (cmudict, generated_lexicon):

@@ -30,10 +30,10 @@ from tangora.lexicon.dictionary import cmudict
 from tangora.shipped import MODELS
 from tangora.text.normalise import cased_sentences, spoken_words
 from tangora.text.tokens import Text
+from tools.recipes.text_options import text_options
 
 EVERYDAY, OFFICIAL = ("mail", "everyday"), ("letters", "memos", "speeches")
 
-_PATH = click.Path(exists=True, path_type=Path)
 _N_FILLINGS, _WIKIPEDIA_ONE_IN = 60, 24
 _MOST_EXAMPLES_A_WORD = 1500
 _FIXED_PHRASE_LOG_ODDS = 12.0
@@ -261,11 +261,7 @@ def error_percent(casing: Casing, sentences: list[Sentence]) -> float:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=_PATH)
-@click.argument("text", type=_PATH)
-@click.option("--products", type=_PATH, multiple=True, help="Names of companies or programs.")
-@click.option("--reserve", type=_PATH, multiple=True, help="More sentences never to count.")
-@click.option("--scowl", type=_PATH, default=word_lists.SCOWL)
+@text_options
 @click.option(
     "--output", type=click.Path(path_type=Path), default=MODELS / "casing" / "casing.safetensors"
 )

@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from corpora import dictation_habits, letter_phrases, word_lists
+from corpora import dictation_habits, letter_phrases
 from corpora.prepared import Lines, as_cased_text, as_tokens, read_prepared
 from corpora.reserved import Reserved, read_reserved
 from corpora.text import SOURCES
@@ -29,6 +29,7 @@ from tangora.language.tokens import with_markers
 from tangora.lexicon.dictionary import GENERATED, save_lexicon
 from tangora.shipped import MODELS
 from tangora.text.commands import COMMANDS
+from tools.recipes.text_options import text_options
 from tools.recipes.trigram_vocabulary import Ranked, WordLists, rank_words
 
 WIDER_SOURCES = ("inboxes", "dialogues", "wikipedia")
@@ -38,7 +39,6 @@ _FUNCTION_WORDS = """
     a and are as at be but by for from has have in is it of off on or that the this to was were
     which will with would
 """.split()
-_PATH = click.Path(exists=True, path_type=Path)
 
 
 @dataclass(frozen=True)
@@ -182,11 +182,7 @@ def _with_expected(model: NgramModel, rates: Doubles, weight: float) -> NgramMod
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=_PATH)
-@click.argument("text", type=_PATH)
-@click.option("--products", type=_PATH, multiple=True, help="Names of companies or programs.")
-@click.option("--reserve", type=_PATH, multiple=True, help="More sentences never to count.")
-@click.option("--scowl", type=_PATH, default=word_lists.SCOWL)
+@text_options
 @click.option("--models", type=click.Path(path_type=Path), default=MODELS, help="Where to write.")
 def main(
     data: Path,

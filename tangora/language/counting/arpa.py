@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -25,9 +26,9 @@ from tangora.textfiles import read_text
 _ROUNDING = 1e-3  # some toolkits write a certainty as just over 0
 _LARGEST_BACKOFF = 30.0
 _PACKERS: dict[str, Callable[[BinaryIO], Any]] = {
-    ".gz": lambda file: gzip.GzipFile("", "wb", compresslevel=3, fileobj=file),
-    ".xz": lambda file: lzma.LZMAFile(file, "wb", preset=1),
-    ".bz2": lambda file: bz2.BZ2File(file, "wb"),
+    ".gz": partial(gzip.open, mode="wb", compresslevel=3),
+    ".xz": partial(lzma.LZMAFile, mode="wb", preset=1),
+    ".bz2": partial(bz2.BZ2File, mode="wb"),
 }
 # A closed vocabulary has no "<unk>", yet words added later need a probability.
 _MISSING_MARKERS = {BEGIN: IMPOSSIBLE, END: -1.0, UNKNOWN: -7.0}

@@ -23,6 +23,7 @@ from tangora.language.counting.table import ROOT, NgramTable, lookup
 from tangora.language.counting.trie import ABSENT, Trie
 from tangora.language.interface import LanguageModel
 from tangora.language.mixed import MixedModel, all_words
+from tangora.language.own import AnyModel, as_language_model
 from tangora.language.tokens import BEGIN, UNKNOWN, Sentences, encode, number
 
 _EM_ITERATIONS = 40
@@ -98,7 +99,7 @@ def mix(models: Sequence[NgramModel], mixture: Mixture) -> NgramModel:
 
 
 def mix_language_models(
-    models: Sequence[LanguageModel],
+    models: Sequence[AnyModel],
     *,
     weights: Sequence[float] = (),
     held_out: Sentences = (),
@@ -115,7 +116,7 @@ def mix_language_models(
         len(weights) == len(models) and min(weights) > 0 and abs(sum(weights) - 1) < 1e-6
     ):
         raise TangoraError(f"give {len(models)} weights, each above 0, that add up to 1")
-    mixture = Mixture(tuple(weights), sharpness)
+    mixture, parts = Mixture(tuple(weights), sharpness), tuple(map(as_language_model, models))
     ngrams = [model for model in models if isinstance(model, NgramModel)]
     if len(ngrams) == len(models):
         mixture = fit_mixture(ngrams, held_out, sharpness) if held_out else mixture
@@ -123,17 +124,17 @@ def mix_language_models(
     if sharpness:
         raise TangoraError("only word n-grams mix by their histories: the sharpness must be 0")
 
-    mixed = MixedModel(tuple(models), mixture.weights)
+    mixed = MixedModel(parts, mixture.weights)
     if held_out:
         predicted = encode(held_out, mixed.ids) != mixed.ids[BEGIN]
         probs = np.exp(mixed.score_text_by_each(held_out)[:, predicted], dtype=np.float64)
         mixture = Mixture(fit_weights(probs))
     counting = [model for model in models if isinstance(model, NgramModel | ClassModel)]
     if len(counting) < len(models):
-        return MixedModel(tuple(models), mixture.weights), mixture
+        return MixedModel(parts, mixture.weights), mixture
     # As one class model, a mixture of counts can still be pruned and have its classes listed.
-    parts = map(_parts_over, repeat(mixed.words), counting, mixture.weights)
-    return ClassModel(mixed.words, tuple(chain.from_iterable(parts))), mixture
+    weighted = map(_parts_over, repeat(mixed.words), counting, mixture.weights)
+    return ClassModel(mixed.words, tuple(chain.from_iterable(weighted))), mixture
 
 
 def _parts_over(words: Sequence[str], model: NgramModel | ClassModel, weight: float) -> list[Part]:

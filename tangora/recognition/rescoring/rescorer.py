@@ -45,6 +45,10 @@ class Rescorer:
             weight = total if len(others) < len(parts) else _USUAL_WEIGHT
         return cls(tuple(m for m, _ in others), tuple(weight * w / total for _, w in others))
 
+    def over(self, base: LanguageModel) -> Self:
+        """Give `base` all the say that the search's own model had."""
+        return type(self)((*self.models, base), (*self.weights, max(1 - sum(self.weights), 0)))
+
     def rescore(self, heard: Recognition, context: str = "") -> Recognition:
         """A whole recording, as if `context` had been said before it."""
         return self.second_pass(heard.space, context).finish(heard)

@@ -10,6 +10,7 @@ from tangora.storage import read_text
 from tangora.text.normalise import spoken_words
 
 _CLIPS_A_SPEAKER = 4
+_SITTING = 20  # clip numbers
 _N_STRANGERS, _N_ACQUAINTANCES = 160, 120  # clips: about 15 and 11 minutes
 
 
@@ -30,12 +31,35 @@ def volunteers(data: Path) -> Volunteers:
     return Volunteers(_apart_from(everyone, strangers + acquaintances), acquaintances, strangers)
 
 
+def unheard(data: Path) -> list[Recording]:
+    """The later release's clips that nobody has validated, so with no text and no speaker.
+
+    People record in sittings, so clips numbered near a held-out speaker's are left out. So is the
+    whole of the earlier release, much of which must be by the `strangers`.
+    """
+    folder, (_, acquaintances, strangers) = data / "common-voice" / "14", volunteers(data)
+    held_out, rows = {each.speaker for each in acquaintances + strangers}, _rows(folder)
+    known = {row["path"] for row in rows}
+    theirs = (_number(row["path"]) for row in rows if row["client_id"][:16] in held_out)
+    near = {number + step for number in theirs for step in range(-_SITTING, _SITTING + 1)}
+    clips = sorted((folder / "clips").glob("common_voice_*.mp3"))
+    return [Recording(c) for c in clips if c.name not in known and _number(c.name) not in near]
+
+
+def _number(clip: str) -> int:
+    return int(Path(clip).stem.rpartition("_")[2])
+
+
+def _rows(folder: Path) -> list[dict[str, str]]:
+    lines = read_text(folder / "validated.tsv").splitlines()
+    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
 def _release(folder: Path) -> list[Recording]:
     """Those validated clips that are at hand."""
-    lines = read_text(folder / "validated.tsv").splitlines()
     return [
         Recording(clip, text=row["sentence"], speaker=row["client_id"][:16])
-        for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+        for row in _rows(folder)
         if (clip := folder / "clips" / row["path"]).exists()
     ]
 

@@ -19,6 +19,7 @@ class Utterance:
     power: Floats  # (frames, bands)
     text: Pronunciations
     speaker: str = ""
+    weight: float = 1.0  # scales how often a network is shown it
 
 
 @dataclass(frozen=True)

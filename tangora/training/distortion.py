@@ -3,6 +3,8 @@
 The network survives only what it was trained with.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 import scipy.signal
 
@@ -16,10 +18,22 @@ _N_TALKERS = 7
 _N_CHORDS, _LONGEST_CHORD = 200, 100
 
 
-class Surroundings:
-    """Adds to speech whose loud frames have a total power of about 1."""
+@dataclass(frozen=True)
+class Places:
+    """Impulse responses of unit energy, of shape (rooms, samples), and noise of unit power."""
 
-    def __init__(self, filterbank: Floats, speech: Floats, rng: np.random.Generator) -> None:
+    rooms: Floats
+    noise: Floats
+
+
+class Surroundings:
+    """Adds to speech whose loud frames have a total power of about 1.
+
+    Without `places`, all rooms and noises are synthetic.
+    """
+
+    def __init__(self, filterbank: Floats, speech: Floats, places: Places | None = None) -> None:
+        rng, self._speech = np.random.default_rng(0), speech
         # Real noise, since how much a band's power flickers depends on its width.
         noise = band_power(rng.standard_normal(_BANK_FRAMES * HOP, np.float32), filterbank)
         self._flicker = noise / noise.mean(axis=0)
@@ -29,6 +43,23 @@ class Surroundings:
         babble = talkers.sum(axis=0).reshape(_BANK_FRAMES, -1)
         self._babble = babble / babble.sum(axis=1).mean()
         self._chords = [band_power(random_chord(rng), filterbank) for _ in range(_N_CHORDS)]
+        self._echoes = [_echo(room, filterbank) for room in places.rooms] if places else []
+        self._din = band_power(places.noise, filterbank) if places else self._flicker[:0]
+        if places:
+            self._din /= self._din.sum(axis=1).mean()
+
+    def talker(self, n_frames: int, rng: np.random.Generator) -> Floats:
+        """Someone else in the room, too quiet to be the one who dictates."""
+        frames = rng.integers(len(self._speech)) + np.arange(n_frames)
+        speech = self._speech.take(frames, axis=0, mode="wrap")
+        if rng.random() < 0.4:
+            speech += self._reverberation(speech, rng)
+        # An enrolment has one voice only, so move its formants and colour it.
+        bands = np.arange(speech.shape[1])
+        moved = (bands * rng.uniform(0.88, 1.12)).round().astype(int).clip(max=bands[-1])
+        colour = np.exp(3 * DECIBEL * smooth_curve(len(bands), 5, rng)) * random_gain(rng, -29, -16)
+        talker: Floats = speech[:, moved] * colour.astype(np.float32)
+        return talker
 
     def chime(self, rng: np.random.Generator) -> Floats:
         """A beep, a ring or a few notes, of at most two seconds. Steady tones resemble vowels."""
@@ -51,7 +82,7 @@ class Surroundings:
             return bank[start : start + n_frames]
 
         if rng.random() < 0.25 * harshness:
-            power = power + _reverberation(power, rng) * excerpt(self._flicker)
+            power = power + self._reverberation(power, rng) * excerpt(self._flicker)
         if rng.random() < 0.08 * harshness:  # clipping spreads loud frames over all bands
             excess = np.maximum(power.sum(axis=1, keepdims=True) - 1, 0)
             power = power + excess * _colour(n_bands, rng) * random_gain(rng, -35, -18)
@@ -61,18 +92,34 @@ class Surroundings:
         noise = excerpt(self._flicker) * np.outer(swell * level, _colour(n_bands, rng))
         if rng.random() < 0.17 * harshness:
             noise += excerpt(self._babble) * random_gain(rng, -25, -11)
+        if len(self._din) and rng.random() < 0.17 * harshness:
+            noise += excerpt(self._din) * random_gain(rng, -32, -10)
         if rng.random() < 0.3 * harshness and pauses.any():
             power = np.add(power, _bursts(pauses, n_bands, rng) * excerpt(self._flicker))
         return (power + noise).astype(np.float32), noise.mean(axis=0).astype(np.float32)
+
+    def _reverberation(self, power: Floats, rng: np.random.Generator) -> Floats:
+        if self._echoes and rng.random() < 0.6:
+            echo = self._echoes[rng.integers(len(self._echoes))]
+            tail: Floats = scipy.signal.fftconvolve(power.astype(float), echo, axes=0)[: len(power)]
+            wetness = min(1.0, random_gain(rng, -10, 2) / echo.sum(axis=0).mean())
+            return tail.clip(0) * wetness
+        frames_to_die = rng.uniform(15, 65)  # by 60 dB
+        decay = np.exp(-60 * DECIBEL / frames_to_die)
+        tail = scipy.signal.lfilter([0, 1 - decay], [1, -decay], power, axis=0)
+        return tail * random_gain(rng, -14, 2)
 
 
 def random_channel(n_bands: int, harshness: float, rng: np.random.Generator) -> Floats:
     """A microphone's log gain in each band; now and then a telephone's."""
     place = np.linspace(0, 1, n_bands)
     decibels = harshness * (rng.normal(0, 6) * (place - 0.5) + 2.5 * smooth_curve(n_bands, 7, rng))
-    if rng.random() < 0.17 * harshness:
-        decibels -= np.clip((place - rng.uniform(0.68, 0.95)) * rng.uniform(200, 900), 0, 55)
-        decibels -= np.clip((rng.uniform(-0.05, 0.13) - place) * 250, 0, 40)
+    if rng.random() < 0.19 * harshness:
+        is_telephone = rng.random() < 0.5
+        lowest = rng.uniform(0.06, 0.14) if is_telephone else rng.uniform(-0.05, 0.1)
+        highest = rng.uniform(0.67, 0.76) if is_telephone else rng.uniform(0.76, 0.95)
+        decibels -= np.clip((place - highest) * rng.uniform(200, 900), 0, rng.uniform(35, 80))
+        decibels -= np.clip((lowest - place) * rng.uniform(150, 350), 0, 40)
     return (decibels * DECIBEL).astype(np.float32)
 
 
@@ -108,11 +155,12 @@ def random_chord(rng: np.random.Generator) -> Floats:
     return samples
 
 
-def _reverberation(power: Floats, rng: np.random.Generator) -> Floats:
-    frames_to_die = rng.uniform(15, 65)  # by 60 dB
-    decay = np.exp(-60 * DECIBEL / frames_to_die)
-    tail: Floats = scipy.signal.lfilter([0, 1 - decay], [1, -decay], power, axis=0)
-    return tail * random_gain(rng, -14, 2)
+def _echo(response: Floats, filterbank: Floats) -> Floats:
+    """A room's power in each band at each later frame, as a share of the direct sound's."""
+    power = band_power(np.pad(response, (HOP // 2, 0)), filterbank)
+    echo: Floats = power / power[0].clip(0.1 * power.sum(axis=0))
+    echo[0] = 0
+    return echo
 
 
 def _bursts(pauses: Flags, n_bands: int, rng: np.random.Generator) -> Doubles:

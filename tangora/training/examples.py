@@ -9,11 +9,18 @@ from tangora.acoustic.hmm import PAUSE
 from tangora.arrays import Doubles, Floats, Ints
 from tangora.frontend.adaptation import DECIBEL, Adaptation
 from tangora.training.corpus import Labels, Utterance, speaker_means
-from tangora.training.distortion import Surroundings, random_channel, smooth_curve
+from tangora.training.distortion import (
+    Places,
+    Surroundings,
+    random_channel,
+    random_gain,
+    smooth_curve,
+)
 from tangora.training.retiming import Retimer, Variety
 
 EXAMPLE_FRAMES = 300
-_CHIME_SHARE = 0.05
+_CHIME_SHARE, _TALKER_SHARE, _FADING_SHARE = 0.05, 0.4, 0.15
+_OPENING_SHARE = 0.5  # the others come in the middle of a stream, where adaptation has settled
 
 
 class Supply(Protocol):
@@ -31,21 +38,23 @@ class Examples:
         labels: Sequence[Labels],
         filterbank: Floats,
         variety: Variety,
+        places: Places | None = None,
     ) -> None:
         self._variety = variety
         means = speaker_means(utterances)
         levels = np.array([_speech_power(each.power) for each in utterances])
-        speakers = np.array([each.speaker for each in utterances])
-        for speaker in means:  # one level a speaker, so that a silent recording stays silent
-            levels[speakers == speaker] = np.median(levels[speakers == speaker])
-        self._power = np.concatenate(
-            [u.power / np.float32(v) for u, v in zip(utterances, levels, strict=True)]
-        )
+        speakers = [each.speaker for each in utterances]
+        numbers = np.unique(speakers, return_inverse=True)[1]
+        for number in range(len(means)):  # one level a speaker, so that silence stays silent
+            levels[numbers == number] = np.median(levels[numbers == number])
+        lengths = [len(each.power) for each in utterances]
+        self._power = np.concatenate([each.power for each in utterances])
+        self._power /= np.repeat(levels.astype(np.float32), lengths)[:, None]
         self._means = [means[s] - np.log(level) for s, level in zip(speakers, levels, strict=True)]
-        self._corpus_mean = np.mean(self._means, axis=0)
+        self.corpus_mean = np.mean(self._means, axis=0)
         self._retimer = Retimer(utterances, labels)
         self._centres = np.arange(len(filterbank)) @ filterbank / filterbank.sum(axis=0)
-        self._surroundings = Surroundings(filterbank, self._power, np.random.default_rng(0))
+        self._surroundings = Surroundings(filterbank, self._power, places)
 
     def batch(self, n_examples: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         features, contexts = zip(*(self._example(rng) for _ in range(n_examples)), strict=True)
@@ -72,15 +81,25 @@ class Examples:
             span = slice(max(start - rng.integers(30), 0), start + len(chime) + rng.integers(30))
             power[span], contexts[span] = 0, PAUSE
             power[start : start + len(chime)] = chime
+        # Only one who has heard the speaker can tell a quieter voice for somebody else's.
+        has_begun = rng.random() > _OPENING_SHARE and (contexts != PAUSE).mean() > 0.2
+        earlier_gain = 1.0
+        if has_begun and rng.random() < _TALKER_SHARE * variety.harshness:
+            power += self._surroundings.talker(EXAMPLE_FRAMES, rng)
+        elif rng.random() < _FADING_SHARE:
+            earlier_gain = random_gain(rng, 3, 13)
         power, noise = self._surroundings.added_to(power, contexts == PAUSE, variety.harshness, rng)
         channel = random_channel(len(bands), variety.harshness, rng)
 
         stranger = rng.random() < variety.stranger_share
-        mean = self._corpus_mean if stranger else self._means[index] @ warp
+        mean = self.corpus_mean if stranger else self._means[index] @ warp
         familiarity = min(1.0, rng.uniform(0, 2))  # with this channel and this noise
         mean = mean + familiarity * (np.logaddexp(mean, np.log(noise + 1e-12)) - mean + channel)
         surprise = rng.normal(0, 18 if rng.random() < 0.15 else 3) * DECIBEL
-        features = Adaptation(mean + surprise).push(power * np.exp(channel))
+        adaptation, heard = Adaptation(mean + surprise), power * np.exp(channel)
+        if has_begun:
+            adaptation.push(heard * np.float32(earlier_gain))
+        features = adaptation.push(heard)
         lowest, width = rng.integers(len(bands)), int(rng.integers(-3, variety.masked_bands + 1))
         features[:, lowest : lowest + max(0, width)] = 0
         return features, contexts

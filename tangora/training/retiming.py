@@ -63,7 +63,9 @@ class Retimer:
         speakers = np.unique([each.speaker for each in utterances], return_inverse=True)[1]
         self._recombiner = Recombiner(self._contexts, np.repeat(speakers, lengths))
         self._lone_words = np.array([len(each.text) == 1 for each in utterances])
-        self._chances = np.cumsum(lengths * np.where(self._lone_words, _LONE_WORD_WEIGHT, 1))
+        weights = np.array([each.weight for each in utterances])
+        weights[self._lone_words] *= _LONE_WORD_WEIGHT
+        self._chances = np.cumsum(lengths * weights)
 
     def choose(self, rng: np.random.Generator) -> int:
         """The number of an utterance."""

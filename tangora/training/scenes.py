@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from tangora.audio.reading import SAMPLE_RATE
 from tangora.frontend.adaptation import DECIBEL
 from tangora.frontend.spectrum import HOP, band_power
 from tangora.training.corpus import Labels, Utterance
-from tangora.training.distortion import random_chord, random_gain, smooth_curve
+from tangora.training.distortion import Places, random_chord, random_gain, smooth_curve
 from tangora.training.retiming import Retimer, Variety
 
 _FADE = (np.sin(np.linspace(0, np.pi / 2, HOP)) ** 2).astype(np.float32)
@@ -28,14 +28,6 @@ _N_COLOURS, _COLOUR_SAMPLES = 64, 1 << 17
 class Scene(NamedTuple):
     power: Floats  # (frames, bands)
     contexts: Ints
-
-
-@dataclass(frozen=True)
-class Places:
-    """Impulse responses of unit energy, of shape (rooms, samples), and noise of unit power."""
-
-    rooms: Floats
-    noise: Floats
 
 
 class Scenes:

@@ -18,7 +18,7 @@ from tangora.model import starter_model
 from tangora.search.settings import SearchSettings
 from tangora.search.tuning import Tuning
 from tangora.training.codebooks import quantized
-from tangora.training.scenes import Places
+from tangora.training.distortion import Places
 from tangora.whisper.inputs import N_BANDS
 from tools.common.bench import bench_command
 from tools.recipes.head.stock import stock_up

@@ -5,24 +5,23 @@ from pathlib import Path
 
 import numpy as np
 
-from tangora.acoustic.graph import text_graph
-from tangora.acoustic.hmm import PAUSE, UNKNOWN
-from tangora.acoustic.trellis import viterbi
+from tangora.acoustic.hmm import PAUSE
 from tangora.arrays import Floats
 from tangora.audio.reading import read_samples
 from tangora.audio.recordings import Recording
-from tangora.errors import AlignmentError
 from tangora.frontend.spectrum import band_power
 from tangora.lexicon.dictionary import cmudict
 from tangora.model import starter_model
 from tangora.parallel import ordered_map
 from tangora.storage import replacing
 from tangora.text.normalise import spoken_words
-from tangora.training.corpus import Labels, Utterance
+from tangora.training.corpus import Utterance
+from tangora.training.distortion import Places
 from tangora.training.retiming import Variety
-from tangora.training.scenes import Places, Scenes
+from tangora.training.scenes import Scenes
 from tangora.whisper.encoder import encode
 from tangora.whisper.inputs import level_of
+from tools.recipes.starter.labelling import aligned
 
 TAP_SCALE = 16  # the encoder's layers are kept in 8 bits
 
@@ -30,8 +29,6 @@ _N_SHARDS, _BATCHES_A_SHARD, _BATCH_FRAMES = 12, 300, 3600  # a shard gives thre
 _WINDOW_FRAMES = (150, 300, 600, 600, 600, 1200, 1200, 1200)
 _LEAD_FRAMES = 200  # heard before the window, which gives the level of the voice
 _VARIETY = Variety(stretch=(0.82, 1.35), spaced_share=0.2, recombining=0.12)
-_PAUSE_BONUS = 2.0  # or the edges of words swallow the pauses
-_LOUD_PAUSE, _LONGEST_LOUD_PAUSE = 0.1, 8  # of the power of speech; frames
 
 
 def stock_up(
@@ -61,23 +58,8 @@ def _scenes(recordings: Sequence[Recording], places: Places) -> Scenes:
         )
         for recording, sound in zip(mixed, sounds, strict=True)
     ]
-    return Scenes(utterances, sounds, list(ordered_map(_aligned, utterances)), _VARIETY, places)
-
-
-def _aligned(utterance: Utterance) -> Labels:
-    starter = starter_model()
-    scores = starter.tables.score(starter.labeler(utterance.power))
-    scores[:, PAUSE] += _PAUSE_BONUS
-    try:
-        labels = Labels.of(viterbi(text_graph(utterance.text, starter.hmms), [scores]))
-    except AlignmentError:
-        return Labels.unknown(len(scores))
-    # A loud "pause" is a word that the text lacks, and must not be learned as silence.
-    loudness, pauses = utterance.power.sum(axis=1), labels.contexts == PAUSE
-    is_loud = loudness > _LOUD_PAUSE * np.percentile(loudness, 90)
-    if (pauses & is_loud).sum() > _LONGEST_LOUD_PAUSE:
-        labels.contexts[pauses] = UNKNOWN
-    return labels
+    labels = ordered_map(lambda each: aligned(starter_model(), each.power, each.text), utterances)
+    return Scenes(utterances, sounds, list(labels), _VARIETY, places)
 
 
 def _write_batch(scenes: Scenes, filterbank: Floats, seed: int, path: Path) -> None:

@@ -85,7 +85,7 @@ def explain(
     progress: Progress = silent,
 ) -> Explanation:
     """Recognise a recording, and say why. `reference` is the text of what was said."""
-    if recognizer.substituter:
+    if recognizer.rescorer:
         raise TangoraError("only the search can be explained: use a recognizer with no rescoring")
     recording = audio if isinstance(audio, Recording) else Recording(Path(audio))
     samples = _read_short(recording)

@@ -1,4 +1,4 @@
-"""The table in docs/limits.md: the cost of commands on a large input and on ten times as much.
+"""The cost of commands on a large input and on ten times as much.
 
 python -m tools.benchmarks.growth
 """

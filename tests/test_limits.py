@@ -11,6 +11,7 @@ import soundfile
 
 import tangora
 from tangora.audio.reading import read_samples, stream_samples
+from tangora.text.documents import read_documents
 from tangora.textfiles import read_text
 
 
@@ -57,7 +58,7 @@ def test_a_sample_rate_out_of_range(tmp_path, rate):
 def test_text_that_is_too_large(tmp_path):
     with (tmp_path / "a.txt").open("wb") as file:
         file.truncate(2**30 + 1)
-    assert "a.txt: over 1,024 MB" in refusal(lambda: tangora.read_documents(tmp_path / "a.txt"))
+    assert "a.txt: over 1,024 MB" in refusal(lambda: read_documents(tmp_path / "a.txt"))
     audio = tmp_path / "a.wav"
     assert "over 1 MB" in refusal(lambda: tangora.find_recordings(audio, with_texts=True))
 
@@ -72,4 +73,4 @@ def test_a_word_document_that_unpacks_too_large(tmp_path):
         archive.writestr("word/document.xml", "")
         archive.infolist()[0].file_size = 2**30
     with pytest.raises(tangora.TangoraError, match=r"a\.docx: over 256 MB when unpacked"):
-        tangora.read_documents(tmp_path / "a.docx")
+        read_documents(tmp_path / "a.docx")

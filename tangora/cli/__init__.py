@@ -1,4 +1,4 @@
-"""The command line. Commands call only the public API, which loads when it is first used."""
+"""The command line. A command imports what is slow to load only when it runs."""
 
 import atexit
 import gc

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,6 +17,9 @@ from tangora.cli.display import Display
 from tangora.cli.listening import quality_option, ready_recognizer
 from tangora.cli.prompting import device_option
 from tangora.cli.terminal import PATH, locale_option, note, speaker_option
+
+if TYPE_CHECKING:
+    from tangora.live.dictation import Update
 
 
 @click.command()
@@ -76,8 +79,11 @@ def dictate(
 
     Listens to the microphone or, given "-" or a pipe, to WAV or 16-bit PCM on standard input.
     """
+    from tangora.audio.sources import list_microphones
+    from tangora.text.documents import read_documents
+
     if list_devices:
-        for number, name in tangora.list_microphones().items():
+        for number, name in list_microphones().items():
             click.echo(f"{number}\t{name}")
         return
     sound: tangora.Pipe | tangora.Microphone
@@ -86,7 +92,7 @@ def dictate(
     else:
         sound = tangora.Microphone(device)
     options: dict[str, Any] = {"delay_seconds": delay, "style": style, "hints": hints}
-    options["context"] = "\n\n".join(tangora.read_documents([context])) if context else ""
+    options["context"] = "\n\n".join(read_documents([context])) if context else ""
     load = partial(ready_recognizer, speaker, quality=quality, locale=locale, model=model)
     if not types:
         _write(sound, lambda: tangora.Dictation(load(), **options), format, quiet)
@@ -148,10 +154,10 @@ def _has_input() -> bool:
         return False
 
 
-def _shower(display: Display, format: str) -> Callable[["tangora.Update"], None]:
+def _shower(display: Display, format: str) -> Callable[["Update"], None]:
     space = ""
 
-    def show(update: "tangora.Update") -> None:
+    def show(update: "Update") -> None:
         nonlocal space
         final, pending = update.text, update.pending_text
         if format == "words":

@@ -60,6 +60,8 @@ def enroll(
     the model is made again from the recordings that are stored. The voice of another recipe is
     kept beside the one in use, and takes over only if it is no worse.
     """
+    from tangora.personal.script_reading import count_waiting_takes
+
     parts = {"baseforms": baseforms, "n_codebooks": codebooks, "n_prototypes": prototypes}
     given: dict[str, Any] = {part: value for part, value in parts.items() if value is not None}
     if given and recipe != "classic":
@@ -68,14 +70,10 @@ def enroll(
     if record and not record_script(name, device):
         return
     is_new = not tangora.has_enrolled(name)
-    if is_new and not (record or paths or tangora.count_waiting_takes(name)):
+    if is_new and not (record or paths or count_waiting_takes(name)):
         raise click.UsageError("give recordings to learn from, or --record")
-    note(
-        tangora.adapt_voice(
-            name, paths, recipe=chosen, speaker=speaker, starter=model, jobs=jobs, progress=bar
-        )
-    )
-    tangora.set_locale(locale or tangora.get_locale(name), speaker=name)
+    options: dict[str, Any] = {"speaker": speaker, "starter": model, "locale": locale, "jobs": jobs}
+    note(tangora.enroll(name, paths, recipe=chosen, progress=bar, **options))
 
 
 @click.command()
@@ -100,8 +98,10 @@ def train(
     scheduler: str | None,
 ) -> None:
     """Train an acoustic model on your own corpus: folders or manifests, as for `enroll`."""
+    from tangora.recognition.batch import check_outputs
+
     recordings = tangora.find_recordings(paths, with_texts=True)
-    tangora.check_outputs([output], recordings, paths)
+    check_outputs([output], recordings, paths)
     recipe = tangora.StarterRecipe(n_states=states, seed=seed)
     work = work or output.with_name(f"{output.name}.work")
     recipe = recipe.lasting(steps) if steps else recipe

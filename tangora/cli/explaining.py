@@ -34,12 +34,15 @@ def explain(
     model: Path | None,
 ) -> None:
     """Write a web page that shows how each word of AUDIO was recognised."""
+    from tangora.recognition.batch import check_outputs
+    from tangora.text.documents import read_documents
+
     output = output or Path(f"{audio.stem}.html")
     inputs = [Path(each) for each in (reference, lm, vocabulary, model) if each]
-    tangora.check_outputs([output], [tangora.Recording(audio)], inputs)
+    check_outputs([output], [tangora.Recording(audio)], inputs)
     with own_outputs(output, force):
         text = (
-            "\n\n".join(tangora.read_documents(reference, may_be_blank=True, aloud=True))
+            "\n\n".join(read_documents(reference, may_be_blank=True, aloud=True))
             if reference
             else None
         )

@@ -28,6 +28,7 @@ from tangora.cli.lm_options import (
 from tangora.cli.lm_training import train
 from tangora.cli.outputs import force_option, own_outputs
 from tangora.cli.terminal import PATH, note
+from tangora.paths import protect_inputs
 
 
 @click.group(commands=[train])
@@ -55,10 +56,12 @@ def perplexity(
     units: str | None,
 ) -> None:
     """Measure how well a model predicts TEXT. Lower is better."""
+    from tangora.language.cache import CacheConfig
+
     if held_out and not cache:
         raise tangora.TangoraError("--held-out fits the cache's weights, so it needs --cache")
     keep_apart(texts, held_out)
-    model, config = load(lm), tangora.CacheConfig() if cache else None
+    model, config = load(lm), CacheConfig() if cache else None
     max_words, words = parse_vocabulary(vocabulary, units)
     sentences, punctuation = read(texts, units), not no_punctuation
     if held_out:
@@ -151,7 +154,7 @@ def mix(
     """
     if len(models) < 2:
         raise tangora.TangoraError("give at least two models to mix")
-    tangora.protect_inputs(output, [*models, *held_out, *test])
+    protect_inputs(output, [*models, *held_out, *test])
     keep_apart(held_out, test)
     with own_outputs(output, force):
         fitted, measured = read(held_out, units), read(test, units)
@@ -173,7 +176,7 @@ def prune(
     max_ngrams: int, lm: Path | None, output: Path, force: bool, test: Paths, units: str | None
 ) -> None:
     """Keep the MAX_NGRAMS n-grams whose loss would change a model most, and every word."""
-    tangora.protect_inputs(output, [lm or "", *test])
+    protect_inputs(output, [lm or "", *test])
     with own_outputs(output, force):
         measured = read(test, units)
         save(tangora.prune_language_model(load(lm), max_ngrams), output, measured)
@@ -184,7 +187,9 @@ def prune(
 @click.option("-n", "n_shown", type=POSITIVE, help="Words to show of each.  [default: all]")
 def classes(model: Path, n_shown: int | None) -> None:
     """List the classes of a MODEL from `train --classes`, with their commonest words first."""
-    if not isinstance(loaded := load(model), tangora.ClassModel):
+    from tangora.language.counting.classes import ClassModel
+
+    if not isinstance(loaded := load(model), ClassModel):
         raise tangora.TangoraError(f"{model}: this model has no classes; train with --classes")
     for name, words in loaded.members():
         click.echo(f"{name}\t{' '.join(islice(words, n_shown))}")
@@ -196,7 +201,9 @@ def classes(model: Path, n_shown: int | None) -> None:
 @click.option("-n", "n_shown", type=POSITIVE, default=8, show_default=True, help="Of each word.")
 def neighbours(model: Path, words: tuple[str, ...], n_shown: int) -> None:
     """List the words whose vectors in a network are nearest each WORD's, or every word's."""
-    if not isinstance(loaded := load(model), tangora.NeuralModel):
+    from tangora.language.neural.model import NeuralModel
+
+    if not isinstance(loaded := load(model), NeuralModel):
         raise tangora.TangoraError(f"{model}: this model has no word vectors; train a network")
     for word in words or loaded.words_with_vectors:
         click.echo(f"{word}\t{' '.join(loaded.neighbours(word, n_shown))}")
@@ -211,10 +218,10 @@ def export(output: Path, lm: Path | None, force: bool) -> None:
 
     A class model's n-grams are of classes, whose words are listed in OUTPUT.classes.
     """
+    from tangora.language.counting.classes import ClassModel
+
     model = load(lm)
-    written = (
-        [output, Path(f"{output}.classes")] if isinstance(model, tangora.ClassModel) else [output]
-    )
-    tangora.protect_inputs(written, lm or [])
+    written = [output, Path(f"{output}.classes")] if isinstance(model, ClassModel) else [output]
+    protect_inputs(written, lm or [])
     with own_outputs(written, force):
         tangora.export_language_model(model, output)

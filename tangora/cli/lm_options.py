@@ -68,9 +68,12 @@ def load(path: Path | None) -> "tangora.LanguageModel":
 
 
 def save(model: "tangora.LanguageModel", output: Path, test: Sequence[list[str]]) -> None:
+    from tangora.language.counting.classes import ClassModel
+    from tangora.language.counting.model import NgramModel
+
     tangora.save_language_model(model, output)
-    parts = [p.ngrams for p in model.parts] if isinstance(model, tangora.ClassModel) else [model]
-    for table in (part for part in parts if isinstance(part, tangora.NgramModel)):
+    parts = [p.ngrams for p in model.parts] if isinstance(model, ClassModel) else [model]
+    for table in (part for part in parts if isinstance(part, NgramModel)):
         sizes = (f"{at.stop - at.start:,} {n}-grams" for n, at in enumerate(table.levels) if n)
         note(f"{output}: {', '.join(sizes)}")
     if test:
@@ -104,10 +107,12 @@ def keep_apart(*roles: Paths) -> None:
 
 def parse_vocabulary(option: str | None, units: str | None) -> tuple[int | None, list[str] | None]:
     """A number of words, or a list of them."""
+    from tangora.profile.words import read_vocabulary
+
     if option is None:
         return None, None
     if option.isdecimal():
         return POSITIVE(option), None
     if units:
         return None, list(tangora.Units.TOKENISED.read(option).words)
-    return None, list(tangora.read_vocabulary(option))
+    return None, list(read_vocabulary(option))

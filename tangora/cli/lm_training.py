@@ -25,6 +25,7 @@ from tangora.cli.lm_options import (
 )
 from tangora.cli.outputs import force_option, own_outputs
 from tangora.cli.terminal import PATH, bar, note
+from tangora.paths import protect_inputs
 
 _SMOOTHINGS = ["kneser-ney", "jelinek-mercer", "katz", "add-one", "relative-frequency"]
 _SIZES = ("width", "hidden", "layers", "order", "heads", "window")
@@ -61,9 +62,12 @@ def _train_ngrams(
 
 
 def _train_structured(inputs: _Inputs, **settings: Any) -> "tangora.LanguageModel":
-    tangora.check_model_path(inputs.output, "structured model")
+    from tangora.language.files import check_model_path
+    from tangora.text.conllu import is_treebank
+
+    check_model_path(inputs.output, "structured model")
     config = tangora.StructuredConfig(max_words=inputs.max_words, **settings)
-    prose = tuple(path for path in inputs.texts if not tangora.is_treebank(path))
+    prose = tuple(path for path in inputs.texts if not is_treebank(path))
     trees = parse_units(inputs.units).read_trees(path for path in inputs.texts if path not in prose)
     unparsed = read(prose, inputs.units) if trees else ()
     return tangora.train_structured_model(
@@ -74,11 +78,14 @@ def _train_structured(inputs: _Inputs, **settings: Any) -> "tangora.LanguageMode
 def _train_network(
     inputs: _Inputs, held_out: Paths = (), checkpoint: Path | None = None, **settings: Any
 ) -> "tangora.LanguageModel":
-    tangora.check_model_path(inputs.output, "network")
+    from tangora.language.files import check_model_path
+    from tangora.language.neural.networks import network_named
+
+    check_model_path(inputs.output, "network")
     if checkpoint and checkpoint.resolve() == inputs.output.resolve():
         raise tangora.TangoraError(f"{checkpoint}: the checkpoint and the model need a file each")
     sizes = {name: settings.pop(name) for name in _SIZES if name in settings}
-    network = tangora.network_named(inputs.kind, **sizes)
+    network = network_named(inputs.kind, **sizes)
     config = tangora.TrainingConfig(max_words=inputs.max_words, **settings)
     return tangora.train_network(
         read(inputs.texts, inputs.units),
@@ -159,7 +166,7 @@ def train(
     }
     if strays := [name for name in given if name not in _RECIPES[model].options]:
         raise tangora.TangoraError(f"--{strays[0].replace('_', '-')} is not for --model {model}")
-    tangora.protect_inputs(output, [*texts, *options["held_out"], *test, vocabulary or ""])
+    protect_inputs(output, [*texts, *options["held_out"], *test, vocabulary or ""])
     keep_apart(texts, options["held_out"], test)
     inputs = _Inputs(model, texts, output, units, *parse_vocabulary(vocabulary, units))
     with own_outputs(output, force):

@@ -41,6 +41,8 @@ def score(
 
     RIVAL is a second system's output: four tests then say whether either is better.
     """
+    from tangora.scoring.printing import describe_comparison, describe_score
+
     systems = [hypothesis, rival] if rival else [hypothesis]
     reports = [tangora.score(reference, system, homophones=homophones) for system in systems]
     tests = tangora.compare(*reports) if rival else []
@@ -49,10 +51,10 @@ def score(
             _warn(f"{system}: missing, so counted as deleted", report.missing)
         if report.unscored:
             _warn(f"{reference}: no reference, so not scored", report.unscored)
-        text = tangora.describe_score(report, with_alignments=alignments, n_confusions=confusions)
+        text = describe_score(report, with_alignments=alignments, n_confusions=confusions)
         click.echo(f"{system}\n{text}\n" if rival else text)
     if tests:
-        click.echo(tangora.describe_comparison(tests, list(map(str, systems))))
+        click.echo(describe_comparison(tests, list(map(str, systems))))
 
 
 def _warn(problem: str, names: Sequence[str]) -> None:

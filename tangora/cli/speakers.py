@@ -25,12 +25,14 @@ def speakers(context: click.Context) -> None:
 @speakers.command("list")
 def list_speakers() -> None:
     """Print their names, one a line."""
+    from tangora.personal.speakers import list_unfinished_speakers
+
     names = tangora.list_speakers()
     if names:
         click.echo("\n".join(names))
     else:
         note("Nobody has enrolled yet.")
-    for name in tangora.list_unfinished_speakers():
+    for name in list_unfinished_speakers():
         note(f"{name} has begun the script, and can go on with `tangora enroll --record`.")
 
 
@@ -38,6 +40,8 @@ def list_speakers() -> None:
 @click.argument("name")
 def show(name: str) -> None:
     """Say what is stored about NAME."""
+    from tangora.personal.script_reading import count_waiting_takes
+
     who = tangora.describe_speaker(name)
     kept = "; the starter was kept, as adapting made it clearly worse" if who.kept_starter else ""
     click.echo(
@@ -47,7 +51,7 @@ def show(name: str) -> None:
         f"Recordings: {who.n_recordings}, {who.seconds / 60:.1f} minutes\n"
         f"Held back:  {who.held_back_words} words; {who.errors_before} errors by the starter, "
         f"{who.errors_after} by a trial model\n"
-        f"Waiting:    {tangora.count_waiting_takes(name)} takes, for the next `tangora enroll`\n"
+        f"Waiting:    {count_waiting_takes(name)} takes, for the next `tangora enroll`\n"
         f"Own words:  {who.n_own_words}\n"
         f"Learned:    {who.n_lessons} sets of documents"
     )

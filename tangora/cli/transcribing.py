@@ -19,7 +19,8 @@ from tangora.cli.terminal import (
     search_option,
     speaker_option,
 )
-from tangora.document.writers import FORMATS
+from tangora.document.writers import FORMATS, format_for
+from tangora.errors import AlignmentError
 from tangora.paths import version_of
 
 # Several recordings' results may follow one another in these.
@@ -86,13 +87,16 @@ def transcribe(
     scheduler: str | None,
 ) -> None:
     """Write down AUDIO: recordings, folders, .tsv or .csv manifests, or standard corpora."""
+    from tangora.recognition.batch import check_outputs, output_paths
+    from tangora.text.documents import read_documents
+
     recordings = tangora.find_recordings(audio)
-    format = format or (tangora.format_for(output) if output else "text")
+    format = format or (format_for(output) if output else "text")
     outputs: list[Path] = []
     if output and (output_dir or len(recordings) > 1):
         raise click.UsageError("-o takes one recording; give several --output-dir alone")
     if output_dir:
-        outputs = tangora.output_paths(recordings, output_dir, format)
+        outputs = output_paths(recordings, output_dir, format)
     elif output:
         outputs = [output]
     elif skip_existing:
@@ -107,7 +111,7 @@ def transcribe(
     if not left:
         return
     written = [outputs[number] for number in left] if outputs else []
-    tangora.check_outputs(written, recordings, [Path(each) for each in (*audio, *files) if each])
+    check_outputs(written, recordings, [Path(each) for each in (*audio, *files) if each])
     check(written, force)
 
     size = int(vocabulary) if vocabulary and vocabulary.isdecimal() else vocabulary
@@ -128,7 +132,7 @@ def transcribe(
         [recordings[number] for number in left],
         style=style,
         hints=hints,
-        context="\n\n".join(tangora.read_documents([context])) if context else "",
+        context="\n\n".join(read_documents([context])) if context else "",
         jobs=jobs,
         scheduler=scheduler,
         progress=bar,
@@ -168,14 +172,17 @@ def align(
     model: Path | None,
 ) -> None:
     """Find when each word of the file TEXT is said in AUDIO. The default format is JSON."""
+    from tangora.recognition.batch import check_outputs
+    from tangora.text.documents import read_documents
+
     recording = tangora.Recording(audio)
-    format = format or (tangora.format_for(output) if output else "json")
-    tangora.check_outputs([output] if output else [], [recording], filter(None, [text, model]))
+    format = format or (format_for(output) if output else "json")
+    check_outputs([output] if output else [], [recording], filter(None, [text, model]))
     check(output or [], force)
-    written = "\n\n".join(tangora.read_documents([text], aloud=True))
+    written = "\n\n".join(read_documents([text], aloud=True))
     try:
         letter = ready_recognizer(speaker, quality=quality, model=model).align(recording, written)
-    except tangora.AlignmentError as error:
+    except AlignmentError as error:
         raise click.ClickException(f"{audio}: {error}") from None
     if missed := [word.spoken for word in letter.words if not word.confidence]:
         note(f"Warning: {len(missed)} words of {text} were not heard: {' '.join(missed[:20])}")

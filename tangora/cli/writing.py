@@ -8,6 +8,7 @@ import click
 import tangora
 from tangora.cli.outputs import force_option, own_outputs
 from tangora.cli.terminal import LOCALE, PATH, locale_option, note, speaker_option
+from tangora.document.writers import format_for
 from tangora.textfiles import decode_text, read_text
 
 _TEXT = click.Path(path_type=Path, allow_dash=True)
@@ -37,7 +38,7 @@ def format_typed(
     letter = tangora.format_text(_read(file), speaker=speaker, locale=locale, style=style)
     if output:
         with own_outputs(output, force):
-            tangora.save_letter(letter, output, tangora.format_for(output), file.stem)
+            tangora.save_letter(letter, output, format_for(output), file.stem)
     else:
         click.echo(tangora.render(letter), nl=False)
     for piece in letter.pieces:

@@ -80,10 +80,9 @@ class LabelStream:
         encoder = labeler.encoder
         self._spectra = spectrum_stream(labeler.filterbank)
         self._adaptation = Adaptation(labeler.mean)
-        nothing = np.empty((0, len(labeler.quantizer.projection)), np.float32)
         self._vectors = Overlap(
-            # A short chunk completes no step, and an encoder need not cope with no frames.
-            lambda features: encoder(features) if len(features) else nothing,
+            encoder,
+            np.empty((0, len(labeler.quantizer.projection)), np.float32),
             inputs_per_step=encoder.frames_per_step,
             outputs_per_step=encoder.frames_per_step,
             steps_before=encoder.steps_before,

@@ -12,18 +12,20 @@ class Overlap:
 
     The function maps each step of `inputs_per_step` rows to `outputs_per_step` rows, and may look
     `steps_before` back and `steps_after` ahead. That much input is kept and computed again.
+    It is never given no rows: `nothing`, an output of no rows, is the answer then.
     """
 
     def __init__(
         self,
         function: Callable[[Floats], Floats],
+        nothing: Floats,
         *,
         inputs_per_step: int,
         outputs_per_step: int,
         steps_before: int,
         steps_after: int,
     ) -> None:
-        self._function = function
+        self._function, self._nothing = function, nothing
         self._inputs, self._outputs = inputs_per_step, outputs_per_step
         self._before, self._after = steps_before, steps_after
         self._held: Floats | None = None
@@ -34,9 +36,10 @@ class Overlap:
         held = chunk if self._held is None else np.concatenate([self._held, chunk])
         first = self._n_given
         if last:
-            return self._function(held)[first * self._outputs :]
+            return self._function(held)[first * self._outputs :] if len(held) else self._nothing
         end = max(first, len(held) // self._inputs - self._after)
         n_dropped = max(0, end - self._before)
         self._held, self._n_given = held[n_dropped * self._inputs :].copy(), end - n_dropped
-        needed = held if end > first else held[:0]
-        return self._function(needed)[first * self._outputs : end * self._outputs]
+        if end == first:
+            return self._nothing
+        return self._function(held)[first * self._outputs : end * self._outputs]

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import librosa
 import numpy as np
 
 from tangora.arrays import Floats, Longs
@@ -19,6 +18,8 @@ _FRAMES_IN_CACHE = 128
 
 def mel_filterbank(n_bands: int) -> Floats:
     """Weights of shape (FFT bins, bands). Models store them, as librosa is slow to load."""
+    import librosa
+
     weights = librosa.filters.mel(
         sr=SAMPLE_RATE, n_fft=_FFT_SIZE, n_mels=n_bands, fmin=60, fmax=7600, htk=True, norm=None
     )
@@ -27,6 +28,8 @@ def mel_filterbank(n_bands: int) -> Floats:
 
 def slaney_filterbank(n_bands: int) -> Floats:
     """Whisper's bands, scaled for our longer transform."""
+    import librosa
+
     weights = librosa.filters.mel(sr=SAMPLE_RATE, n_fft=_FFT_SIZE, n_mels=n_bands)
     return np.ascontiguousarray(weights.T * (len(_WINDOW) / _FFT_SIZE), np.float32)
 
@@ -54,8 +57,14 @@ def band_power(samples: Floats, filterbank: Floats, starts: Longs | None = None)
 
 def spectrum_stream(filterbank: Floats) -> Overlap:
     """`band_power` for samples that come in chunks."""
-    function = partial(band_power, filterbank=filterbank)
-    return Overlap(function, inputs_per_step=HOP, outputs_per_step=1, steps_before=1, steps_after=1)
+    return Overlap(
+        partial(band_power, filterbank=filterbank),
+        np.empty((0, filterbank.shape[1]), np.float32),
+        inputs_per_step=HOP,
+        outputs_per_step=1,
+        steps_before=1,
+        steps_after=1,
+    )
 
 
 @vector_kernel

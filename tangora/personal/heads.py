@@ -2,12 +2,24 @@
 
 from tangora.best import shipped_head
 from tangora.errors import TangoraError
+from tangora.folders import log_warning
 from tangora.personal.takes import check_takes, stored_recordings
 from tangora.profile.heads import head_file, store_head
 from tangora.profile.store import Profile
 from tangora.progress import Progress, silent
 from tangora.recognition.recognizer import Recognizer
 from tangora.training.head import adapt_head
+
+
+def learn_head_or_warn(profile: Profile, *, jobs: int | None, progress: Progress) -> bool:
+    """Tell whether it was learned. A failure is no error, since the shipped head still listens."""
+    try:
+        with profile.training():
+            learn_head(profile, jobs=jobs, progress=progress)
+    except TangoraError as error:
+        log_warning(f"best hears {profile.name} as a stranger for now: {error}")
+        return False
+    return True
 
 
 def learn_head(profile: Profile, *, jobs: int | None = None, progress: Progress = silent) -> None:

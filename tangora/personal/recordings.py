@@ -59,7 +59,7 @@ def list_recordings(name: str) -> list[StoredRecording]:
 
 
 def drop_recordings(name: str, ids: Iterable[str]) -> None:
-    """Delete recordings. A voice keeps what it learned from them until `enroll(name, [])`.
+    """Delete recordings. A voice keeps what it learned from them until `enroll(name)`.
 
     The id that a recording had while it waited still stands for it.
     """

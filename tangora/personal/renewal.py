@@ -11,7 +11,6 @@ from tangora.personal.speakers import has_other_starter
 from tangora.profile.heads import lacks_head
 from tangora.profile.store import Profile
 from tangora.progress import Progress, silent
-from tangora.recognition.recognizer import Recognizer as Recognizer
 
 # A voice whose recordings have been lost must not give way to one made from the few that are left.
 _LEAST_SHARE_USABLE = 0.9
@@ -33,24 +32,20 @@ def renew_voice(
     if profile.folder not in _put_off and has_other_starter(name) and not has_failed:
         _enrol_again(name, profile, jobs, progress)
     if quality != "fast" and profile.folder not in _put_off and lacks_head(profile):
-        from tangora.personal.heads import learn_head  # training is slow to import
+        from tangora.personal.heads import learn_head_or_warn  # training is slow to import
 
         _log.warning("Learning %s's voice for quality best, this once...", name)
-        try:
-            with profile.training():
-                learn_head(profile, jobs=jobs, progress=progress)
-        except TangoraError as error:
-            _log.warning("Warning: best hears %s as a stranger for now: %s", name, error)
+        if not learn_head_or_warn(profile, jobs=jobs, progress=progress):
             _put_off.add(profile.folder)
 
 
 def _enrol_again(name: str, profile: Profile, jobs: int | None, progress: Progress) -> None:
-    from tangora.personal.enrolment import LEAST_SECONDS, enroll  # training is slow to import
+    from tangora.personal.voice_training import LEAST_SECONDS, train_voice  # slow to import
 
     _log.warning("Learning %s's voice again with this release's starter, this once...", name)
     least_seconds = max(_LEAST_SHARE_USABLE * profile.voice().seconds, LEAST_SECONDS)
     try:
-        enroll(name, (), least_seconds=least_seconds, jobs=jobs, progress=progress)
+        train_voice(name, (), least_seconds=least_seconds, jobs=jobs, progress=progress)
     except TangoraError as error:
         _log.warning("Warning: %s's earlier model stays in use: %s", name, error)
         _put_off.add(profile.folder)

@@ -1,25 +1,22 @@
-"""Enrolment a sentence at a time: recording the script, and then learning from what waits."""
+"""Enrolment a sentence at a time: recording the script, for `enroll` to learn from."""
 
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Literal
 
 from tangora.arrays import Floats
 from tangora.audio.levels import is_clipped, is_too_quiet
+from tangora.audio.samples import checked_samples
 from tangora.errors import AlignmentError, TangoraError
 from tangora.model import starter_model
-from tangora.paths import Paths, as_paths
-from tangora.personal.enrolment import enroll, enrolment_script
-from tangora.personal.enrolment_report import EnrolmentReport
 from tangora.personal.takes import passages_of
 from tangora.profile.script import State, stored_states, write_states
 from tangora.profile.store import Profile
-from tangora.profile.waiting import drop_take, keep_take, waiting_takes
-from tangora.progress import Progress, silent
+from tangora.profile.waiting import keep_take, waiting_takes
 from tangora.recognition.recognizer import Recognizer
-from tangora.training.classic import ClassicRecipe
+from tangora.shipped import ENROLMENT_SCRIPT
+from tangora.storage import read_text
 
 Problem = Literal["quiet", "clipped", "misread"]
 
@@ -29,6 +26,11 @@ _ADVICE = {
     "clipped": "Too loud, and distorted. Move back from the microphone, or turn it down.",
     "misread": "That did not sound like this sentence. Please read it again.",
 }
+
+
+def enrolment_script() -> list[str]:
+    """The sentences to read aloud, punctuation words and all."""
+    return read_text(ENROLMENT_SCRIPT).splitlines()
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class ScriptReading:
     --------
     >>> reading = ScriptReading("anna")  # doctest: +SKIP
     >>> print(reading.submit(reading.next_number(), samples))  # doctest: +SKIP
-    >>> print(adapt_voice("anna"))  # doctest: +SKIP
+    >>> print(enroll("anna"))  # doctest: +SKIP
     """
 
     def __init__(self, name: str) -> None:
@@ -79,7 +81,7 @@ class ScriptReading:
 
     def submit(self, number: int, samples: Floats) -> Verdict:
         """Check a take of one sentence. A good one replaces any earlier take that still waits."""
-        sentence = self._sentence(number)
+        sentence, samples = self._sentence(number), checked_samples(samples)
         verdict = self._judge(samples, sentence)
         if not verdict.problem:
             with self._profile.locked():
@@ -120,36 +122,8 @@ class ScriptReading:
 
 
 def count_waiting_takes(name: str) -> int:
-    """How many recorded sentences and corrections `adapt_voice` would learn from."""
+    """How many recorded sentences and corrections `enroll` would learn from."""
     return len(waiting_takes(Profile.at(name)))
-
-
-def adapt_voice(
-    name: str,
-    paths: Paths = (),
-    *,
-    recipe: str | ClassicRecipe | None = None,
-    speaker: str | None = None,
-    starter: Path | str | None = None,
-    jobs: int | None = None,
-    progress: Progress = silent,
-) -> EnrolmentReport:
-    """`enroll` on the recorded sentences and corrections that wait, and on any `paths` too.
-
-    With nothing new, the model is made again from the profile's own recordings.
-    """
-    profile = Profile.at(name)
-    waiting = {take: take.stat().st_mtime_ns for take in waiting_takes(profile)}
-    if not (offered := [*as_paths(paths), *waiting]) and not profile.summary().takes:
-        raise TangoraError(f"nothing new has been recorded for {name}")
-    report = enroll(
-        name, offered, recipe=recipe, speaker=speaker, starter=starter, jobs=jobs, progress=progress
-    )
-    with profile.locked():
-        for take in waiting_takes(profile):
-            if waiting.get(take) == take.stat().st_mtime_ns:  # and not recorded again meanwhile
-                drop_take(profile, take.stem)
-    return report
 
 
 def _key(sentence: str) -> str:

@@ -8,13 +8,13 @@ import numpy as np
 from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.audio.recordings import Recording
+from tangora.audio.samples import checked_samples
 from tangora.errors import TangoraError
 from tangora.lexicon.dictionary import cmudict
 from tangora.lexicon.letter_to_sound import default_letter_to_sound
 from tangora.model import AcousticModel
 from tangora.paths import AnyPath
 from tangora.personal.from_spoken_sample import baseform_heard
-from tangora.personal.renewal import Recognizer
 from tangora.profile.sounds import Source, set_sources
 from tangora.profile.store import Profile
 from tangora.profile.words import (
@@ -26,6 +26,7 @@ from tangora.profile.words import (
     write_words,
 )
 from tangora.recognition.entries import sounds_of, spelled_sounds
+from tangora.recognition.recognizer import Recognizer
 from tangora.text.normalise import spoken_words
 
 _N_READINGS = 30
@@ -122,7 +123,7 @@ def with_sample(
 ) -> OwnWord:
     """The word with the pronunciation that is heard in `audio` first. `text` spells its sound."""
     if isinstance(audio, np.ndarray):
-        samples, audio = audio, "the sample"
+        samples, audio = checked_samples(audio), "the sample"
     else:
         samples = read_samples(Recording(Path(audio)))
     if len(samples) > _MOST_SAMPLE_SECONDS * SAMPLE_RATE:

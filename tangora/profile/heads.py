@@ -5,11 +5,13 @@ name is a hash of all that it was made from: when any of that changes, it is sim
 """
 
 import hashlib
+from functools import lru_cache
 from pathlib import Path
 
 from tangora.best import HEAD, HeadModel
 from tangora.errors import TangoraError
 from tangora.model import fingerprint, starter_fingerprint
+from tangora.paths import version_of
 from tangora.profile.store import Profile
 from tangora.whisper.files import has_best
 
@@ -24,9 +26,16 @@ def head_file(profile: Profile) -> Path:
 def own_head(profile: Profile) -> HeadModel | None:
     """A damaged one counts as none, and so is made again."""
     try:
-        return HeadModel.load(head_file(profile))
+        path = head_file(profile)
+        return _loaded(path, version_of(path))
     except TangoraError:
         return None
+
+
+@lru_cache(maxsize=1)
+def _loaded(path: Path, version: object) -> HeadModel:
+    """A command first asks whether the head is whole, and then listens with it."""
+    return HeadModel.load(path)
 
 
 def lacks_head(profile: Profile) -> bool:

@@ -4,10 +4,11 @@ from fastapi import APIRouter, Request, WebSocket
 
 from tangora.audio.levels import Endpointer
 from tangora.audio.reading import SAMPLE_RATE
-from tangora.personal.enrolment import LEAST_SECONDS
+from tangora.personal.enrolling import enroll
 from tangora.personal.recordings import list_recordings
-from tangora.personal.script_reading import ScriptReading, adapt_voice
+from tangora.personal.script_reading import ScriptReading
 from tangora.personal.speakers import describe_speaker
+from tangora.personal.voice_training import LEAST_SECONDS
 from tangora.profile.store import Profile
 from tangora.progress import Progress
 from tangora.workstation.jobs import Jobs
@@ -48,7 +49,7 @@ async def record(socket: WebSocket, name: str, number: int, rate: int = SAMPLE_R
 @router.post("/training")
 def train(request: Request, name: str) -> Json:
     def work(progress: Progress) -> Json:
-        report = adapt_voice(name, progress=progress)
+        report = enroll(name, progress=progress)
         return {
             "n_words": report.before.n_words,
             "errors_before": report.before.n_errors,

@@ -15,6 +15,7 @@ from click.testing import CliRunner
 import tangora
 from tangora.cli import main
 from tangora.cli.display import Display
+from tangora.personal.speakers import list_unfinished_speakers
 
 
 def pcm(samples):
@@ -131,7 +132,7 @@ def test_recording_the_script_checks_takes_and_resumes(sounddevice, short_script
     first = record("\n\n\n\ns\nq\n", *bad, takes[0])
     assert first.index("Too quiet") < first.index("Too loud") < first.index("did not sound like")
     assert tangora.ScriptReading("zoë").states()[:3] == ["read", "skipped", "unread"]
-    assert tangora.list_unfinished_speakers() == ["Zoë"]
+    assert list_unfinished_speakers() == ["Zoë"]
 
     second = record("\nr\n\n\n\n\n", takes[2], *takes[2:])
     assert "1/5" not in second

@@ -6,6 +6,7 @@ import soundfile
 
 import tangora
 from tangora.cli import main
+from tangora.language.counting.arpa import write_arpa
 
 COMMANDS = {
     "transcribe": "transcribe dear.wav -o {out}",
@@ -26,7 +27,7 @@ def out(tmp_path, monkeypatch, said, anna):
     monkeypatch.chdir(tmp_path)
     soundfile.write("dear.wav", said("dear"), 16_000)
     (tmp_path / "said.txt").write_text("Dear")
-    tangora.write_arpa(tangora.train_language_model([["dear", "sir"]]), "small.arpa")
+    write_arpa(tangora.train_language_model([["dear", "sir"]]), "small.arpa")
     tangora.add_word("Zed", phones="Z EH D")
     (tmp_path / "out").mkdir()
     return tmp_path / "out" / "dear.txt"

@@ -3,6 +3,7 @@ import soxr
 
 import tangora
 from tangora.personal.from_corrections import Teacher
+from tangora.personal.script_reading import count_waiting_takes
 
 
 @pytest.fixture
@@ -40,9 +41,9 @@ def test_a_corrected_name_is_right_the_next_time(draft, sample_lines, name):
 
 def test_the_sound_of_a_correction_reaches_the_next_adaptation(draft, sample, short_script):
     assert retype(draft, "Johnson", "Jonsson").for_voice
-    assert tangora.count_waiting_takes("anna") == 1
+    assert count_waiting_takes("anna") == 1
     assert tangora.adapt_voice("anna", [sample]).n_recordings == 2
-    assert tangora.count_waiting_takes("anna") == 0
+    assert count_waiting_takes("anna") == 0
 
 
 @pytest.mark.parametrize("slip", ["Jonnsson", "JOnsson", "jonsson"])
@@ -50,7 +51,7 @@ def test_correcting_a_slip_takes_back_what_it_taught(draft, slip):
     retype(draft, "Johnson", slip)
     retype(draft, slip, "Jonsson")
     assert own_words() == ["Jonsson"]
-    assert tangora.count_waiting_takes("anna") == 1
+    assert count_waiting_takes("anna") == 1
 
 
 def test_a_removed_name_is_no_longer_expected(draft, sample_lines):
@@ -62,7 +63,7 @@ def test_a_removed_name_is_no_longer_expected(draft, sample_lines):
 def test_a_change_of_mind_teaches_nothing(draft):
     retype(draft, "Johnson", "Okafor", learn=False)
     assert "Mary Okafor" in draft.letter.text
-    assert (own_words(), tangora.count_waiting_takes("anna")) == ([], 0)
+    assert (own_words(), count_waiting_takes("anna")) == ([], 0)
 
 
 def test_what_was_replaced_is_the_first_alternative(draft):
@@ -107,7 +108,7 @@ def edit(draft, action, *arguments):
 
 
 def learned():
-    return own_words(), tangora.count_waiting_takes("anna")
+    return own_words(), count_waiting_takes("anna")
 
 
 def test_undoing_takes_back_what_was_learned_and_redoing_learns_it_again(draft):

@@ -6,7 +6,6 @@ import pytest
 import soundfile
 
 import tangora
-from tangora.personal import enrolment
 from tangora.scoring import score_texts
 from tangora.training.personal import AdaptationRecipe
 
@@ -60,7 +59,7 @@ def test_a_profile_from_start_to_end(run, folder, sample, sample_samples, home):
 
 def test_a_model_that_does_worse_is_not_kept(run, monkeypatch, folder, sample):
     harmful = AdaptationRecipe(n_steps=12, rate=0.2, decay=0)
-    monkeypatch.setattr(enrolment.AdaptationRecipe, "for_frames", lambda *_: harmful)
+    monkeypatch.setattr(AdaptationRecipe, "for_frames", lambda *_: harmful)
     report = tangora.enroll("anna", [folder])
     assert report.kept_starter
     assert "starter model is kept" in str(report)

@@ -2,6 +2,7 @@ import pytest
 
 import tangora
 from tangora.cli.listening import ready_recognizer
+from tangora.language.files import load_language_model
 from tangora.personal import from_documents
 from tangora.profile import lessons
 from tangora.profile.store import Profile
@@ -43,7 +44,7 @@ def ship(monkeypatch, path, word):
 
 
 def known(speaker):
-    words = tangora.load_language_model(Preferences.of(speaker).language_model).words
+    words = load_language_model(Preferences.of(speaker).language_model).words
     return {"dear", "hello", "zorb", "quux", "blick"}.intersection(words)
 
 

@@ -8,7 +8,7 @@ import soundfile
 import tangora
 from tangora.audio.reading import encode_flac
 from tangora.model import starter_model
-from tangora.personal import enrolment, renewal, script_reading
+from tangora.personal import enrolling, renewal, voice_training
 from tangora.profile import store
 from tangora.profile.store import Profile
 from tangora.profile.voice import Origin, Voice
@@ -87,7 +87,9 @@ def test_a_voice_that_has_lost_recordings_stays_and_is_tried_once(outdated, capl
     assert "flac: No such file" in caplog.text
 
     monkeypatch.setattr(renewal, "_put_off", set())  # as in the next command
-    monkeypatch.setattr(enrolment, "enroll", lambda *_, **__: pytest.fail("it was tried again"))
+    monkeypatch.setattr(
+        voice_training, "train_voice", lambda *_, **__: pytest.fail("it was tried again")
+    )
     assert is_outdated(renewed_model())
 
 
@@ -107,15 +109,33 @@ def test_recordings_paired_with_each_others_texts_are_each_named(run, takes, sho
     assert tangora.list_speakers() == []
 
 
-def test_a_take_recorded_again_during_enrolment_still_waits(monkeypatch, sample_samples):
-    profile = Profile.at("anna")
+def test_a_take_recorded_again_during_enrolment_still_waits(anna, monkeypatch, sample_samples):
+    profile = Profile.at(anna)
     for name in "ab":
         keep_take(profile, name, sample_samples[:800], "Dear")
         os.utime(profile.waiting / f"{name}.flac", (0, 0))
     again = lambda *_, **__: keep_take(profile, "b", sample_samples[:900], "Dear")  # noqa: E731
-    monkeypatch.setattr(script_reading, "enroll", again)
-    tangora.adapt_voice("anna")
+    monkeypatch.setattr(enrolling, "train_voice", again)
+    tangora.enroll("anna")
     assert [take.stem for take in waiting_takes(profile)] == ["b"]
+
+
+@pytest.mark.parametrize("way", ["python", "command"])
+def test_enrolment_learns_what_waits_and_keeps_the_locale(run, short_script, way):
+    profile = Profile.at("anna")
+    for number, (text, samples) in enumerate(short_script[:3]):
+        keep_take(profile, str(number), samples, text)
+    tangora.set_locale("en-GB")
+    tangora.enroll("anna") if way == "python" else run("enroll", "anna")
+    tangora.set_locale("en-US")
+    assert tangora.get_locale("anna") == "en-GB"
+    assert (len(profile.voice().takes), waiting_takes(profile)) == (3, [])
+
+
+def test_an_unknown_locale_is_refused_before_training(takes):
+    with pytest.raises(tangora.TangoraError, match="klingon"):
+        tangora.enroll("anna", takes, locale="klingon")
+    assert tangora.list_speakers() == []
 
 
 def test_a_worse_recipe_is_kept_beside_the_voice_in_use(run, takes):
@@ -144,10 +164,10 @@ def test_a_redone_sentence_replaces_its_take_and_a_dropped_one_is_unread(short_s
     reading = tangora.ScriptReading("anna")
     for number, (_, samples) in enumerate(short_script):
         reading.submit(number, samples)
-    tangora.adapt_voice("anna")
+    tangora.enroll("anna")
     first, *others = (each.id for each in tangora.list_recordings("anna"))
     reading.submit(0, short_script[0][1][160:])
-    assert tangora.adapt_voice("anna").n_recordings == 5
+    assert tangora.enroll("anna").n_recordings == 5
     *kept, redone = (each.id for each in tangora.list_recordings("anna"))
     assert (kept, redone != first) == (others, True)
     tangora.drop_recordings("anna", [redone])

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import soundfile
 
@@ -11,6 +12,14 @@ def test_a_new_word_is_recognised_at_once_and_can_be_removed(run, sample):
     run("words", "remove", "mj-2")
     assert run("words", "list").stdout == ""
     assert "not among" in run("words", "remove", "MJ-2", status=1).stderr
+
+
+def test_a_new_word_holds_its_own_against_the_whole_vocabulary(said):
+    sound = np.concatenate([*map(said, ["morning", "wilson", "happy"])])
+    tangora.add_word("MW-2", sounds_like="morning wilson happy")
+    assert "MW-2" in tangora.Recognizer().transcribe(sound).text
+    tangora.remove_word("MW-2")
+    assert "Wilson" in tangora.Recognizer().transcribe(sound).text
 
 
 def test_a_name_that_is_an_everyday_word_leaves_that_word_alone(sample):

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import tangora
+from tangora.personal.speakers import list_unfinished_speakers
 from tangora.profile import archives
 
 
@@ -93,7 +94,7 @@ def test_someone_who_has_only_begun_moves_with_their_words(tmp_path):
     tangora.export_speaker("con o'neill jr", tmp_path / "con.zip")
     tangora.remove_speaker("con o'neill jr")
     assert tangora.import_speaker(tmp_path / "con.zip") == "Con O’Neill Jr."
-    assert (tangora.list_speakers(), tangora.list_unfinished_speakers()) == (
+    assert (tangora.list_speakers(), list_unfinished_speakers()) == (
         [],
         ["Con O’Neill Jr."],
     )

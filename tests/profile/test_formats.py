@@ -8,11 +8,15 @@ import pytest
 
 import tangora
 from tangora.errors import TangoraError
+from tangora.language.files import load_language_model
+from tangora.personal.script_reading import count_waiting_takes
+from tangora.personal.speakers import list_unfinished_speakers
 from tangora.profile.corrections import expectations
 from tangora.profile.lessons import lessons
 from tangora.profile.sounds import stored_sources
 from tangora.profile.store import Profile
 from tangora.storage import load_arrays, save_arrays
+from tangora.transcript import Alternative
 
 DRAFT = "20260101-090000-abcdef"
 READERS = {
@@ -30,8 +34,8 @@ def test_a_profile_of_version_1_opens(zoe):
     assert list(map(str, tangora.list_words("zoë"))) == ["Siobhan\tSH AH0 V AO1 N"]
     assert expectations(zoe) == (["Siobhan"], ["dear siobhan"])
     assert lessons(zoe)[0].read_documents()[0].startswith("Thank you for your invoice.")
-    assert "mckay" in tangora.load_language_model(lessons(zoe)[0].language_model).words
-    assert tangora.count_waiting_takes("zoë") == 1
+    assert "mckay" in load_language_model(lessons(zoe)[0].language_model).words
+    assert count_waiting_takes("zoë") == 1
     assert tangora.ScriptReading("zoë").states()[:2] == ["skipped", "unread"]
     draft = tangora.Draft.open(DRAFT, "zoë")
     assert draft.letter.text == "Dear Siobhan"
@@ -57,7 +61,7 @@ def test_a_draft_of_version_1_is_edited_and_can_be_put_back(zoe):
     assert editor.text == "Hello Siobhan"
     editor.undo()
     assert editor.pieces == pieces
-    assert pieces[0].words[0].alternatives == (tangora.Alternative("deer", 0.1),)
+    assert pieces[0].words[0].alternatives == (Alternative("deer", 0.1),)
 
 
 def test_a_draft_of_version_2_opens_with_its_history(zoe, formats):
@@ -94,7 +98,7 @@ def test_an_acoustic_model_means_what_it_did(zoe, formats, version, beam):
 
 
 def test_a_language_model_of_version_1_means_what_it_did(formats):
-    model = tangora.load_language_model(formats / "language.safetensors")
+    model = load_language_model(formats / "language.safetensors")
     result = tangora.perplexity(model, [["dear", "sir", "<comma>", "your", "letter"]])
     assert result.perplexity == pytest.approx(2.8515, abs=1e-3)
 
@@ -131,7 +135,7 @@ def test_a_newer_or_damaged_model_is_refused(zoe):
 def test_a_pickle_is_never_run(tmp_path, formats):
     path = tmp_path / "model.safetensors"
     path.write_text(f"cos\nmkdir\n(V{tmp_path / 'ran'}\ntR.")
-    for load in tangora.AcousticModel.load, tangora.load_language_model:
+    for load in tangora.AcousticModel.load, load_language_model:
         with pytest.raises(TangoraError, match="damaged, or not a tangora"):
             load(path)
     assert not (tmp_path / "ran").exists()
@@ -156,7 +160,7 @@ def test_a_speakers_folder_can_be_made_on_windows(name):
     folder = Profile.at(name).folder.name
     assert not PureWindowsPath(folder).is_reserved()
     assert not folder.endswith(".")
-    assert tangora.list_unfinished_speakers() == [name]
+    assert list_unfinished_speakers() == [name]
 
 
 @pytest.mark.parametrize("name", ["con", "guest"])

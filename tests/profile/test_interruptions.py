@@ -17,7 +17,9 @@ import numpy as np
 import pytest
 
 import tangora
-from tangora.personal import enrolment, from_documents
+from tangora.language.files import load_language_model
+from tangora.personal import from_documents, voice_training
+from tangora.personal.speakers import list_unfinished_speakers
 from tangora.personal.takes import Take
 from tangora.profile.lessons import lessons
 from tangora.profile.store import Profile
@@ -39,7 +41,7 @@ def store_enrolment(name):
     model = replace(old, tables=replace(old.tables, bias=np.zeros_like(old.tables.bias)))
     take = Take("a" * 16, tangora.Recording(Path("new.wav"), text="Hello"), SOUND, [])
     with Profile.at(name).locked():
-        enrolment._store(Profile.at(name), [take], model, Voice("classic", "classic"), jobs=1)
+        voice_training._store(Profile.at(name), [take], model, Voice("classic", "classic"), jobs=1)
 
 
 def record_take():
@@ -103,7 +105,7 @@ class Scene:
     def state(self):
         """All that the user can get at. Reading it fails if anything is broken."""
         state = [path.read_bytes() for path in sorted(self.folder.glob("out/[!.]*"))]
-        for name in None, *tangora.list_speakers(), *tangora.list_unfinished_speakers():
+        for name in None, *tangora.list_speakers(), *list_unfinished_speakers():
             profile = Profile.at(name)
             takes = [profile.recordings / f"{stem}.flac" for stem in profile.summary().takes]
             takes += waiting_takes(profile)
@@ -151,7 +153,7 @@ def at_call(number, action):
 
 @pytest.fixture(params=COMMANDS)
 def scene(request, zoe, tmp_path, tmp_path_factory, formats, monkeypatch):
-    small = tangora.load_language_model(formats / "language.safetensors")
+    small = load_language_model(formats / "language.safetensors")
     monkeypatch.setattr(from_documents, "default_language_model", lambda: small)
     monkeypatch.setattr(os, "fsync", os.fstat)  # slow, and it matters only to a power cut
     shutil.copy(formats / "speaker.zip", tmp_path)

@@ -9,12 +9,13 @@ import soundfile
 
 import tangora
 from tangora.acoustic.tables import OutputTables
-from tangora.best import shipped_head
+from tangora.best import HeadModel, shipped_head
+from tangora.cli.listening import ready_recognizer
 from tangora.errors import TangoraError
 from tangora.frontend.quantizer import Quantizer
 from tangora.frontend.windows import LONGEST_WINDOW_FRAMES, WindowCutter
 from tangora.model import AcousticModel, starter_fingerprint, starter_model
-from tangora.personal import enrolment, heads
+from tangora.personal import heads
 from tangora.profile.heads import head_file, lacks_head
 from tangora.profile.store import Profile
 from tangora.profile.voice import Voice
@@ -122,6 +123,15 @@ def test_a_damaged_head_is_learned_again(toy_download, quick_learning):
     assert tangora.Recognizer("anna").listener.borrowed is not shipped_head()
 
 
+def test_a_command_loads_the_speakers_head_once(toy_download, quick_learning, monkeypatch):
+    tangora.download_models(toy_download)
+    shipped_head().save(head_file(store_starter_as("anna", starter_fingerprint())))
+    loads, load = [], HeadModel.load
+    monkeypatch.setattr(HeadModel, "load", lambda path: loads.append(path) or load(path))
+    assert ready_recognizer("anna").listener.borrowed is not shipped_head()
+    assert len(loads) == 1
+
+
 def test_a_voice_that_cannot_be_renewed_is_not_taught_best_at_every_run(toy_download, run):
     tangora.download_models(toy_download)
     run("speakers", "import", Path(__file__).parents[1] / "profile" / "formats-1" / "speaker.zip")
@@ -136,7 +146,7 @@ def test_enrolment_outlasts_a_failure_to_learn_best(
         raise TangoraError("damaged")
 
     tangora.download_models(toy_download)
-    monkeypatch.setattr(enrolment, "learn_head", fail)
+    monkeypatch.setattr(heads, "learn_head", fail)
     assert tangora.enroll("anna", sample, jobs=1).n_recordings == 1
     assert "best hears anna as a stranger" in caplog.text
 
@@ -265,9 +275,9 @@ def test_a_worker_alignment_and_explanation_use_it_too(best, run, sample, tmp_pa
 
 
 def test_a_voice_gains_best_from_its_stored_recordings(
-    whisper, monkeypatch, run, tmp_path, sample, sample_lines
+    whisper, monkeypatch, run, tmp_path, sample, short_script
 ):
-    for number, (text, samples) in enumerate(sample_lines):
+    for number, (text, samples) in enumerate(short_script):
         soundfile.write(tmp_path / f"{number}.wav", samples, SECOND)
         (tmp_path / f"{number}.txt").write_text(text)
     with monkeypatch.context() as before_download:

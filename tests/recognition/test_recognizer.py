@@ -24,6 +24,13 @@ def whole(recognizer, sample_samples):
     return recognizer.decode(sample_samples)
 
 
+@pytest.fixture(scope="module")
+def noisy(recognizer, sample_samples):
+    """A recognition that has rivals, however good the starter is."""
+    noise = np.random.default_rng(0).normal(0, sample_samples.std(), len(sample_samples))
+    return recognizer.decode(sample_samples + noise)
+
+
 def spoken(words):
     return [word.spoken for word in words]
 
@@ -37,17 +44,17 @@ def test_a_stream_gives_the_words_of_the_file(recognizer, sample_samples, whole)
     assert 0 < counts[20] < counts[40] < counts[60]
 
 
-def test_words_are_in_order_and_their_probabilities_add_up(whole):
-    times = [time for word in whole.words for time in (word.start_seconds, word.end_seconds)]
+def test_words_are_in_order_and_their_probabilities_add_up(noisy):
+    times = [time for word in noisy.words for time in (word.start_seconds, word.end_seconds)]
     assert times == sorted(times)
-    assert any(word.alternatives for word in whole.words)
-    for word in whole.words:
+    assert any(word.alternatives for word in noisy.words)
+    for word in noisy.words:
         assert 0 < word.confidence + sum(other.confidence for other in word.alternatives) <= 1
 
 
-def test_the_n_best_list_begins_with_the_transcript(whole):
-    strings, scores = zip(*whole.n_best(5), strict=True)
-    assert strings[0] == [word.token for word in whole.words]
+def test_the_n_best_list_begins_with_the_transcript(noisy):
+    strings, scores = zip(*noisy.n_best(5), strict=True)
+    assert strings[0] == [word.token for word in noisy.words]
     assert len(set(map(tuple, strings))) == 5
     assert list(scores) == sorted(scores, reverse=True)
 
@@ -121,18 +128,20 @@ def test_the_tables_score_as_the_network_does(sample_samples):
     assert error.std(axis=1).mean() < 0.6  # nats; a shift of a whole frame is of no account
 
 
-def test_a_recognizer_that_is_dropped_is_freed_at_once(sample_lines):
+def test_a_recognizer_that_is_dropped_is_freed_at_once(recognizer, sample_lines):
     """A server makes one for each correction, and the command line seldom collects cycles."""
-    recognizer, (_, sound) = tangora.Recognizer(), sample_lines[0]
+
+    def use(recognizer):
+        recognizer.transcribe(sample_lines[0][1], hints=["Okafor"])
+        dictation = tangora.Dictation(recognizer)
+        dictation.push(sample_lines[0][1])
+        dictation.finish()
+        return [weakref.ref(each) for each in (recognizer, recognizer.expecting()[0])]
+
+    use(recognizer)  # compiling a kernel leaves cycles that hold its callers
     gc.disable()
     try:
-        recognizer.transcribe(sound, hints=["Okafor"])
-        dictation = tangora.Dictation(recognizer)
-        dictation.push(sound)
-        dictation.finish()
-        left = [weakref.ref(each) for each in (recognizer, recognizer.expecting()[0])]
-        del recognizer, dictation
-        assert [each() for each in left] == [None, None]
+        assert [each() for each in use(tangora.Recognizer())] == [None, None]
     finally:
         gc.enable()
 

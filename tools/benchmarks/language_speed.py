@@ -19,6 +19,7 @@ import kenlm  # type: ignore[import-not-found]
 
 import tangora
 from corpora.text import SOURCES, read_documents
+from tangora.language.counting.arpa import write_arpa
 from tangora.language.counting.counts import without_commands
 from tools.common.bench import bench_command
 
@@ -81,7 +82,7 @@ def _training(work: Path) -> Rows:
 
 def _perplexity(work: Path) -> Rows:
     model = tangora.default_language_model()
-    tangora.write_arpa(model, work / "shipped.arpa")
+    write_arpa(model, work / "shipped.arpa")
     peer = kenlm.Model(str(work / "shipped.arpa"))
 
     def by_kenlm(path: Path) -> float:

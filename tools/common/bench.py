@@ -9,6 +9,7 @@ from typing import Literal
 import click
 
 import tangora
+from tangora.language.counting.arpa import write_arpa
 from tangora.storage import write_atomically
 from tangora.textfiles import read_text
 from tools.common.peers.sphinx import uniform_arpa
@@ -62,7 +63,7 @@ class Bench:
         if task == "words":
             write_atomically(path, uniform_arpa(read_text(self.vocabulary).split()).encode())
         elif not path.exists():
-            tangora.write_arpa(tangora.default_language_model(), path)
+            write_arpa(tangora.default_language_model(), path)
         return path
 
     def recognizer(

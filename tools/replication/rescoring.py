@@ -21,12 +21,14 @@ from threadpoolctl import threadpool_limits
 
 import tangora
 from corpora.text import read_documents, spoken_sentences
+from tangora.language.cache import CacheConfig
 from tangora.language.counting.counts import without_commands
 from tangora.language.counting.mixing import fit_weights
 from tangora.language.files import DEFAULT_PATH
 from tangora.language.interface import LanguageModel, scored_tokens
 from tangora.language.tokens import Sentences, encode
 from tangora.recognition.rescoring.rescorer import Rescorer
+from tangora.recognition.stream import Recognition
 from tangora.scoring import ScoreReport, score_texts
 from tangora.search.lattice import Lattice
 from tangora.storage import write_atomically
@@ -160,7 +162,7 @@ class Trial:
     def on_speech(self, model: Callable[[], LanguageModel], weight: float, test: str) -> OnSpeech:
         rescorer, (space, _) = Rescorer((model(),), (weight,)), self.recognizer.expecting()
         found = {
-            name: tangora.Recognition(lattice, space, self.recognizer.model.tuning.confidence)
+            name: Recognition(lattice, space, self.recognizer.model.tuning.confidence)
             for name, lattice in self.searches[test].lattices.items()
         }
         rescorer.rescore(min(found.values(), key=lambda each: len(each.lattice.arcs)))  # start-up
@@ -181,7 +183,7 @@ class Trial:
         return f"**{figure}**" if matched_pairs.better == 1 else figure
 
 
-def _text(heard: tangora.Recognition) -> str:
+def _text(heard: Recognition) -> str:
     return " ".join(word.spoken for word in heard.words)
 
 
@@ -191,9 +193,7 @@ def _percent(scores: ScoreReport) -> str:
 
 def first_rows(trial: Trial) -> Iterator[list[str]]:
     trigram, text = tangora.default_language_model(), trial.texts["test"]
-    static, cached = (
-        tangora.perplexity(trigram, text, cache=c) for c in (None, tangora.CacheConfig())
-    )
+    static, cached = (tangora.perplexity(trigram, text, cache=c) for c in (None, CacheConfig()))
     click.echo(f"The trigram has {static}.", err=True)
     plain, forgetful, oracle = [], [], []
     for name, search in trial.searches.items():

@@ -11,6 +11,7 @@ import click
 import numpy as np
 
 import tangora
+from tangora.language.structured.model import StructuredModel
 from tangora.text.commands import is_command
 from tangora.text.conllu import NO_HEAD, Tree
 from tools.common.tables import table
@@ -25,7 +26,7 @@ def without_punctuation(path: Path) -> list[Tree]:
     return [tree for tree in trees if tree.words]
 
 
-def parsing_accuracy(model: tangora.StructuredModel, trees: list[Tree]) -> str:
+def parsing_accuracy(model: StructuredModel, trees: list[Tree]) -> str:
     pairs = [(model.parse(tree.words), tree) for tree in trees]
     tags = np.concatenate([np.equal(found.tags, tree.tags) for found, tree in pairs])
     heads = np.concatenate([np.equal(found.heads, tree.heads) for found, tree in pairs])

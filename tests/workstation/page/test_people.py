@@ -138,7 +138,7 @@ def test_training_shows_can_be_cancelled_and_survives_a_restart(
         raise tangora.TangoraError("the test is over")
 
     pause = threading.Event()
-    monkeypatch.setattr(enrolling, "adapt_voice", endless)
+    monkeypatch.setattr(enrolling, "enroll", endless)
     for number in 1, 2:
         tangora.ScriptReading(anna).submit(number, short_script[number][1])
     try:

@@ -1,10 +1,9 @@
-"""Enrolment: from a speaker's recordings to their profile.
+"""Training a voice: from a speaker's recordings to a model in their profile.
 
 A trial model is trained without a tenth of the speech, and judged on that tenth. It then aligns
 everything again, and the model that is kept is trained on all of it.
 """
 
-import logging
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -24,7 +23,7 @@ from tangora.parallel import ordered_map
 from tangora.paths import Paths
 from tangora.personal.accents import learn_accent
 from tangora.personal.enrolment_report import EnrolmentReport, clearly_worse
-from tangora.personal.heads import learn_head
+from tangora.personal.heads import learn_head_or_warn
 from tangora.personal.likeness import Timbre, unlike_the_rest
 from tangora.personal.takes import AlignedPassage, Take, check_takes, realigned, stored_recordings
 from tangora.profile.heads import lacks_head
@@ -33,8 +32,7 @@ from tangora.profile.voice import Origin, Voice
 from tangora.progress import Progress, silent
 from tangora.recognition.recognizer import Recognizer
 from tangora.scoring.counts import ErrorCounts, count_errors
-from tangora.shipped import ENROLMENT_SCRIPT
-from tangora.storage import read_text, write_atomically
+from tangora.storage import write_atomically
 from tangora.training.classic import ClassicRecipe, train_classic
 from tangora.training.personal import AdaptationRecipe, adapt
 
@@ -44,15 +42,8 @@ LEAST_SECONDS = 15
 _HOLD_BACK_ONE_IN = 10
 _TRIAL_EFFORT = 0.25
 
-_log = logging.getLogger(__name__)
 
-
-def enrolment_script() -> list[str]:
-    """The sentences to read aloud, punctuation words and all."""
-    return read_text(ENROLMENT_SCRIPT).splitlines()
-
-
-def enroll(
+def train_voice(
     name: str,
     paths: Paths,
     *,
@@ -65,20 +56,7 @@ def enroll(
 ) -> EnrolmentReport:
     """Train a model of one voice, on these recordings and any that the profile has already.
 
-    Parameters
-    ----------
-    paths
-        Folders of recordings with same-name .txt files, single recordings, or .tsv manifests.
-    recipe
-        "learned" adapts the starter model. "classic" trains on this speaker alone, and a
-        `ClassicRecipe` says how. By default, that of the voice in use, or "learned". Another
-        recipe's voice is kept beside the one in use, and takes over only if it is no worse.
-    speaker
-        Whose rows to take from a manifest of several speakers; by default, those of `name`.
-    starter
-        A model to adapt in place of the shipped one. It also checks recordings against texts.
-    least_seconds
-        With less usable speech than this, nothing is changed.
+    With less than `least_seconds` of usable speech, nothing is changed. See `enroll` for the rest.
     """
     profile = Profile.for_enrolling(name)
     classic = recipe if isinstance(recipe, ClassicRecipe) else _classic_recipe(profile, recipe)
@@ -148,11 +126,8 @@ def enroll(
             if is_begun and not profile.is_begun:
                 raise TangoraError(f"{name} was removed during the training")
             _store(profile, takes, model, voice, doubtful=doubtful, use=use, jobs=jobs)
-        if lacks_head(profile):
-            try:
-                learn_head(profile, jobs=jobs, progress=progress)
-            except TangoraError as error:  # the voice is stored, and its report must not be lost
-                _log.warning("Warning: best hears %s as a stranger for now: %s", name, error)
+    if lacks_head(profile):
+        learn_head_or_warn(profile, jobs=jobs, progress=progress)
     doubted_before = {stem for stem, origin in origins.items() if origin.is_doubtful}
     return EnrolmentReport(
         profile.name or name,

@@ -1,7 +1,9 @@
 """From the words that were heard to the letter that was meant."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, cached_property
 
 from tangora.document.cardinals import is_number_word
 from tangora.document.casing import Casing, default_casing
@@ -109,8 +111,11 @@ class Formatter:
 
     def name_strangers(self, typed: Sequence[Word]) -> list[Word]:
         """A typed word that nothing knows is a name, unless those that end like it are not."""
+        ends_names = cache(self._ends_names)
         return [
-            replace(word, written=word.spoken.capitalize()) if self._is_stranger(word) else word
+            replace(word, written=word.spoken.capitalize())
+            if self._is_stranger(word) and ends_names(_ending(word))
+            else word
             for word in typed
         ]
 
@@ -119,11 +124,17 @@ class Formatter:
         if word.written or not stem.isalpha() or american(stem) in self._context.model.ids:
             return False
         is_listed = stem in self._own_words or stem in self._casing.spellings or stem in cmudict()
-        if is_listed or self._casing.look_up(stem)[0] != stem or stem in self._reader:
-            return False
-        ending = stem[-_TELLING_LETTERS:].replace("ise", "ize")
-        alike = [word for word in self._context.model.ids if word.endswith(ending)]
+        return not (is_listed or self._casing.look_up(stem)[0] != stem or stem in self._reader)
+
+    def _ends_names(self, ending: str) -> bool:
+        found = re.findall(f"\n({ending[::-1]}.*)", self._words_backwards)
+        alike = [word[::-1] for word in found]
         return 3 * sum(map(self._casing.is_name, alike)) >= len(alike) - 2
+
+    @cached_property
+    def _words_backwards(self) -> str:
+        """Each on a line, since a search is quick for how a line begins, but not for its end."""
+        return "\n".join([*self._context.model.words, ""])[::-1]
 
     def _fragment(
         self, words: Sequence[Word], rivals: Mapping[Word, str], casing: Casing
@@ -152,6 +163,10 @@ class Formatter:
             fragments.append(fragment)
             previous = word.token
         return fragments
+
+
+def _ending(word: Word) -> str:
+    return word.spoken.removesuffix("'s")[-_TELLING_LETTERS:].replace("ise", "ize")
 
 
 def _plain_words(word: Word) -> list[Word]:

@@ -1,10 +1,13 @@
 """A user's house style: locale and replacements. With no speaker they serve everyone."""
 
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 
 from tangora.document.letter import Letter, typed_words
 from tangora.document.locales import locale_named
 from tangora.errors import TangoraError
+from tangora.language.counting.model import NgramModel
 from tangora.language.files import default_language_model, load_language_model
 from tangora.profile.store import Profile
 from tangora.profile.writing import checked_phrase, checked_text, store_writing, stored_writing
@@ -62,7 +65,7 @@ def format_text(
     """
     preferences = Preferences.of(speaker, locale)
     learned = preferences.language_model
-    model = load_language_model(learned) if learned else default_language_model()
+    model = _loaded(learned, version_of(learned)) if learned else default_language_model()
     own = {_as_said(word.written): word.written for word in preferences.own_words}
     words = [
         replace(word, written=written) if written not in (None, word.spoken) else word
@@ -71,6 +74,12 @@ def format_text(
     ]
     formatter = preferences.formatter(model)
     return formatter.format(formatter.name_strangers(words), style)
+
+
+@lru_cache(maxsize=1)
+def _loaded(path: Path, _version: object) -> NgramModel:
+    """Loading takes far longer than formatting a letter."""
+    return load_language_model(path)
 
 
 def _as_said(written: str) -> str:

@@ -1,5 +1,6 @@
 """How someone wants their letters written: the locale, and replacements for their own phrases."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +13,8 @@ from tangora.text.normalise import spoken_words
 
 _VERSION = 1
 LONGEST_PHRASE_WORDS, LONGEST_TEXT_CHARACTERS = 12, 100_000
+# They would act as keys in a terminal, or in a program that is typed into. Tab and line feed may.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -47,14 +50,9 @@ def checked_text(text: str) -> str:
         raise TangoraError("a replacement needs some text")
     if len(text) > LONGEST_TEXT_CHARACTERS:
         raise TangoraError(f"a replacement holds {LONGEST_TEXT_CHARACTERS:,} characters at most")
-    # They would act as keys in a terminal, or in a program that is typed into.
-    if control := next((c for c in text if _is_control(c) and c not in "\n\t"), None):
-        raise TangoraError(f"a replacement cannot hold the character {control!a}")
+    if control := _CONTROL.search(text):
+        raise TangoraError(f"a replacement cannot hold the character {control[0]!a}")
     return text
-
-
-def _is_control(character: str) -> bool:
-    return character < " " or "\x7f" <= character < "\xa0" or "\ud800" <= character <= "\udfff"
 
 
 def _parse(record: dict[str, Any]) -> Writing:

@@ -31,6 +31,11 @@ class Benchmark:
     vocabulary: list[str]
 
 
+def treebank(data: Path, part: str) -> Path:
+    """The file of UD English-EWT's "train", "dev" or "test"."""
+    return data / "benchmarks" / f"en_ewt-ud-{part}.conllu.xz"
+
+
 def penn_treebank(data: Path) -> Benchmark:
     """Mikolov's split, in which the rare words are "<unk>" already."""
     train, valid, test = (

@@ -9,6 +9,7 @@ from tangora.document.locales import locale_named
 from tangora.errors import TangoraError
 from tangora.language.counting.model import NgramModel
 from tangora.language.files import default_language_model, load_language_model
+from tangora.paths import version_of
 from tangora.profile.store import Profile
 from tangora.profile.writing import checked_phrase, checked_text, store_writing, stored_writing
 from tangora.recognition.entries import spelled_sounds

@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 
 import docx
 import pytest
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 
 import tangora
 from tangora.cli import main
+from tangora.recognition.preferences import Preferences
 
 SIGNATURE = "Yours sincerely,\n\nDr A. Okafor\n\tGP partner"
 
@@ -118,3 +120,12 @@ def test_an_unknown_typed_word_is_a_name_unless_it_ends_like_a_common_one():
     assert tangora.format_text(said).text == (
         "Ask Dr. Zbarkowski about the frobnoscopy and the quonkowski."
     )
+
+
+def test_each_call_formats_by_what_has_been_learned_since(tmp_path, monkeypatch):
+    learned = tmp_path / "learned.safetensors"
+    preferences = replace(Preferences.of(None), language_model=learned)
+    monkeypatch.setattr(Preferences, "of", lambda *_: preferences)
+    for known, expected in [([], "We saw Zorblax."), (["zorblax"], "We saw zorblax.")]:
+        tangora.train_language_model([["we", "saw", *known]]).save(learned)
+        assert str(tangora.format_text("we saw zorblax period")).strip() == expected

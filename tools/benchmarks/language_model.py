@@ -12,7 +12,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from corpora.text import SOURCES, TARGETS, Document, read_documents, spoken_sentences
+from corpora.benchmarks import treebank
+from corpora.text import Document, read_documents, spoken_sentences
 from tangora.language.cache import CacheConfig
 from tangora.language.counting.counts import count_ngrams, without_commands
 from tangora.language.counting.smoothing import kneser_ney
@@ -22,11 +23,14 @@ from tangora.language.personal import personalise
 from tangora.language.recency import cached_perplexity, fit_cache
 from tangora.language.tokens import Sentences
 from tangora.text.british import american
+from tangora.text.conllu import read_trees
+from tools.common.tables import table
 
 Rows = Iterator[Sequence[object]]
 
 AUTHORS = ("Khrushchev", "Eisenhower", "Dulles")
-VOCABULARY_SIZES = (5000, 20_000, 50_000, 100_000, 140_000)
+VOCABULARY_SIZES = (5000, 20_000, 50_000, 140_000)
+TESTS = ("Letters", "Web text")
 
 
 def _said(documents: Iterable[Document]) -> list[list[str]]:
@@ -34,7 +38,8 @@ def _said(documents: Iterable[Document]) -> list[list[str]]:
 
 
 def _test_texts(data: Path) -> list[list[list[str]]]:
-    return [_said(read_documents(data, source, "test")) for source in TARGETS]
+    web = [[*map(american, tree.words)] for tree in read_trees(treebank(data, "test"))]
+    return [_said(read_documents(data, "letters", "test")), web]
 
 
 def vocabulary(data: Path) -> Rows:
@@ -45,25 +50,22 @@ def vocabulary(data: Path) -> Rows:
         np.array([ranks.get(word, len(ranks)) for word in chain(*without_commands(text))])
         for text in _test_texts(data)
     ]
-    yield "Words", *TARGETS, "Both"
+    click.echo(f"The tests have {' and '.join(f'{len(text):,}' for text in texts)} words.")
+    yield "Vocabulary", *TESTS
     for size in VOCABULARY_SIZES:
-        yield f"{size:,}", *(f"{np.mean(text >= size):.2%}" for text in (*texts, np.hstack(texts)))
+        yield f"{size:,}", *(f"{np.mean(text >= size):.2%}" for text in texts)
 
 
 def perplexities(data: Path) -> Rows:
     model, tests = default_language_model(), _test_texts(data)
-    results = [
-        perplexity(model, text, punctuation=said) for said in (False, True) for text in tests
-    ]
-    yield *TARGETS, *(f"{source}, punctuated" for source in TARGETS)
-    yield [f"{result.perplexity:.1f}" for result in results]
+    yield "Punctuation", *TESTS
+    for name, said in ("Left out", False), ("Spoken", True):
+        yield name, *(f"{perplexity(model, t, punctuation=said).perplexity:.1f}" for t in tests)
 
 
 def learn(data: Path) -> Rows:
     """What `tangora learn` gains on an author whom the base model has never read."""
-    documents = (
-        document for source in SOURCES for document in read_documents(data, source, "train")
-    )
+    documents = chain(*(read_documents(data, source, "train") for source in ("letters", "memos")))
     others = _said(d for d in documents if not any(author in d.author for author in AUTHORS))
     base = kneser_ney(count_ngrams(others, default_language_model().words, 3))
     yield "Author", "Letters learned", "Test tokens", "Before", "After", "Gain", "Unknown tokens"
@@ -120,10 +122,8 @@ _PARTS = _TABLES | {"fit-cache": cache_weights}
 @click.argument("parts", nargs=-1, type=click.Choice(list(_PARTS)))
 def main(data: Path, parts: tuple[str, ...]) -> None:
     for part in parts or _TABLES:
-        heading, *rows = _PARTS[part](data)
-        click.echo(f"\n{part}\n")
-        for row in (heading, ["---"] * len(heading), *rows):
-            click.echo(f"| {' | '.join(map(str, row))} |")
+        rows = [[*map(str, row)] for row in _PARTS[part](data)]
+        click.echo(f"{part}\n\n{table(rows)}\n")
 
 
 if __name__ == "__main__":

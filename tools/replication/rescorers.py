@@ -9,14 +9,13 @@ from typing import NamedTuple
 from huggingface_hub import hf_hub_download
 
 import tangora
-from corpora.benchmarks import Benchmark
+from corpora.benchmarks import Benchmark, treebank
 from tangora.language.counting.estimation import Smoothing
 from tangora.language.interface import LanguageModel
 from tangora.storage import write_atomically
 from tangora.textfiles import read_text
 from tools.common.bench import Bench
 from tools.replication.networks import dictation, trained_network
-from tools.replication.structured_model import treebank
 
 _N_CLASSES = 500
 

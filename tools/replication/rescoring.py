@@ -1,15 +1,15 @@
 """Every language model on the same text and the same recordings.
 
-    python -m tools.replication.rescoring DATA WORK [MODEL]...
+    python -m tools.replication.rescoring DATA WORK [MODEL]... [--brief]
 
 It needs the extras `neural` and `pretrained`. WORK keeps the models, the lattices and each row's
 figures, and a stage runs again only if what it was made from is newer. After a change to the
-search, delete WORK/rescoring/lattices.pickle.
+search or to the acoustic models, delete WORK/rescoring.
 """
 
 import pickle
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -27,7 +27,7 @@ from tangora.language.counting.mixing import fit_weights
 from tangora.language.files import DEFAULT_PATH
 from tangora.language.interface import LanguageModel, scored_tokens
 from tangora.language.tokens import Sentences, encode
-from tangora.recognition.rescoring.rescorer import Rescorer
+from tangora.recognition.rescoring.rescorer import USUAL_WEIGHT, Rescorer
 from tangora.recognition.stream import Recognition
 from tangora.scoring import ScoreReport, score_texts
 from tangora.search.lattice import Lattice
@@ -115,7 +115,7 @@ class Trial:
     @cached_property
     def recognizer(self) -> tangora.Recognizer:
         """Rescoring needs its entries and its trigram, but no voice."""
-        return tangora.Recognizer()
+        return tangora.Recognizer(quality="fast")
 
     def cached(self, name: str, inputs: list[Path], make: Callable[[], Result]) -> Result:
         path = self.path(name)
@@ -131,8 +131,8 @@ class Trial:
     def _search(self, test: str) -> Search:
         self.bench.enrol("learned")
         self.bench.enrol_as("bdl", [self.bench.data / "sentences-bdl" / "enroll.tsv"])
-        corpus, recognizer = self.corpora[test], tangora.Recognizer(_SPEAKERS[test])
-        forgetful = _Forgetful(_SPEAKERS[test])
+        corpus, recognizer = self.corpora[test], tangora.Recognizer(_SPEAKERS[test], quality="fast")
+        forgetful = _Forgetful(_SPEAKERS[test], quality="fast")
         without_cache = {name: _text(forgetful.decode(wav)) for name, wav in corpus.audio.items()}
         recognizer.stream()  # builds the search, which is start-up
         with threadpool_limits(1):
@@ -241,12 +241,30 @@ def row(trial: Trial, name: str) -> list[str]:
     ]
 
 
+def brief_rows(trial: Trial, names: Iterable[str]) -> Iterator[list[str]]:
+    """Each model at the weight that `--rescore` gives it, so that no text need be scored."""
+    yield ["Rescored by", "`letters` (p)", "`sentences-bdl` (p)", "MB", "CPU seconds for `letters`"]
+    plain = [_percent(trial.scores(test, found.heard)) for test, found in trial.searches.items()]
+    seconds = trial.searches["letters"].cpu_seconds
+    yield ["Nothing", *plain, "", f"{seconds:.0f}"]
+    for title, make in map(MODELS.__getitem__, names):
+        source = make(trial.bench)
+        model = cache(partial(tangora.load_any_language_model, source.name))
+        runs = {test: trial.on_speech(model, USUAL_WEIGHT, test) for test in trial.corpora}
+        errors = (trial.with_significance(test, run.heard) for test, run in runs.items())
+        yield [title, *errors, _costs(source)[0], f"{seconds + runs['letters'].cpu_seconds:.0f}"]
+
+
 @bench_command
 @click.argument("names", metavar="[MODEL]...", nargs=-1, type=click.Choice(list(MODELS)))
-def main(data: Path, work: Path, names: tuple[str, ...]) -> None:
+@click.option("--brief", is_flag=True, help="Only word error and cost, as in docs/rescoring.md.")
+def main(data: Path, work: Path, names: tuple[str, ...], brief: bool) -> None:
     """Print the table as Markdown, with all the models or those named."""
-    trial = Trial(Bench(data, work))
-    click.echo(table([_HEADER, *first_rows(trial), *(row(trial, n) for n in names or MODELS)]))
+    trial, names = Trial(Bench(data, work)), names or tuple(MODELS)
+    if brief:
+        click.echo(table(brief_rows(trial, names)))
+    else:
+        click.echo(table([_HEADER, *first_rows(trial), *(row(trial, name) for name in names)]))
 
 
 if __name__ == "__main__":

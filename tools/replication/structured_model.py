@@ -11,14 +11,11 @@ import click
 import numpy as np
 
 import tangora
+from corpora.benchmarks import treebank
 from tangora.language.structured.model import StructuredModel
 from tangora.text.commands import is_command
 from tangora.text.conllu import NO_HEAD, Tree
 from tools.common.tables import table
-
-
-def treebank(data: Path, part: str) -> Path:
-    return data / "benchmarks" / f"en_ewt-ud-{part}.conllu.xz"
 
 
 def without_punctuation(path: Path) -> list[Tree]:

@@ -16,7 +16,7 @@ from tangora.recognition.stream import Recognition
 from tangora.search.decoder import SearchSpace
 from tangora.text.normalise import sentences
 
-_USUAL_WEIGHT = 0.5
+USUAL_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Rescorer:
         others = others or parts  # alone, the shipped trigram is a rescorer like any other
         total = sum(share for _, share in others)
         if weight is None:
-            weight = total if len(others) < len(parts) else _USUAL_WEIGHT
+            weight = total if len(others) < len(parts) else USUAL_WEIGHT
         return cls(tuple(m for m, _ in others), tuple(weight * w / total for _, w in others))
 
     def over(self, base: LanguageModel) -> Self:

@@ -44,9 +44,10 @@ class Reserved:
 
 
 def read_reserved(data: Path, others: Iterable[Path] = ()) -> Reserved:
-    """The `dev` and `test` texts, ARCTIC's prompts, the treebank, our letters, and `others`.
+    """The `dev` and `test` texts, ARCTIC's and Common Voice's prompts, the treebank, our letters.
 
-    Each of `others` is a text, a table with a column of sentences, or a folder of such files.
+    The treebank holds every sentence of the public benchmark. Each of `others` is a further
+    text, a table with a column of sentences, or a folder of such files.
     """
     documents = [
         document.text
@@ -61,6 +62,7 @@ def read_reserved(data: Path, others: Iterable[Path] = ()) -> Reserved:
         if line.startswith(_TREEBANK_TEXT)
     ]
     files = [*sorted((data / "sentences-bdl").glob("*.tsv")), *sorted(_LETTERS.glob("*.txt"))]
+    files += sorted(data.glob("common-voice/*/validated.tsv"))
     for path in others:
         files += sorted([*path.glob("*.txt"), *path.glob("*.tsv")]) if path.is_dir() else [path]
     return Reserved([*documents, *treebank, *(text for file in files for text in _texts(file))])

@@ -36,14 +36,14 @@ def split_sentences(paragraph: str) -> Iterator[str]:
     for piece in _SENTENCE_GAP.split(" ".join(paragraph.split())):
         sentence = f"{sentence} {piece}" if sentence else piece
         if not _SHORT_FORM.search(piece[-9:]):
-            if _is_prose(sentence):
+            if is_prose(sentence):
                 yield sentence
             sentence = ""
-    if _is_prose(sentence):
+    if is_prose(sentence):
         yield sentence
 
 
-def _is_prose(sentence: str) -> bool:
+def is_prose(sentence: str) -> bool:
     return (
         len(sentence) <= _LONGEST_SENTENCE
         and _WHOLE_SENTENCE.fullmatch(sentence) is not None
@@ -67,9 +67,11 @@ def dialogues(folder: Path) -> Iterator[str]:
                 yield from split_sentences(turn["utterance"])
 
 
-def inboxes(folder: Path, ordinary: Container[str], names: Container[str]) -> Iterator[str]:
-    """From the `maildir` of the Enron corpus: only the sentences that are about nobody."""
-    for path in sorted(folder.glob("*/inbox/**/*")):
+def mailboxes(
+    folder: Path, box: str, ordinary: Container[str], names: Container[str]
+) -> Iterator[str]:
+    """From everyone's `box` in Enron's `maildir`: only the sentences that are about nobody."""
+    for path in sorted(folder.glob(f"*/{box}/**/*")):
         if path.is_file() and not path.name.startswith("."):
             body = path.read_text("latin-1").partition("\n\n")[2]
             lines = _QUOTING.sub("", _SOFT_BREAK.sub("", body)).split("\n")

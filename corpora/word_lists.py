@@ -41,6 +41,11 @@ def scowl(folder: Path, lists: str, largest: int) -> set[str]:
     }
 
 
+def ordinary_words(folder: Path) -> set[str]:
+    """SCOWL's words that are not names."""
+    return scowl(folder, "*-words", 60) | scowl(folder, "*-contractions", 50)
+
+
 def common_personal_names() -> set[str]:
     providers = faker.providers.person.en_US.Provider, faker.providers.person.en_GB.Provider
     return {name for each in providers for name in (*each.first_names, *each.last_names)}

@@ -22,6 +22,7 @@ def download(url: str, folder: Path, checksum: str | None) -> Path:
     path = folder / url.rpartition("/")[2]
     if path.exists():
         return path
+    folder.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.part")
     try:
         _append_rest(url, partial)

@@ -14,6 +14,7 @@ from typing import TypeVar
 import numpy as np
 import soundfile
 
+from corpora.prepare.layouts import write_lines
 from corpora.splicing import RecordedWords, splice
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.cli.terminal import bar
@@ -40,24 +41,29 @@ _COUNTED = {"email-enronsent04_01-0028"}
 
 def drawn(words: Iterable[str], purpose: str) -> list[str]:
     """Shuffled by a hash, which unlike a random generator is the same in every Python."""
-    return sorted(words, key=lambda each: hashlib.sha256(f"{SEED} {purpose} {each}".encode()).digest())
+    return sorted(
+        words, key=lambda each: hashlib.sha256(f"{SEED} {purpose} {each}".encode()).digest()
+    )
 
 
-def sayable_sentences(treebank: Path, known: Collection[str]) -> set[str]:
+def treebank_sentences(folder: Path, pattern: str = "*.conllu") -> Iterator[tuple[str, str]]:
+    """The name and the text of each."""
+    for path in sorted(folder.glob(pattern)):
+        yield from _SENTENCE.findall(read_text(path))
+
+
+def plain_words(text: str) -> list[str]:
+    return re.findall("[a-z]+", text.lower())
+
+
+def sayable_sentences(treebank: Path, known: set[str]) -> set[str]:
     """Whole sentences of `known` words, with no figure, acronym or mark but the comma."""
-    found = set()
-    for path in treebank.glob("*.conllu"):
-        for name, text in _SENTENCE.findall(read_text(path)):
-            words = re.findall("[a-z]+", text.lower())
-            if (
-                name.startswith(_GENRES)
-                and name not in _COUNTED
-                and _PLAIN.fullmatch(text)
-                and len(words) in _SENTENCE_LENGTHS
-                and all(word in known for word in words)
-            ):
-                found.add(" ".join(words))
-    return found
+    plain = (
+        plain_words(text)
+        for name, text in treebank_sentences(treebank)
+        if name.startswith(_GENRES) and name not in _COUNTED and _PLAIN.fullmatch(text)
+    )
+    return {" ".join(s) for s in plain if len(s) in _SENTENCE_LENGTHS and known.issuperset(s)}
 
 
 def scripts(recorded: Iterable[str], treebank: Path) -> dict[str, list[Script]]:
@@ -92,20 +98,16 @@ def build(data: Path, voice: Path, treebank: Path) -> None:
         for number, script in enumerate(bar(recordings, f"Splicing {part}", len(recordings))):
             _record(folder / f"{number:03d}", script, recorded)
     tested = [word for [line] in parts["words"] for word in line]
-    _write_lines(data / "dictation" / f"vocabulary-{N_VOCABULARY}.txt", vocabulary(tested))
+    write_lines(data / "dictation" / f"vocabulary-{N_VOCABULARY}.txt", vocabulary(tested))
 
 
 def _record(stem: Path, script: Script, recorded: RecordedWords) -> None:
     rng = np.random.default_rng(zlib.crc32(f"{SEED} {stem.parent.name} {stem.name}".encode()))
     samples, spans = splice(script, recorded.say, rng)
     soundfile.write(stem.with_suffix(".flac"), samples / max(1, np.abs(samples).max()), SAMPLE_RATE)
-    _write_lines(stem.with_suffix(".txt"), map(" ".join, script))
+    write_lines(stem.with_suffix(".txt"), map(" ".join, script))
     times = zip(spans, chain(*script), strict=True)
-    _write_lines(stem.with_suffix(".times"), (f"{a:.3f}\t{b:.3f}\t{w}" for (a, b), w in times))
-
-
-def _write_lines(path: Path, lines: Iterable[str]) -> None:
-    path.write_bytes("".join(f"{line}\n" for line in lines).encode())
+    write_lines(stem.with_suffix(".times"), (f"{a:.3f}\t{b:.3f}\t{w}" for (a, b), w in times))
 
 
 def _batches(items: Sequence[Item], size: int) -> Iterator[list[Item]]:

@@ -70,6 +70,7 @@ class Git:
         return files
 
     def fetch(self, blobs: Sequence[str]) -> None:
+        """Git passes over those that it has, and with all of them makes no connection."""
         # Without "noop", the server would assume that we have all the files of our commit.
         self.run("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, "--stdin", lines=blobs)
 

@@ -1,4 +1,4 @@
-"""The ways in which a corpus is obtained. Each ends in a folder that holds only the wanted files."""
+"""The ways in which a corpus is obtained. Each ends in a folder of the wanted files."""
 
 import hashlib
 import shutil
@@ -26,22 +26,23 @@ class Source(ABC):
     megabytes: int
     wanted: tuple[str, ...] = ("*",)
 
-    def obtain(self, downloads: Path, copy: Path | None) -> Path:
-        """From the local `copy`, or else from its home. An interrupted call can be repeated."""
-        folder = downloads / self.name
-        if (files := folder / "files").is_dir():
-            return files
-        draft = folder / "partial"
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
-        self._fill(draft, copy)
-        if not any(draft.iterdir()):
+    def obtain(self, folder: Path, kept: Path, copy: Path | None) -> None:
+        """Fill a new `folder` from the local `copy`, or else from the corpus's home.
+
+        What is downloaded stays in `kept`, so that a later call goes on from there.
+        """
+        folder.mkdir()
+        self._fill(folder, kept, copy)
+        if not any(folder.iterdir()):
             raise TangoraError(f"{copy or self.url}: holds no {' or '.join(self.wanted)}")
-        return draft.rename(files)
+
+    @property
+    @abstractmethod
+    def pin(self) -> str:
+        """What the download is checked against, in words."""
 
     @abstractmethod
-    def _fill(self, draft: Path, copy: Path | None) -> None:
-        """Put the wanted files in `draft`. What should outlast an interruption goes beside it."""
+    def _fill(self, target: Path, kept: Path, copy: Path | None) -> None: ...
 
     def wants(self, path: str) -> bool:
         return any(fnmatchcase(path, pattern) for pattern in self.wanted)
@@ -53,41 +54,46 @@ class Source(ABC):
     def _in_git(self, git: Git, revision: str, folder: str = "") -> dict[str, str]:
         return {name: b for name, b in git.files(revision, folder).items() if self.wants(name)}
 
-    def _copy(self, files: Mapping[str, Path], draft: Path) -> None:
+    def _copy(self, files: Mapping[str, Path], target: Path) -> None:
         for name in bar(files, f"Copying {self.name}", len(files)):
-            shutil.copyfile(files[name], _place(draft / name))
+            shutil.copyfile(files[name], _place(target / name))
 
-    def _export(self, git: Git, blobs: Mapping[str, str], draft: Path, *, fetch: bool) -> None:
+    def _export(self, git: Git, blobs: Mapping[str, str], target: Path, *, fetch: bool) -> None:
         batches = [batch for n in range(_BATCHES) if (batch := [*blobs][n::_BATCHES])]
         for batch in bar(batches, f"Reading {self.name}", len(batches)):
             ids = [blobs[name] for name in batch]
             if fetch:
                 git.fetch(ids)
             for name, content in zip(batch, git.read(ids), strict=True):
-                _place(draft / name).write_bytes(content)
+                _place(target / name).write_bytes(content)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Repository(Source):
-    """Files below `folder` at one commit. `digest` lets a plain copy of them be checked too."""
+    """Files below `folder` at one commit. `digest` lets any other copy of them be checked."""
 
     revision: str
-    digest: str
+    digest: str | None
     folder: str = ""
 
-    def _fill(self, draft: Path, copy: Path | None) -> None:
-        git = Git.at(copy) if copy else Git.outline(self.url, self.revision, draft.parent / "git")
+    @property
+    def pin(self) -> str:
+        return f"commit {self.revision[:8]}"
+
+    def _fill(self, target: Path, kept: Path, copy: Path | None) -> None:
+        git = Git.at(copy) if copy else Git.outline(self.url, self.revision, kept)
         if git:
-            blobs = self._in_git(git, self.revision if git.has(self.revision) else "HEAD", self.folder)
+            revision = self.revision if git.has(self.revision) else "HEAD"
+            blobs = self._in_git(git, revision, self.folder)
             self._check(blobs, copy)
-            self._export(git, blobs, draft, fetch=not copy)
+            self._export(git, blobs, target, fetch=not copy)
         elif copy:
             files = self._in_folder(copy / self.folder if (copy / self.folder).is_dir() else copy)
             self._check({name: blob_id(path.read_bytes()) for name, path in files.items()}, copy)
-            self._copy(files, draft)
+            self._copy(files, target)
 
     def _check(self, blobs: Mapping[str, str], copy: Path | None) -> None:
-        if digest_of(blobs) != self.digest:
+        if self.digest and digest_of(blobs) != self.digest:
             raise TangoraError(
                 f"{copy or self.url}: its files are not those of {self.name} at {self.revision}"
             )
@@ -99,16 +105,20 @@ class Archive(Source):
 
     checksum: str | None
 
-    def _fill(self, draft: Path, copy: Path | None) -> None:
+    @property
+    def pin(self) -> str:
+        return self.checksum[:15] if self.checksum else "no checksum"
+
+    def _fill(self, target: Path, kept: Path, copy: Path | None) -> None:
         if copy and (git := Git.at(copy)):
-            self._export(git, self._in_git(git, "HEAD"), draft, fetch=False)
+            self._export(git, self._in_git(git, "HEAD"), target, fetch=False)
         elif copy and copy.is_dir():
-            self._copy(self._in_folder(copy), draft)
+            self._copy(self._in_folder(copy), target)
         elif copy:
             check(copy, self.checksum)
-            unpack(copy, draft, self.wants)
+            unpack(copy, target, self.wants)
         else:
-            unpack(self._download(draft.parent), draft, self.wants)
+            unpack(self._download(kept), target, self.wants)
 
     def _download(self, folder: Path) -> Path:
         return download(self.url, folder, self.checksum)

@@ -4,7 +4,7 @@ import pytest
 
 from corpora.prepared import as_tokens, said_variously
 from corpora.reserved import Reserved
-from corpora.wider_text import inboxes, split_sentences
+from corpora.wider_text import mailboxes, split_sentences
 
 ORDINARY = set("please send the report to me by mark will you call on it is at i e g".split())
 NAMES = {"Mark", "Will"}
@@ -30,7 +30,7 @@ def test_a_short_form_does_not_end_a_sentence_and_scraps_are_dropped():
 def test_only_mail_about_nobody_is_read(tmp_path, sentence, is_kept):
     (folder := tmp_path / "someone" / "inbox").mkdir(parents=True)
     (folder / "1").write_text(f"Subject: Please call me.\n\n> {sentence}\n")
-    assert [*inboxes(tmp_path, ORDINARY, NAMES)] == ([sentence] if is_kept else [])
+    assert [*mailboxes(tmp_path, "inbox", ORDINARY, NAMES)] == ([sentence] if is_kept else [])
 
 
 def test_a_reserved_sentence_is_known_through_marks_and_small_edits():

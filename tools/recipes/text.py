@@ -1,7 +1,6 @@
 """Clean the text that the trigram and the capitals are trained on, and drop reserved sentences.
 
-    python -m tools.recipes.text DATA TEXT --wikipedia FOLDER --dialogues FOLDER --inboxes FOLDER
-        [--reserve PATH]...
+    python -m tools.recipes.text DATA TEXT [--reserve PATH]...
 
 For each source it writes TEXT/NAME.spoken.txt: a sentence a line, as spoken tokens with their
 capitals. The three wider sources also get NAME.written.txt, with their figures and marks.
@@ -18,6 +17,7 @@ from corpora.text import SOURCES, read_documents
 from tangora.text.normalise import cased_sentences
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_WIDER_FOLDERS = ("dialogues", "maildir", "wikipedia")
 
 
 def write_wider(name: str, found: Iterable[str], reserved: Reserved, folder: Path) -> None:
@@ -41,29 +41,18 @@ def write_wider(name: str, found: Iterable[str], reserved: Reserved, folder: Pat
 @click.command(help=__doc__)
 @click.argument("data", type=_FOLDER)
 @click.argument("text", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--wikipedia", type=_FOLDER, required=True)
-@click.option("--dialogues", type=_FOLDER, required=True)
-@click.option("--inboxes", type=_FOLDER, required=True)
 @click.option("--reserve", type=click.Path(exists=True, path_type=Path), multiple=True)
 @click.option("--scowl", type=_FOLDER, default=word_lists.SCOWL)
-def main(
-    data: Path,
-    text: Path,
-    wikipedia: Path,
-    dialogues: Path,
-    inboxes: Path,
-    reserve: tuple[Path, ...],
-    scowl: Path,
-) -> None:
+def main(data: Path, text: Path, reserve: tuple[Path, ...], scowl: Path) -> None:
+    if absent := [name for name in _WIDER_FOLDERS if not (data / name).is_dir()]:
+        raise click.ClickException(f"{data} lacks {', '.join(absent)}: see docs/data.md")
     text.mkdir(parents=True, exist_ok=True)
     reserved = read_reserved(data, reserve)
-    ordinary = word_lists.scowl(scowl, "*-words", 60) | word_lists.scowl(
-        scowl, "*-contractions", 50
-    )
-    anonymous = wider_text.inboxes(inboxes, ordinary, word_lists.common_personal_names())
-    write_wider("dialogues", wider_text.dialogues(dialogues), reserved, text)
+    ordinary, names = word_lists.ordinary_words(scowl), word_lists.common_personal_names()
+    anonymous = wider_text.mailboxes(data / "maildir", "inbox", ordinary, names)
+    write_wider("dialogues", wider_text.dialogues(data / "dialogues"), reserved, text)
     write_wider("inboxes", anonymous, reserved, text)
-    write_wider("wikipedia", wider_text.wikipedia(wikipedia), reserved, text)
+    write_wider("wikipedia", wider_text.wikipedia(data / "wikipedia"), reserved, text)
     for source in SOURCES:
         documents = read_documents(data, source, "train")
         said = (sentence for document in documents for sentence in cased_sentences(document.text))

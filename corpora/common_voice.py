@@ -1,14 +1,16 @@
 """Mozilla's Common Voice: volunteers of many accents, reading into their own microphones."""
 
-import csv
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from tangora.audio.finding import read_manifest
 from tangora.audio.recordings import Recording
-from tangora.storage import read_text
 from tangora.text.normalise import spoken_words
 
+# Of each delta segment, only this stretch of clips is used.
+_CLIP_NUMBERS = {"13": range(37_027_968, 37_285_575), "14": range(37_285_575, 37_515_342)}
 _CLIPS_A_SPEAKER = 4
 _SITTING = 20  # clip numbers
 _N_STRANGERS, _N_ACQUAINTANCES = 160, 120  # clips: about 15 and 11 minutes
@@ -23,12 +25,14 @@ class Volunteers(NamedTuple):
 
 
 def volunteers(data: Path) -> Volunteers:
-    folder = data / "common-voice"
-    earlier, later = _release(folder / "13"), _release(folder / "14")
-    strangers = _few_each(earlier, _N_STRANGERS)
-    acquaintances = _few_each(_apart_from(later, strangers), _N_ACQUAINTANCES)
-    everyone = earlier + later + _first_release(folder / "1")
-    return Volunteers(_apart_from(everyone, strangers + acquaintances), acquaintances, strangers)
+    tested, later = strangers(data), _segment(data, "14")
+    acquaintances = _few_each(_apart_from(later, tested), _N_ACQUAINTANCES)
+    everyone = _segment(data, "13") + later + _first_release(data)
+    return Volunteers(_apart_from(everyone, tested + acquaintances), acquaintances, tested)
+
+
+def strangers(data: Path) -> list[Recording]:
+    return _few_each(_segment(data, "13"), _N_STRANGERS)
 
 
 def unheard(data: Path) -> list[Recording]:
@@ -37,39 +41,34 @@ def unheard(data: Path) -> list[Recording]:
     People record in sittings, so clips numbered near a held-out speaker's are left out. So is the
     whole of the earlier release, much of which must be by the `strangers`.
     """
-    folder, (_, acquaintances, strangers) = data / "common-voice" / "14", volunteers(data)
-    held_out, rows = {each.speaker for each in acquaintances + strangers}, _rows(folder)
-    known = {row["path"] for row in rows}
-    theirs = (_number(row["path"]) for row in rows if row["client_id"][:16] in held_out)
-    near = {number + step for number in theirs for step in range(-_SITTING, _SITTING + 1)}
-    clips = sorted((folder / "clips").glob("common_voice_*.mp3"))
-    return [Recording(c) for c in clips if c.name not in known and _number(c.name) not in near]
-
-
-def _number(clip: str) -> int:
-    return int(Path(clip).stem.rpartition("_")[2])
-
-
-def _rows(folder: Path) -> list[dict[str, str]]:
-    lines = read_text(folder / "validated.tsv").splitlines()
-    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
-def _release(folder: Path) -> list[Recording]:
-    """Those validated clips that are at hand."""
+    validated, (_, acquaintances, tested) = _segment(data, "14"), volunteers(data)
+    held_out = {each.speaker for each in acquaintances + tested}
+    theirs = (_number(each.path) for each in validated if each.speaker in held_out)
+    passed_over = {number + step for number in theirs for step in range(-_SITTING, _SITTING + 1)}
+    passed_over.update(_number(each.path) for each in validated)
     return [
-        Recording(clip, text=row["sentence"], speaker=row["client_id"][:16])
-        for row in _rows(folder)
-        if (clip := folder / "clips" / row["path"]).exists()
+        Recording(clip)
+        for clip in sorted(data.glob("common-voice/14/clips/common_voice_*.mp3"))
+        if _number(clip) in _CLIP_NUMBERS["14"] and _number(clip) not in passed_over
     ]
 
 
-def _first_release(folder: Path) -> list[Recording]:
+def _number(clip: Path) -> int:
+    return int(clip.stem.rpartition("_")[2])
+
+
+def _segment(data: Path, release: str) -> list[Recording]:
+    return [
+        replace(clip, speaker=f"{clip.speaker}"[:16])
+        for clip in read_manifest(data / "common-voice" / release / "validated.tsv")
+        if _number(clip.path) in _CLIP_NUMBERS[release]
+    ]
+
+
+def _first_release(data: Path) -> list[Recording]:
     """It does not say who speaks, so each clip counts as a speaker."""
-    return [
-        Recording(folder / row["filename"], text=row["text"], speaker=row["filename"])
-        for row in csv.DictReader(read_text(folder / "cv-valid-dev.csv").splitlines())
-    ]
+    clips = read_manifest(data / "common-voice" / "1" / "cv-valid-dev.csv")
+    return [replace(clip, speaker=f"{clip.path.parent.name}/{clip.path.name}") for clip in clips]
 
 
 def _few_each(recordings: list[Recording], n_clips: int) -> list[Recording]:

@@ -1,24 +1,21 @@
-"""The public speech corpora that the starter model is trained on."""
+"""The public speech corpora that the acoustic models are trained or measured on."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from corpora.common_voice import volunteers
-from tangora.audio.finding import read_manifest
+from tangora.audio.finding import find_recordings, read_manifest
 from tangora.audio.recordings import Recording
-from tangora.textfiles import read_text
+
+DIGITS = "zero one two three four five six seven eight nine".split()
+DIGIT_SPEAKERS = ("george", "jackson", "lucas", "nicolas", "theo", "yweweler")
 
 _ONE_COMMAND_IN = 3  # there are only eight words
 
 
 def librispeech(folder: Path) -> list[Recording]:
     """Every utterance below a folder in LibriSpeech's layout, its audio in FLAC or Opus."""
-    recordings = []
-    for transcript in sorted(folder.rglob("*.trans.txt")):
-        audio = {path.stem: path for path in transcript.parent.iterdir()}
-        for line in read_text(transcript).splitlines():
-            name, text = line.split(maxsplit=1)
-            recordings.append(Recording(audio[name], text=text.lower(), speaker=name.split("-")[0]))
-    return recordings
+    return [replace(each, text=f"{each.text}".lower()) for each in find_recordings(folder)]
 
 
 def starter_corpus(data: Path) -> list[Recording]:

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from corpora.prepare.sets import FOR_MEASURING
+from tangora.audio.finding import find_recordings
 from tangora.audio.reading import read_samples
 from tangora.audio.recordings import Recording
 from tangora.cli import main
@@ -19,13 +21,26 @@ from tangora.training.personal import AdaptationRecipe
 ROOT = Path(__file__).parent.parent
 
 
+class Data(type(Path())):
+    """A test that reaches into this for a set that is absent is skipped, and told how to get it."""
+
+    def __truediv__(self, name):
+        sets = {key: each for key, each in FOR_MEASURING.items() if key.split("/")[0] == name}
+        if not all(each.is_in(Path(self)) for each in sets.values()):
+            pytest.skip(f"run `python -m corpora.prepare DATA {name}`, and set TANGORA_DATA=DATA")
+        return Path(self, name)
+
+
 @pytest.fixture(scope="session")
 def data():
-    """The public corpora, which are not part of the repository."""
-    folder = Path(os.environ.get("TANGORA_DATA", ROOT.parent / "shared" / "data"))
-    if not folder.is_dir():
-        pytest.skip("the corpora are absent: set TANGORA_DATA to their folder")
-    return folder
+    """The public corpora, which are not part of the repository. See docs/data.md."""
+    return Data(os.environ.get("TANGORA_DATA", ROOT.parent / "shared" / "data"))
+
+
+@pytest.fixture(scope="session")
+def david(data):
+    """Gives the audio files of a part of David's spliced dictation."""
+    return lambda part: [r.path for r in find_recordings(data / "dictation" / "david" / part)]
 
 
 @pytest.fixture(scope="session", autouse=True)

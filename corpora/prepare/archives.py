@@ -31,9 +31,13 @@ def download(url: str, folder: Path, checksum: str | None) -> Path:
     try:
         check(partial, checksum)
     except TangoraError:
-        partial.unlink()
-        raise TangoraError(f"{url}: what it sent has the wrong checksum, and was deleted") from None
-    return partial.rename(path)
+        fault = "has the wrong checksum"
+    else:
+        if zipfile.is_zipfile(partial) or tarfile.is_tarfile(partial):
+            return partial.rename(path)
+        fault = "is not a tar or zip archive"
+    partial.unlink()
+    raise TangoraError(f"{url}: what it sent {fault}, and was deleted")
 
 
 def _append_rest(url: str, partial: Path) -> None:

@@ -18,7 +18,8 @@ PATHS = tuple(f"text/{name}.jsonl.xz" for name in _NAMES)
 _TEI, _ID = "{http://www.tei-c.org/ns/1.0}", "{http://www.w3.org/XML/1998/namespace}id"
 # A memorandum "of conversation" reports speech, and was not dictated to anyone.
 _HEADING = re.compile(r"(?:\d+\.\s*)?(Letter|Memorandum) [Ff]rom\b[^(]*(?:\(([^)]*)\))?")
-_N_WORDS = range(40, 4_000)
+_PARAGRAPHS = etree.XPath("t:p | .//t:salute[not(ancestor::t:p)]", namespaces={"t": _TEI[1:-1]})
+_LEAST_WORDS = 30
 
 
 def part_of(letter: str) -> str:
@@ -36,10 +37,13 @@ def documents(volume: Path) -> Iterator[tuple[str, dict[str, str]]]:
         head = document.find(f"{_TEI}head")
         if head is None or not (heading := _HEADING.match(_text(head))):
             continue
-        text = "\n\n".join(filter(None, map(_text, document.iterfind(f"{_TEI}p"))))
-        if len(text.split()) in _N_WORDS:
+        text = "\n\n".join(filter(None, map(_text, _PARAGRAPHS(document))))
+        if len(text.split()) >= _LEAST_WORDS:
             name = f"{volume.stem}/{document.get(_ID)}"
-            yield heading[1], {"id": name, "author": heading[2] or "", "text": text}
+            yield (
+                heading[1],
+                {"id": name, "author": _author(head) or heading[2] or "", "text": text},
+            )
 
 
 def build(data: Path, source: Path) -> None:
@@ -50,6 +54,11 @@ def build(data: Path, source: Path) -> None:
             files[name].append(json.dumps(record, ensure_ascii=False))
     for name, path in zip(_NAMES, PATHS, strict=True):
         write_lines(data / path, files[name])
+
+
+def _author(head: etree._Element) -> str:
+    named = head.find(f".//{_TEI}persName[@type='from']")
+    return "" if named is None else _text(named)
 
 
 def _text(element: etree._Element) -> str:

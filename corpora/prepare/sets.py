@@ -71,9 +71,7 @@ FOR_MEASURING = {
         (homes.PENN_TREEBANK,),
     ),
     "benchmarks/brown": DataSet(("benchmarks/brown.tar.xz",), text.brown, (homes.BROWN,)),
-    "text/letters": DataSet(
-        frus.PATHS, frus.build, (homes.FRUS,)
-    ),
+    "text/letters": DataSet(frus.PATHS, frus.build, (homes.FRUS,)),
     "text/mail-tests": DataSet(
         _files("text/mail.{}.txt.xz", "dev test"), text.held_out_mail, (homes.DAVID, homes.TREEBANK)
     ),

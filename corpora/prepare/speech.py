@@ -8,11 +8,9 @@ from pathlib import Path
 
 from corpora.common_voice import strangers
 from corpora.prepare.layouts import find, move, write_lines
+from corpora.speech import DIGIT_SPEAKERS, DIGITS
 from tangora.errors import TangoraError
 from tangora.textfiles import read_text
-
-DIGITS = "zero one two three four five six seven eight nine".split()
-DIGIT_SPEAKERS = ("george", "jackson", "lucas", "nicolas", "theo", "yweweler")
 
 _DIGIT_TAKES = {"test": range(5), "train": range(5, 25)}  # the corpus's own test takes come first
 _ARCTIC_PARTS = {"enroll": ("arctic_a", 400), "test": ("arctic_b", 150)}

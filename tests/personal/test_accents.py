@@ -41,9 +41,9 @@ def test_an_american_gets_no_rule(data):
     assert not learn_accent(passages, starter_model()).rules
 
 
-def test_an_australian_who_enrols_is_found_to_be_non_rhotic(data, monkeypatch):
+def test_an_australian_who_enrols_is_found_to_be_non_rhotic(david, monkeypatch):
     monkeypatch.setattr(AdaptationRecipe, "for_frames", lambda *_: AdaptationRecipe(n_steps=2))
-    tangora.enroll("david", sorted((data / "dictation" / "david" / "enroll").glob("*.opus"))[:6])
+    tangora.enroll("david", david("enroll")[:6])
     found = shares(tangora.Recognizer("david", quality="fast").model.hmms.accent)
     assert found["letter"] > 0.7
     assert found["start"] > 0.7

@@ -82,31 +82,31 @@ def test_a_manifest_of_several_speakers_needs_one_named(run, tmp_path, sample):
     assert "gone.wav" not in run("enroll", "cy", manifest, "--speaker", "anna").stderr
 
 
-def error_rate(recognizer, data):
-    files = sorted((data / "dictation" / "david" / "letters").glob("*.opus"))[:6:2]
+def error_rate(recognizer, david):
+    files = david("letters")[:6:2]
     references = {file.stem: file.with_suffix(".txt").read_text() for file in files}
     heard = {f.stem: " ".join(word.spoken for word in recognizer.recognize(f)) for f in files}
     return score_texts(references, heard).counts.rate
 
 
-def test_five_minutes_of_a_real_voice_cut_its_errors(data):
-    tangora.enroll("david", sorted((data / "dictation" / "david" / "enroll").glob("*.opus"))[:25])
-    before, after = (error_rate(tangora.Recognizer(name), data) for name in (None, "david"))
+def test_five_minutes_of_a_real_voice_cut_its_errors(david):
+    tangora.enroll("david", david("enroll")[:25])
+    before, after = (error_rate(tangora.Recognizer(name), david) for name in (None, "david"))
     assert after < min(0.75 * before, 0.05)
 
 
-def test_half_a_minute_of_a_real_voice_does_no_harm(data):
-    tangora.enroll("david", sorted((data / "dictation" / "david" / "enroll").glob("*.opus"))[:2])
-    before, after = (error_rate(tangora.Recognizer(name), data) for name in (None, "david"))
+def test_half_a_minute_of_a_real_voice_does_no_harm(david):
+    tangora.enroll("david", david("enroll")[:2])
+    before, after = (error_rate(tangora.Recognizer(name), david) for name in (None, "david"))
     assert after < before
 
 
 @pytest.mark.usefixtures("_brief")
-def test_another_persons_recordings_are_named_and_can_be_dropped(run, data, tmp_path):
-    own = sorted((data / "dictation" / "david" / "enroll").glob("*.opus"))
+def test_another_persons_recordings_are_named_and_can_be_dropped(run, data, david, tmp_path):
+    own = david("enroll")
     other = tmp_path / "other.tsv"
     rows = tangora.find_recordings(data / "sentences-bdl" / "enroll.tsv")[:12]
-    lines = [f"{r.path}\t{r.start_seconds}\t{r.end_seconds}\t{r.text}\n" for r in rows]
+    lines = [f"{r.path}\t{r.start_seconds}\t{r.end_seconds or ''}\t{r.text}\n" for r in rows]
     other.write_text("audio\tstart\tend\ttext\n" + "".join(lines))
     assert not tangora.enroll("david", own[:2]).doubtful
     assert "sound like another person" in run("enroll", "david", own[2], other).stderr
@@ -116,11 +116,11 @@ def test_another_persons_recordings_are_named_and_can_be_dropped(run, data, tmp_
     assert len(list(tangora.describe_speaker("david").folder.glob("recordings/*.flac"))) == 3
 
 
-def test_the_classic_recipe_learns_a_real_voice_alone(data):
-    tangora.enroll("david", [data / "dictation" / "david" / "enroll"], recipe="classic")
+def test_the_classic_recipe_learns_a_real_voice_alone(david):
+    tangora.enroll("david", david("enroll"), recipe="classic")
     recognizer = tangora.Recognizer("david")
     table = recognizer.model.tables.table
     assert table.shape[:2] == (1, 200)
     assert recognizer.model.labeler.filterbank.shape[1] == 20
     np.testing.assert_allclose(np.exp(table).sum(axis=1), 1, atol=1e-4)
-    assert error_rate(recognizer, data) < 0.2
+    assert error_rate(recognizer, david) < 0.2

@@ -17,7 +17,7 @@ import scipy.signal
 import soundfile
 import soxr
 
-from corpora.common_voice import volunteers
+from corpora.common_voice import strangers
 from tangora.arrays import Doubles, Floats
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.audio.recordings import Recording
@@ -122,7 +122,7 @@ def _talking(scene: Scene) -> Doubles:
 @cache
 def _voices(data: Path) -> list[Floats]:
     clips: dict[str | None, list[Floats]] = {}
-    for recording in volunteers(data).strangers:
+    for recording in strangers(data):
         spoken, _ = librosa.effects.trim(read_samples(recording), top_db=25)
         clips.setdefault(recording.speaker, []).append(spoken)
     return [np.concatenate(own) for own in clips.values() if len(own) >= _LEAST_CLIPS]

@@ -88,7 +88,7 @@ def main(data: Path, work: Path, recipe: str, quality: str) -> None:
         even += [word for word in words if not word.is_odd]
         click.echo(
             f"{task}: the least confident 10% hold {share_caught(words):.0%} of the "
-            f"{sum(not word.is_right for word in words)} wrong words (target: 60%), "
+            f"{sum(not word.is_right for word in words)} wrong words, "
             f"{share_caught(odd):.0%} on the odd recordings alone; "
             f"calibration error there {calibration_error(odd):.1%}"
         )

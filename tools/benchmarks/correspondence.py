@@ -9,6 +9,7 @@ import click
 import numpy as np
 
 import tangora
+from corpora.speech import DIGITS
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.recognition.quality import QUALITIES
 from tangora.scoring import score_texts
@@ -28,7 +29,6 @@ _PHRASES = sorted((phrase for ways in COMMANDS.values() for phrase in ways), key
 _COMMAND = re.compile(rf"\b({'|'.join(_PHRASES)})\b")
 # Piper gabbles a long sentence.
 _BREATH = re.compile(r"(?<=new line) |(?<=new paragraph) |(?<=full stop) |(?<=period) |(?<=comma) ")
-_DIGITS = "zero one two three four five six seven eight nine".split()
 _N_NUMBERS, _N_DIGITS = 70, 10
 
 
@@ -72,7 +72,7 @@ def _words_but_commands(text: str) -> list[str]:
 
 def _digits_of(text: str) -> str:
     """The digits, and any other word as it stands."""
-    names = {name: str(digit) for digit, name in enumerate(_DIGITS)} | {"oh": "0"}
+    names = {name: str(digit) for digit, name in enumerate(DIGITS)} | {"oh": "0"}
     return "".join(names.get(word, word) for word in re.findall(r"\w+", text.lower()))
 
 

@@ -85,14 +85,14 @@ def _perfectly_heard(reference: Path) -> list[Word]:
 
 def report(counts: Counter[str]) -> str:
     lines = []
-    for name, whole, scale, unit, target in [
-        ("word errors", "words", 100, "%", "target: at most 3%"),
-        ("commands right", "commands", 100, "%", "target: at least 98%"),
-        ("false commands", "words", 500, " in 500 words", "target: at most 1"),
-        ("written errors", "written", 100, "%", "capitals, figures and punctuation count"),
+    for name, whole, scale, unit in [
+        ("word errors", "words", 100, "%"),
+        ("commands right", "commands", 100, "%"),
+        ("false commands", "words", 500, " in 500 words"),
+        ("written errors", "written", 100, "% (capitals, figures and marks count)"),
     ]:
         rate = f"{scale * counts[name] / counts[whole]:.1f}{unit}"
-        lines.append(f"{name:15}{counts[name]:4} of {counts[whole]:<5} {rate:17} ({target})")
+        lines.append(f"{name:15}{counts[name]:4} of {counts[whole]:<5} {rate}")
     return "\n".join(lines)
 
 

@@ -221,7 +221,7 @@ def main(
     """
     bench = Bench(data, work)
     bench.enrol(SPEAKER)
-    letters = list(map(Speech.read, sorted((bench.voice / "letters").glob("*.opus"))[1::2]))
+    letters = [Speech.read(each.path) for each in bench.recordings("letters")[1::2]]
     if "delay" in (only or PARTS):
         click.echo(table(error_against_delay(letters[:n_letters])) + "\n")
     if "latency" in (only or PARTS):

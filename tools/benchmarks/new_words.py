@@ -48,7 +48,7 @@ def main(data: Path, work: Path) -> None:
     n_exact = sum(pair.hypothesis == pair.reference for pair in pairs)
     click.echo(
         f"{sum(pair.correct for pair in pairs)} of {len(pairs)} recognised, homophones counting "
-        f"as right; {n_exact} as the added spelling itself (target: 80%)"
+        f"as right; {n_exact} as the added spelling itself"
     )
 
 

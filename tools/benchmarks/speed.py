@@ -1,10 +1,13 @@
-"""Whole-process time and memory of `tangora transcribe` and `enroll`, beside the peers."""
+"""Whole-process time and memory of `tangora transcribe` and `enroll`, beside the peers.
+
+It needs an idle machine with 2 cores, and GNU time. With no PART, it measures `transcribing`.
+"""
 
 import itertools
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,15 +16,21 @@ import soundfile
 
 import tangora
 from tangora.audio.reading import SAMPLE_RATE
-from tangora.lexicon.dictionary import cmudict
+from tangora.language.files import default_language_model
 from tangora.storage import write_atomically
-from tools.benchmarks.accuracy import enrol_sphinx
+from tangora.whisper.files import whisper_folder
+from tools.benchmarks.conditions import quarter_of_letters
 from tools.benchmarks.processes import Cost, cost_of, tangora_cost
+from tools.benchmarks.systems import QUALITIES, TITLES, WHISPER, adapt_sphinx, adapted_sphinx
 from tools.common.bench import Bench, bench_command
 from tools.common.peers import whisper
+from tools.common.peers.trials import Corpus
 from tools.common.tables import table
 
-Row = list[str]
+Rows = Iterator[list[str]]
+
+_SHORT_SECONDS = 5
+_PEER = (sys.executable, "-m", "tools.common.peers")
 
 
 def joined_letters(bench: Bench, seconds: int) -> Path:
@@ -34,134 +43,107 @@ def joined_letters(bench: Bench, seconds: int) -> Path:
     return path
 
 
-def transcribing(*arguments: object, quality: str = "fast") -> Cost:
-    return tangora_cost("transcribe", "--speaker", "learned", "--quality", quality, *arguments)
+def transcribing_with(system: str, bench: Bench) -> Callable[..., Cost]:
+    """A function from files to their cost on one thread. Models are made ready here, untimed."""
+    if system.startswith(WHISPER):
+        whisper.load(size := system.removeprefix(WHISPER), bench.models)
+        return partial(cost_of, *_PEER, "whisper", size, bench.models)
+    if system == "pocketsphinx":
+        return partial(cost_of, *_PEER, system, adapted_sphinx(bench), bench.arpa())
+    bench.enrol("learned")
+    tangora.renew_voice("learned", quality=system)
+    options = ("--speaker", "learned", "--quality", system, "--jobs", 1)
+    return partial(tangora_cost, "transcribe", *options)
 
 
 def quickest(run: Callable[[], Cost]) -> Cost:
     return min((run() for _ in range(3)), key=lambda cost: cost.wall_seconds)
 
 
-def against_peers(bench: Bench) -> Iterator[Row]:
-    start = time.perf_counter()
-    enrol_sphinx(bench)
-    adapting = time.perf_counter() - start
-    with tempfile.TemporaryDirectory() as home:
-        folder = next(iter(bench.corpus("enroll").audio.values())).parent
-        for name, text in bench.corpus("enroll").texts.items():
-            write_atomically(folder / f"{name}.txt", text.encode())
-        enrolling = tangora_cost(
-            "enroll", "timed", folder, env={"TANGORA_HOME": home, "TANGORA_MODELS": home}
-        ).wall_seconds
-    yield [
-        "Enrolment on 2 cores",
-        "at most 2 times PocketSphinx",
-        f"{enrolling / adapting:.2f} times: {enrolling:.0f} s against {adapting:.0f} s",
-    ]
-
-    peer = (sys.executable, "-m", "tools.common.peers")
-    sphinx = (*peer, "pocketsphinx", bench.models / "pocketsphinx", bench.arpa("letters"))
-    short = joined_letters(bench, 5)
-    ours, theirs = quickest(lambda: transcribing(short)), quickest(lambda: cost_of(*sphinx, short))
-    yield [
-        "A 5-second file",
-        "at most 0.33 of PocketSphinx",
-        f"{ours.cpu_seconds / theirs.cpu_seconds:.2f}: "
-        f"{ours.cpu_seconds:.1f} s against {theirs.cpu_seconds:.1f} s",
-    ]
-
-    whisper.load("tiny", bench.models)  # converting it is not timed
-    corpus = bench.corpus("letters")
-    files = list(corpus.audio.values())
-    for title, target, command in (
-        ("PocketSphinx", 60, sphinx),
-        ("Whisper tiny", 20, (*peer, "whisper", "tiny", bench.models)),
-    ):
-        ours, theirs = transcribing("--jobs", 1, *files), cost_of(*command, *files)
-        speeds = (corpus.seconds / cost.cpu_seconds for cost in (ours, theirs))
-        yield [
-            "`letters`, one thread",
-            f"{target} times {title}",
-            f"{theirs.cpu_seconds / ours.cpu_seconds:.0f} times: "
-            + "{:.0f} against {:.1f} times real time".format(*speeds),
-        ]
-
-
-def at_best(bench: Bench) -> Iterator[Row]:
+def transcribing(bench: Bench, systems: Sequence[str]) -> Rows:
     """On a quarter of `letters`, since Whisper small is slow."""
-    tangora.renew_voice("learned")
-    files = list(bench.corpus("letters").audio.values())[1::4]
-    seconds = sum(soundfile.info(file).duration for file in files)
-    short = quickest(lambda: transcribing(joined_letters(bench, 5), quality="best"))
-    yield ["A 5-second file", "", f"{short.cpu_seconds:.1f} s"]
-    ours = transcribing("--jobs", 1, *files, quality="best")
-    for size, target in ("base.en", 2), ("small", 5):
-        whisper.load(size, bench.models)  # converting it is not timed
-        theirs = cost_of(
-            sys.executable, "-m", "tools.common.peers", "whisper", size, bench.models, *files
-        )
+    corpus = Corpus.copy(quarter_of_letters(bench), bench.work / "audio" / "letters")
+    brief = joined_letters(bench, _SHORT_SECONDS)
+    yield ["System", "Times real time, after start-up", "A 5-second file", "Peak memory"]
+    for system in systems:
+        run = transcribing_with(system, bench)
+        short, whole = quickest(partial(run, brief)), run(brief, *corpus.audio.values())
+        speed = corpus.seconds / (whole.cpu_seconds - short.cpu_seconds)
+        megabytes = f"{whole.peak_megabytes:.0f} MB"
+        yield [TITLES[system], f"{speed:,.1f}", f"{short.cpu_seconds:.1f} s", megabytes]
+
+
+def enrolling(bench: Bench, systems: Sequence[str]) -> Rows:
+    yield ["System", "Enrolling on `enroll`, by the clock"]
+    bench.corpus("enroll")  # copying is not timed
+    for system in (each for each in systems if not each.startswith(WHISPER)):
+        with tempfile.TemporaryDirectory() as home:
+            start = time.perf_counter()
+            if system == "pocketsphinx":
+                adapt_sphinx(bench, Path(home))
+            else:  # where it finds no Whisper, it enrols for `fast` alone
+                models = whisper_folder().parent if system == "best" else home
+                env = {"TANGORA_HOME": home, "TANGORA_MODELS": str(models)}
+                tangora_cost("enroll", "timed", bench.voice / "enroll", env=env)
+            yield [TITLES[system], f"{time.perf_counter() - start:.0f} s"]
+
+
+def long_recordings(bench: Bench, systems: Sequence[str]) -> Rows:
+    yield ["System", "18 minutes", "3 hours"]
+    files = [joined_letters(bench, seconds) for seconds in (1_080, 10_800)]
+    for system in (each for each in systems if each in QUALITIES):
+        costs = map(transcribing_with(system, bench), files)
         yield [
-            "`letters`, one thread",
-            f"{target} times Whisper {size}",
-            f"{theirs.cpu_seconds / ours.cpu_seconds:.1f} times: {seconds / ours.cpu_seconds:.1f} "
-            f"against {seconds / theirs.cpu_seconds:.1f} times real time",
+            TITLES[system],
+            *(f"{c.cpu_seconds:.0f} s, {c.peak_megabytes:.0f} MB" for c in costs),
         ]
-    whole = transcribing(joined_letters(bench, 10_800), quality="best")
-    megabytes = f"{whole.peak_megabytes:.0f} MB, against {ours.peak_megabytes:.0f} MB for `letters`"
-    yield ["One 3-hour recording", "at most 700 MB, and flat", megabytes]
 
 
-def by_itself(bench: Bench) -> Iterator[Row]:
-    short, files = joined_letters(bench, 5), list(bench.corpus("letters").audio.values())
+def scaling(bench: Bench, _: Sequence[str]) -> Rows:
+    """Of `fast` alone."""
+    run, files = transcribing_with("fast", bench), list(bench.corpus("letters").audio.values())
+    yield ["What", "`fast`"]
     with tempfile.TemporaryDirectory() as empty:
-        cold = tangora_cost(
-            "transcribe", "--quality", "fast", short, env={"NUMBA_CACHE_DIR": empty}
-        )
-    yield ["The first run, compiling", "at most 20 s", f"{cold.wall_seconds:.0f} s"]
+        cold = run(joined_letters(bench, _SHORT_SECONDS), env={"NUMBA_CACHE_DIR": empty})
+    yield ["The first run, which compiles", f"{cold.wall_seconds:.0f} s"]
 
-    one, two = (
-        quickest(partial(transcribing, *jobs, *files * 4)).wall_seconds
-        for jobs in (["--jobs", "1"], [])
-    )
-    yield ["124 files on 2 cores", "1.8 times one core", f"{one / two:.2f} times"]
+    one, two = (quickest(partial(run, "--jobs", n, *files * 4)).wall_seconds for n in (1, 2))
+    yield [f"{4 * len(files)} files on 2 cores, against one", f"{one / two:.1f} times as fast"]
 
-    lengths = (5, 1080, 10_800)
-    start, tenth, whole = (transcribing(joined_letters(bench, seconds)) for seconds in lengths)
-    growth = (whole.cpu_seconds - start.cpu_seconds) / (tenth.cpu_seconds - start.cpu_seconds)
-    yield [
-        "One 3-hour recording",
-        "linear; at most 300 MB, and flat",
-        f"{whole.cpu_seconds:.0f} s, {growth:.1f} times a tenth of it after start-up; "
-        f"{whole.peak_megabytes:.0f} MB, against {tenth.peak_megabytes:.0f} MB",
-    ]
-
-    known = tangora.default_language_model().commonest(60_000)
-    others = sorted({word for word in cmudict() if word.isalpha()}.difference(known))
-    words, seconds = known + others[:: len(others) // (60_000 - len(known))], []
+    common, seconds = default_language_model().commonest(60_000), []
     for size in (5_000, 60_000):
         path = bench.work / f"vocabulary-{size}.txt"
-        write_atomically(path, "\n".join(words[:size]).encode())
-        seconds.append(transcribing("--jobs", 1, "--vocabulary", path, *files).cpu_seconds)
-    yield [
-        "60,000 words against 5,000",
-        "at most 1.5 times",
-        f"{seconds[1] / seconds[0]:.2f} times",
-    ]
-    helping = quickest(lambda: tangora_cost("--help")).wall_seconds
-    yield ["`--help`", "under 0.2 s", f"{helping:.2f} s"]
+        write_atomically(path, "\n".join(common[:size]).encode())
+        seconds.append(run("--vocabulary", path, *files).cpu_seconds)
+    yield ["60,000 words against 5,000", f"{seconds[1] / seconds[0]:.1f} times as long"]
+    yield ["`--help`", f"{quickest(partial(tangora_cost, '--help')).wall_seconds:.2f} s"]
+
+
+_PARTS = {
+    "transcribing": transcribing,
+    "enrolling": enrolling,
+    "long": long_recordings,
+    "scaling": scaling,
+}
 
 
 @bench_command
-@click.option("--peers/--no-peers", default=True, help="Whether to run the rows that need them.")
-@click.option("--best", is_flag=True, help="Measure quality best, in place of fast.")
-def main(data: Path, work: Path, peers: bool, best: bool) -> None:
-    """Print the table as Markdown. It needs an idle machine with 2 cores, and GNU time."""
-    bench = Bench(data, work)
-    bench.enrol("learned")
-    rows = [*at_best(bench)] if best else [*by_itself(bench)]
-    rows += against_peers(bench) if peers and not best else ()
-    click.echo(table([["What", "Must reach", "Measured"], *rows]))
+@click.argument("parts", nargs=-1, type=click.Choice(list(_PARTS)))
+@click.option(
+    "--system",
+    "systems",
+    multiple=True,
+    type=click.Choice([system for system in TITLES if system != "classic"]),
+    default=QUALITIES,
+    show_default=True,
+    help="May be repeated.",
+)
+def main(data: Path, work: Path, parts: tuple[str, ...], systems: tuple[str, ...]) -> None:
+    for part in parts or ["transcribing"]:
+        click.echo(table(_PARTS[part](Bench(data, work), systems)) + "\n")
 
+
+main.help = __doc__
 
 if __name__ == "__main__":
     main()

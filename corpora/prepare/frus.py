@@ -17,7 +17,7 @@ PATHS = tuple(f"text/{name}.jsonl.xz" for name in _NAMES)
 
 _TEI, _ID = "{http://www.tei-c.org/ns/1.0}", "{http://www.w3.org/XML/1998/namespace}id"
 # A memorandum "of conversation" reports speech, and was not dictated to anyone.
-_HEADING = re.compile(r"(?:\d+\.\s*)?(Letter|Memorandum) [Ff]rom\b[^(]*(?:\(([^)]*)\))?")
+_HEADING = re.compile(r"(?:\d+\.\s*)?(Letter|Memorandum) [Ff]rom (.*?)(?: to |$)")
 _PARAGRAPHS = etree.XPath("t:p | .//t:salute[not(ancestor::t:p)]", namespaces={"t": _TEI[1:-1]})
 _LEAST_WORDS = 30
 
@@ -40,10 +40,7 @@ def documents(volume: Path) -> Iterator[tuple[str, dict[str, str]]]:
         text = "\n\n".join(filter(None, map(_text, _PARAGRAPHS(document))))
         if len(text.split()) >= _LEAST_WORDS:
             name = f"{volume.stem}/{document.get(_ID)}"
-            yield (
-                heading[1],
-                {"id": name, "author": _author(head) or heading[2] or "", "text": text},
-            )
+            yield heading[1], {"id": name, "author": _surname(heading[2]), "text": text}
 
 
 def build(data: Path, source: Path) -> None:
@@ -56,9 +53,10 @@ def build(data: Path, source: Path) -> None:
         write_lines(data / path, files[name])
 
 
-def _author(head: etree._Element) -> str:
-    named = head.find(f".//{_TEI}persName[@type='from']")
-    return "" if named is None else _text(named)
+def _surname(sender: str) -> str:
+    """A heading has "President Kennedy", or "the Counselor of the Department (MacArthur)"."""
+    named = re.search(r"\(([^)]*)\)", sender)
+    return named[1] if named else sender.rpartition(" ")[2]
 
 
 def _text(element: etree._Element) -> str:

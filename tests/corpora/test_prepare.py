@@ -98,11 +98,13 @@ def test_the_manual_names_every_set_and_source(request):
 
 def test_a_letter_is_read_without_its_notes_and_put_in_its_part(tmp_path):
     body = "We agree. " * 20
-    volume = f"""<TEI xmlns="http://www.tei-c.org/ns/1.0"><div type="document" xml:id="d23">
+    volume = f"""<TEI xmlns="http://www.tei-c.org/ns/1.0">
+        <div type="document" xml:id="d23">
         <head>23. Letter From the Counselor (<persName type="from">Lee</persName>) to Me</head>
         <opener><salute>Dear Ted:</salute></opener>
         <p>It<note>Source: a file.</note> is <hi>so</hi>.</p><p>{body}</p></div>
-        <div type="document" xml:id="d24"><head>24. Editorial Note</head><p>{body}</p></div></TEI>"""
+        <div type="document" xml:id="d24"><head>24. Editorial Note</head><p>{body}</p></div>
+        </TEI>"""
     frus.build(tmp_path, write(tmp_path / "source", {"frus1955-57v01.xml": volume}))
     [letter] = read_documents(tmp_path, "letters", "test")
     assert (letter.author, letter.text) == ("Lee", f"Dear Ted:\n\nIt is so.\n\n{body.strip()}")
@@ -112,10 +114,7 @@ def test_a_letter_is_read_without_its_notes_and_put_in_its_part(tmp_path):
 def test_the_letters_are_split_as_they_were_for_the_shipped_models(data):
     for part in "dev", "test":
         lines = read_text(data / "text" / f"letters.{part}.jsonl.xz").splitlines()
-        records = map(
-            json.loads, read_text(data / "text" / f"letters.{part}.jsonl.xz").splitlines()
-        )
-        assert {frus.part_of(record["id"]) for record in records} == {part}
+        assert {frus.part_of(json.loads(line)["id"]) for line in lines} == {part}
 
 
 SENTENCE = "we will send the new report to you"

@@ -10,10 +10,10 @@ from typing import Literal
 import click
 
 import tangora
-from tangora.language.counting.arpa import write_arpa
 from tangora.audio.finding import find_recordings
 from tangora.audio.recordings import Recording
 from tangora.errors import TangoraError
+from tangora.language.counting.arpa import write_arpa
 from tangora.storage import write_atomically
 from tangora.textfiles import read_text
 from tangora.whisper.files import whisper_folder

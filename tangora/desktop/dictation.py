@@ -12,11 +12,11 @@ import numpy as np
 from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.audio.sources import Microphone, Pipe
+from tangora.desktop.answering import answering
 from tangora.desktop.cues import Cues
 from tangora.desktop.keyboard import WatchingKeyboard
 from tangora.desktop.outputs import Adding, Output, Revising, typable
 from tangora.desktop.recorder import Recorder
-from tangora.desktop.remote import answering
 from tangora.desktop.switch import Switch
 from tangora.desktop.systems import open_keyboard
 from tangora.editing.editor import Editor

@@ -1,23 +1,16 @@
-"""How `tangora toggle` reaches the dictation that is running. This module loads quickly.
+"""How `tangora toggle` reaches the dictation that is running. See `answering` for the other end.
 
-The address is a Unix socket in a private folder, or a named pipe on Windows, and never a port.
-A caller must also prove that it has read a key from a file that only the owner can read.
+The dictation leaves a card that only its owner can read: a key, and the address of a Unix socket
+or a named pipe. Importing pathlib, json or multiprocessing would each take longer than the request.
 """
 
-import json
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing import AuthenticationError
-from multiprocessing.connection import Client, Listener
-from os import urandom
-from pathlib import Path
+import os
+import socket
+import sys
 
 from tangora.errors import TangoraError
-from tangora.paths import home
 
-_LONGEST_REQUEST = 100
-_BROKEN = (OSError, EOFError, AuthenticationError)
+DONE, REFUSED = "+", "-"  # the first character of a reply
 
 
 def ask_dictation(request: str) -> str:
@@ -30,51 +23,39 @@ def ask_dictation(request: str) -> str:
         how many of the last passages, and answered by the text.
     """
     try:
-        card = json.loads(_card().read_bytes())
-        with Client(card["address"], authkey=bytes.fromhex(card["key"])) as line:
-            line.send_bytes(request.encode())
-            is_done, answer = json.loads(line.recv_bytes())
-    except (*_BROKEN, ValueError):
-        raise TangoraError(
-            "no dictation is running; start one with: tangora dictate --type"
-        ) from None
-    if not is_done:
-        raise TangoraError(answer)
-    return str(answer)
+        with open(card_path(), "rb") as card:  # noqa: PTH123
+            key, address = os.fsdecode(card.read()).split(" ", 1)
+        reply = _exchange(address, f"{key} {request}".encode()).decode()
+    except (OSError, EOFError, ValueError):
+        reply = ""
+    if reply.startswith(DONE):
+        return reply[1:]
+    raise TangoraError(
+        reply[1:] or "no dictation is running; start one with: tangora dictate --type"
+    )
 
 
-@contextmanager
-def answering(answer: Callable[[str], str]) -> Iterator[None]:
-    """Serve requests on another thread. Only one process of a user's can."""
-    from tangora.profile.records import locked  # callers need neither, and numpy comes with them
-    from tangora.storage import write_atomically
+def card_path() -> str:
+    """In the session's own folder if there is one, which is quicker to find than tangora's."""
+    if not (folder := os.environ.get("TANGORA_HOME")):
+        if os.access(session := os.environ.get("XDG_RUNTIME_DIR", ""), os.W_OK):
+            folder = f"{session}/tangora"
+        else:
+            from tangora.paths import home
 
-    key, is_over = urandom(32), threading.Event()
-
-    def serve() -> None:
-        while not is_over.is_set():
-            with suppress(*_BROKEN), listener.accept() as line:
-                request = line.recv_bytes(_LONGEST_REQUEST).decode(errors="replace")
-                try:
-                    reply = True, answer(request)
-                except TangoraError as error:
-                    reply = False, str(error)
-                line.send_bytes(json.dumps(reply).encode())
-
-    busy = "another `tangora dictate --type` is running; use that one, or end it first"
-    with locked(_card(), home(), 0, busy), Listener(authkey=key) as listener:
-        write_atomically(
-            _card(), json.dumps({"address": listener.address, "key": key.hex()}).encode()
-        )
-        threading.Thread(target=serve, daemon=True).start()
-        try:
-            yield
-        finally:
-            is_over.set()
-            with suppress(TangoraError):
-                ask_dictation("")  # which wakes the thread
-            _card().unlink(missing_ok=True)
+            folder = str(home())
+    return f"{folder}/desktop/running"
 
 
-def _card() -> Path:
-    return home() / "desktop" / "running.json"
+def _exchange(address: str, message: bytes) -> bytes:
+    if sys.platform == "win32":
+        from multiprocessing.connection import Client
+
+        with Client(address) as pipe:
+            pipe.send_bytes(message)
+            return pipe.recv_bytes()
+    # As multiprocessing frames a message: its length, in four bytes, comes first.
+    with socket.socket(socket.AF_UNIX) as line, line.makefile("rb") as replies:
+        line.connect(address)
+        line.sendall(len(message).to_bytes(4) + message)
+        return replies.read(int.from_bytes(replies.read(4)))

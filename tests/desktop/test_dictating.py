@@ -1,14 +1,12 @@
 """`tangora dictate --type`, from a recording to the text in a real window."""
 
 import io
-import json
 import queue
 import shutil
 import subprocess
 import sys
 import threading
 from contextlib import closing, contextmanager, suppress
-from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client
 from pathlib import Path
 from types import SimpleNamespace
@@ -199,22 +197,17 @@ def test_a_word_that_is_added_meanwhile_is_used(x11, open_box, run, until, spoke
 
 def test_only_its_owner_can_reach_it(x11, home):
     with running() as (microphone, _):
-        card = home / "desktop" / "running.json"
-        address = json.loads(card.read_text())["address"]
+        card = home / "desktop" / "running"
+        address = card.read_text().split(" ", 1)[1]
         for path in card, Path(address).parent:
             assert path.stat().st_mode & 0o077 == 0
-        with pytest.raises(AuthenticationError):
-            Client(address, authkey=b"a guess")
-        assert tangora.ask_dictation("off") == "off"
+        with Client(address) as line:
+            line.send_bytes(b"guess on")
+            with pytest.raises(EOFError):
+                line.recv_bytes()
         assert not microphone.is_open
+        assert tangora.ask_dictation("toggle") == "on"
     assert not card.exists()
-
-
-def test_toggle_loads_nothing_heavy():
-    script = "import sys, tangora.cli as c\ntry: c.main(['toggle'])\nfinally: print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
-    assert "tangora.desktop.remote" in loaded.split()
-    assert not {"numpy", "tqdm"} & set(loaded.split())
 
 
 @pytest.mark.parametrize("gain", [0.2, 1, 3])

@@ -1,6 +1,8 @@
 """What was heard, before any formatting."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+
+USUAL_MARGIN_SECONDS = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,8 @@ class Word:
         The probability that `spoken` is right.
     written
         The spelling that the user gave to a word of their own, such as "McKinsey" or "Q3".
+    margins
+        The seconds of silence that its times include, at its start and at its end.
     """
 
     spoken: str
@@ -34,6 +38,17 @@ class Word:
     confidence: float = 1.0
     alternatives: tuple[Alternative, ...] = ()
     written: str | None = None
+    margins: tuple[float, float] = field(
+        default=(USUAL_MARGIN_SECONDS, USUAL_MARGIN_SECONDS), repr=False, compare=False
+    )
+
+    @property
+    def audible_from(self) -> float:
+        return self.start_seconds + self.margins[0]
+
+    @property
+    def audible_until(self) -> float:
+        return self.end_seconds - self.margins[1]
 
     def later(self, seconds: float) -> "Word":
         start, end = self.start_seconds + seconds, self.end_seconds + seconds

@@ -9,7 +9,7 @@ from tangora.editing.kinds import is_said
 from tangora.editing.seams import REACH, follow_mark
 from tangora.text.commands import COMMANDS, Commands, is_command
 from tangora.text.marks import MARKS
-from tangora.transcript import Word
+from tangora.transcript import Alternative, Word
 
 _MOST_CHOICES = 6
 _MOST_PIECES = 12
@@ -20,6 +20,7 @@ def choices(
     format: Callable[[Sequence[Word], str], Letter],
     commands: Commands = COMMANDS,
     spellings: Mapping[str, str] | None = None,
+    alikes: Callable[[Sequence[Piece], int], Sequence[Alternative]] = lambda pieces, place: (),
 ) -> list[str]:
     """Texts for `Editor.correct`, the likeliest first. Each differs in one of the chosen pieces.
 
@@ -29,6 +30,8 @@ def choices(
         As `Recognizer.format`.
     spellings
         The user's own words, by how they are said.
+    alikes
+        Gives words that sound like the piece at a place. They follow the recognizer's own rivals.
     """
     chosen, pieces = editor.chosen, editor.pieces
     if len(chosen) > _MOST_PIECES:
@@ -43,8 +46,8 @@ def choices(
             for n, word in enumerate(pieces[place].words)
             for other in word.alternatives
         ]
-        rivals.sort(key=lambda rival: -rival[0].confidence)
-        for other, place, n in rivals[: 2 * _MOST_CHOICES]:
+        similar = [(other, place, 0) for place in chosen for other in alikes(pieces, place)]
+        for other, place, n in [*_likeliest(rivals), *_likeliest(similar)]:
             words, token = list(pieces[place].words), tokens.get(other.spoken, other.spoken)
             written = (spellings or {}).get(other.spoken)
             words[n] = replace(words[n], spoken=other.spoken, token=token, written=written)
@@ -53,9 +56,17 @@ def choices(
             elif not is_command(token):
                 yield place, as_written(words, format)
 
-    texts = [_with(pieces, chosen, place, text) for place, text in rewritings() if text]
-    present = _line(pieces[chosen.start : chosen.stop])
-    return [text for text in dict.fromkeys(texts) if text != present][:_MOST_CHOICES]
+    texts = [_line(pieces[chosen.start : chosen.stop])]
+    for place, text in rewritings():
+        if text and (line := _with(pieces, chosen, place, text)) not in texts:
+            texts.append(line)
+        if len(texts) > _MOST_CHOICES:
+            break
+    return texts[1:]
+
+
+def _likeliest(rivals: list[tuple[Alternative, int, int]]) -> list[tuple[Alternative, int, int]]:
+    return sorted(rivals, key=lambda rival: -rival[0].confidence)[: 2 * _MOST_CHOICES]
 
 
 def as_written(words: Sequence[Word], format: Callable[[Sequence[Word], str], Letter]) -> str:

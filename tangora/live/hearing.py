@@ -6,6 +6,7 @@ from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.editing.voice.scribe import Heard, Scribe
 from tangora.errors import TangoraError
+from tangora.recognition.margins import Margins
 from tangora.recognition.recognizer import Recognizer
 from tangora.transcript import Word
 
@@ -28,6 +29,7 @@ class Hearing:
         self._stream = recognizer.stream(hints=hints, context=context, delay_seconds=delay_seconds)
         self._scribe, self._start_seconds, self._n_samples = scribe, start_seconds, 0
         self._tentative: list[Word] = []
+        self._margins = Margins()
         scribe.warm_up()
 
     @property
@@ -43,6 +45,7 @@ class Hearing:
     def push(self, samples: Floats) -> Heard:
         is_over = self._scribe.awaits(self._tentative, self.seconds)
         self._stream.push(samples)
+        self._margins.push(samples)
         self._n_samples += len(samples)
         words = self._timed(self._stream.commit(is_over=is_over))
         self._tentative = self._timed(self._stream.partial())
@@ -54,4 +57,4 @@ class Hearing:
         return heard
 
     def _timed(self, words: list[Word]) -> list[Word]:
-        return [word.later(self._start_seconds) for word in words]
+        return [word.later(self._start_seconds) for word in self._margins.measured(words)]

@@ -1,11 +1,14 @@
 """Correcting a draft: hearing a stretch of it, what else it may say, and replacing it."""
 
+from functools import partial
+
 import numpy as np
 
 from tangora.arrays import Floats
 from tangora.editing.choices import choices
 from tangora.editing.editor import Editor
 from tangora.editing.kinds import is_said
+from tangora.editing.voice.fitting import sound_alikes
 from tangora.errors import TangoraError
 from tangora.personal.from_corrections import Taught, Teacher
 from tangora.profile.drafts import Draft
@@ -42,7 +45,8 @@ def list_choices(
     _select(draft.editor, first, last)
     recognizer, preferences = recognizer or Recognizer(draft.speaker), Preferences.of(draft.speaker)
     own = {" ".join(spoken_words(word.written)): word.written for word in preferences.own_words}
-    return choices(draft.editor, recognizer.format, preferences.commands, own)
+    alikes = partial(sound_alikes, recognizer.conventions)
+    return choices(draft.editor, recognizer.format, preferences.commands, own, alikes)
 
 
 def correct(

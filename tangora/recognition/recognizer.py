@@ -37,6 +37,7 @@ from tangora.recognition.entries import (
     with_context,
     with_hints,
 )
+from tangora.recognition.margins import Margins
 from tangora.recognition.preferences import Preferences
 from tangora.recognition.quality import best_model
 from tangora.recognition.repertoire import Repertoire
@@ -51,7 +52,6 @@ if TYPE_CHECKING:
     from tangora.recognition.rescoring.rescorer import Rescorer
 
 _BLOCKS_BETWEEN_COMMITS = 6
-_HIDDEN_SECONDS = {"fast": 0.08, "best": 0.12}  # of a pause, in speech spliced at known times
 
 
 class Recognizer:
@@ -155,7 +155,7 @@ class Recognizer:
     @property
     def conventions(self) -> Conventions:
         """What a `Scribe` needs to know of this user."""
-        return self._repertoire.conventions(_HIDDEN_SECONDS[self.quality])
+        return self._repertoire.conventions()
 
     def recognize(
         self,
@@ -168,12 +168,13 @@ class Recognizer:
         """The spoken words, unformatted. It keeps no lattice, so memory does not grow."""
         if isinstance(self._search, StackSettings):
             return self.decode(audio, hints=hints, context=context).words
-        stream, words = self.stream(hints=hints, context=context), []
+        stream, margins, words = self.stream(hints=hints, context=context), Margins(), []
         for number, block in enumerate(progress(sample_blocks(audio), "Listening", None), 1):
             stream.push(block)
+            margins.push(block)
             if number % _BLOCKS_BETWEEN_COMMITS == 0:
-                words += stream.commit()
-        return words + stream.finish().words
+                words += margins.measured(stream.commit())
+        return words + margins.measured(stream.finish().words)
 
     def decode(
         self,

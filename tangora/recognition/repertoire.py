@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from tangora.document.context import Context
 from tangora.document.formatter import Formatter
+from tangora.editing.voice.alikes import Alikes
 from tangora.editing.voice.conventions import Conventions
 from tangora.language.cache import Cache
 from tangora.language.counting.model import NgramModel
@@ -80,7 +82,7 @@ class Repertoire:
             expect_edits(cache, entries, self.preferences.edits)
         return cache
 
-    def conventions(self, hidden_seconds: float) -> Conventions:
+    def conventions(self) -> Conventions:
         each = self.preferences
         return Conventions(
             self._formatter.format,
@@ -89,7 +91,8 @@ class Repertoire:
             each.edits,
             self._own_spellings,
             each.replacements,
-            hidden_seconds,
+            self._context,
+            lambda sound: self._alikes.of(sound),
         )
 
     def pronounce(self, word: str) -> Sequence[Baseform]:
@@ -116,6 +119,14 @@ class Repertoire:
         """The user's model of running text, which also formats whatever the search used."""
         learned = self.preferences.language_model
         return load_language_model(learned) if learned else default_language_model()
+
+    @cached_property
+    def _context(self) -> Context:
+        return Context(self._text_model)
+
+    @cached_property
+    def _alikes(self) -> Alikes:
+        return Alikes(self.entries)
 
     @cached_property
     def _formatter(self) -> Formatter:

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -211,3 +212,23 @@ def test_any_edits_can_be_undone_and_never_change_what_was_handed_on(recognizer,
     for seconds in live(scribe, words):
         handed += scribe.release(seconds)
         assert scribe.editor.pieces[: scribe.n_fixed] == handed[len(handed) - scribe.n_fixed :]
+
+
+def test_a_word_that_had_no_rival_is_offered_those_that_sound_like_it(recognizer):
+    editor, (offer, _) = obeyed(recognizer, "i left it over their / correct their / choose one")
+    assert {"there", "they're"} <= set(offer.choices)
+    assert editor.text == "I left it over there."
+
+
+def test_a_word_is_found_far_back_in_a_long_text(recognizer):
+    editor = Editor()
+    editor.type(f"We will write on March 12. {'The blue door is open. ' * 200}")
+    scribe = Scribe(editor, recognizer.conventions)
+    scribe.conclude(said("select right on"))
+    assert editor.text[slice(*editor.selection)] == "write on"
+
+
+def test_a_pause_counts_in_full_though_the_times_of_words_hide_it(recognizer):
+    words = said("thank you period / delete last word", pause=0.0, long_pause=0.25)
+    assert "Delete" in recognizer.format(words).text
+    assert recognizer.format([replace(w, margins=(0.1, 0.15)) for w in words]).text == "Thank"

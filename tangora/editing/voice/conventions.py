@@ -3,8 +3,11 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from tangora.document.context import Context
 from tangora.document.letter import Letter
+from tangora.editing.voice.sounds import Sound
 from tangora.lexicon.phones import Baseform
+from tangora.search.vocabulary import Entry
 from tangora.text.commands import Commands
 from tangora.transcript import Word
 
@@ -22,8 +25,10 @@ class Conventions:
         The user's own words, by how they are said.
     replacements
         The user's own phrases, such as "select committee", which are never commands.
-    hidden_seconds
-        A word's times reach into the silence around it, so a pause seems shorter by this much.
+    context
+        The language model.
+    alikes
+        As `Alikes.of`.
     """
 
     format: Callable[[Sequence[Word], str], Letter]
@@ -32,4 +37,5 @@ class Conventions:
     edits: Commands
     spellings: Mapping[str, str]
     replacements: Collection[str]
-    hidden_seconds: float
+    context: Context
+    alikes: Callable[[Sound], Sequence[tuple[Entry, float]]]

@@ -13,6 +13,7 @@ from tangora.transcript import Word
 
 # Further from the caret than this many pieces, a likeness is mere chance.
 _NEAR = 400
+_REGROUPING_COST = 0.03  # one word is seldom misheard as two, or two as one
 _MOST_REMEMBERED = 1_000
 
 
@@ -45,20 +46,30 @@ class Finder:
     ) -> Match | None:
         """The likest run that begins at one of `places`; of equals, the earliest of those."""
         heard, best = self._ear.heard(words), None
-        openings = {phones[0] for phones in heard}
+        may_open: dict[tuple[str, str], bool] = {}  # a long text has few distinct words
         n_words = sum(len(word.spoken.split()) for word in words)
         for rank, place in enumerate(places):
-            for run in self._runs(pieces, place, n_words + 1):
-                if rank > _NEAR and not any(phones[0] in openings for phones in run[0].sound):
+            if rank > _NEAR:
+                piece = pieces[place]
+                if (key := (piece.text, piece.words[0].spoken)) not in may_open:
+                    may_open[key] = self._may_open(piece, heard)
+                if not may_open[key]:
                     continue
+            for run in self._runs(pieces, place, n_words + 1):
                 if len(run) < n_words - 2:
                     continue
                 cost = distance(heard, joined(unit.sound for unit in run))
+                cost += _REGROUPING_COST * (cost > 0 and len(run) != n_words)
                 if (best is None or cost < best.cost) and (rank <= _NEAR or not cost):
                     best = Match(cost, place, run[-1].place + 1, run[0].before, run[-1].after)
                     if not cost:
                         return best
         return best
+
+    def _may_open(self, piece: Piece, heard: Sound) -> bool:
+        """Whether an exact match could begin in this piece."""
+        own = tuple(phones for unit in self._sounds(piece) for phones in unit.sound)
+        return any(phones.startswith(own) for phones in heard)
 
     def _runs(self, pieces: Sequence[Piece], place: int, longest: int) -> Iterator[list[_Unit]]:
         """Marks among the words may be said or left out."""

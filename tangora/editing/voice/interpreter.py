@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from tangora.document.casing import default_casing
@@ -15,6 +16,7 @@ from tangora.editing.seams import opens_at
 from tangora.editing.voice import places
 from tangora.editing.voice.conventions import Conventions
 from tangora.editing.voice.finding import Match
+from tangora.editing.voice.fitting import Surroundings, sound_alikes
 from tangora.editing.voice.run import Run
 from tangora.editing.voice.sounds import Ear, distance
 from tangora.editing.voice.understanding import Meaning
@@ -195,6 +197,7 @@ class Interpreter:
             return
         chosen, selection, n_steps = editor.chosen, editor.selection, len(editor.undos)
         old = editor.pieces[chosen.start : chosen.stop]
+        words = Surroundings(self._conventions, editor.pieces, chosen).fitted(words)
         said = _in_a_row(match.before, words, match.after)
         run = Run(
             editor, lambda each: self._conventions.format(each, "clean"), said[0].start_seconds
@@ -212,12 +215,13 @@ class Interpreter:
         editor.undo()
         editor.select(*selection)
         if text == Letter(pieces=tuple(old)).text.strip():  # "replace right with write"
-            text = next(iter(self._list_choices()), text)
+            sounds = {each: self._ear.phrase(each.lower()) for each in self._list_choices()}
+            text = next((each for each in sounds if not distance(sounds[each], heard)), text)
         editor.correct(text)
 
     def _list_choices(self) -> list[str]:
-        each = self._conventions
-        return choices(self._editor, each.format, each.commands, each.spellings)
+        each, alikes = self._conventions, partial(sound_alikes, self._conventions)
+        return choices(self._editor, each.format, each.commands, each.spellings, alikes)
 
     def _offer(self) -> str:
         self._choices = self._list_choices()

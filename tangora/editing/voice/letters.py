@@ -16,9 +16,12 @@ _DIGIT_COST = 0.2  # so that "or" is R, and not 4
 
 def spelled(words: Sequence[Word], conventions: Conventions, ear: Ear) -> str:
     """As the formatter writes what follows "spell"; or nothing, if these are not letters."""
-    names = [*filter(str.isalpha, LETTERS), *DIGITS, "double", *conventions.commands["<cap>"]]
+    names = dict.fromkeys(DIGITS, _DIGIT_COST)
+    names |= dict.fromkeys(
+        [*filter(str.isalpha, LETTERS), "double", *conventions.commands["<cap>"]], 0
+    )
     nearest = [
-        min((distance(sound, ear.phrase(n)) + _DIGIT_COST * (n in DIGITS), n) for n in names)
+        min((distance(sound, ear.phrase(name)) + cost, name) for name, cost in names.items())
         for sound in (ear.heard([word]) for word in words)
     ]
     if fmean(cost for cost, _ in nearest) > _MOST_DISTANCE:

@@ -9,6 +9,7 @@ from tangora.editing.editor import Editor
 from tangora.editing.kinds import is_supplied
 from tangora.editing.typist import LONG_SILENCE_SECONDS, Format
 from tangora.editing.voice.conventions import Conventions
+from tangora.editing.voice.fitting import MOST_FITTED, Surroundings
 from tangora.editing.voice.grammar import Order
 from tangora.editing.voice.interpreter import Interpreter, Notice
 from tangora.editing.voice.pauses import Pauses
@@ -67,8 +68,11 @@ class Scribe:
         self._space, self._hold_seconds = space, hold_seconds
         self._understanding = Understanding(editor, conventions)
         self._interpreter = Interpreter(editor, conventions, self._understanding.ear)
-        self._pauses, self._heard = Pauses(conventions.hidden_seconds), Heard()
+        self._pauses, self._heard = Pauses(), Heard()
+        self._conventions = conventions
         self._run: Run | None = None
+        # Where the next words go, if the recognizer has not heard the words before that place.
+        self._surroundings = self._here() if editor.selection.start < editor.length else None
         # The utterance so far, while it may be a command; None once it cannot.
         self._held: list[Word] | None = []
         self._ready: list[Word] = []
@@ -99,7 +103,7 @@ class Scribe:
 
     def awaits(self, tentative: Sequence[Word], seconds: float) -> bool:
         """Whether these words have been followed by so long a silence that they should be final."""
-        silence = seconds - tentative[-1].end_seconds if tentative else 0
+        silence = seconds - tentative[-1].audible_until if tentative else 0
         if silence < self._pauses.long_seconds + _LONG_WORD_SECONDS:
             return False
         # Text that is only added to is not hurried, so that its words are those of a file.
@@ -112,11 +116,11 @@ class Scribe:
         """Take the new final words and all the tentative ones, `seconds` into the recording."""
         for word in words:
             self._take(word)
-        silent_until = tentative[0].start_seconds if tentative else seconds - _LONG_WORD_SECONDS
+        silent_until = tentative[0].audible_from if tentative else seconds - _LONG_WORD_SECONDS
         is_paused = self._is_over(self._held, silent_until - self._last_end)
         if is_paused:
             self._end_utterance()
-        elif words and self._held and not self._may_be_command(self._held, _MAY_BE_COMMAND_WITHIN):
+        elif words and self._held and not self._must_wait(self._held):
             self._dictate(self._held)
             self._held = None
         shown = list(self._showable(tentative))
@@ -166,6 +170,7 @@ class Scribe:
     def start_anew(self) -> None:
         """Empty the editor. The words that it has shown are not written again."""
         self._run, self._steps, self._dropped_until = None, [], self._shown_until
+        self._surroundings = None
         self.editor.forget(len(self.editor.pieces))
         self._interpreter.n_fixed = 0
         self._interpreter.interrupt()
@@ -175,12 +180,12 @@ class Scribe:
         return heard
 
     def _take(self, word: Word) -> None:
-        pause = word.start_seconds - self._last_end
+        pause = word.audible_from - self._last_end
         if self._is_over(self._held, pause):
             self._end_utterance()
         if math.isfinite(pause):
             self._pauses.add(pause)
-        self._last_end = word.end_seconds
+        self._last_end = word.audible_until
         if not self.is_asleep:
             self._heard.words.append(word)
         if self._held is None:
@@ -201,6 +206,7 @@ class Scribe:
             return
         if meaning := self._understand(words):
             self._heard.notices.append(self._obey(meaning)._replace(seconds=words[-1].end_seconds))
+            self._surroundings = self._here()
         else:
             is_shielded = words[0].spoken in self._literal and self._understanding.orders(words[1:])
             self._dictate(words[1:] if is_shielded else words)
@@ -247,11 +253,20 @@ class Scribe:
     def _dictate(self, words: Sequence[Word], *, begins: bool = True) -> None:
         if self.is_asleep:
             return
-        self._ready += words
+        self._ready += self._surroundings.fitted(words) if self._surroundings else words
+        self._surroundings = None
         if begins:
             self._interpreter.interrupt()
             for starts in self._steps, self._interpreter.starts_seconds:
                 starts[:] = [*starts[-_MOST_REMEMBERED:], words[0].start_seconds]
+
+    def _here(self) -> Surroundings:
+        return Surroundings(self._conventions, self.editor.pieces, self.editor.chosen)
+
+    def _must_wait(self, words: Sequence[Word]) -> bool:
+        """Whether these words cannot be written until it is known if more follow."""
+        may_be_fitted = self._surroundings is not None and len(words) <= MOST_FITTED
+        return may_be_fitted or self._may_be_command(words, _MAY_BE_COMMAND_WITHIN)
 
     def _may_be_command(self, words: Sequence[Word], most_cost: float) -> bool:
         interpreter = self._interpreter
@@ -263,10 +278,10 @@ class Scribe:
         utterances: list[list[Word]] = [[]] if self._held is None else [[], list(self._held)]
         end = self._last_end
         for word in tentative:
-            if self._is_over(utterances[-1], word.start_seconds - end):
+            if self._is_over(utterances[-1], word.audible_from - end):
                 utterances.append([])
             utterances[-1].append(word)
-            end = word.end_seconds
+            end = word.audible_until
         return utterances
 
     def _showable(self, tentative: Sequence[Word]) -> Iterator[Word]:

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from tangora.arrays import Floats
+from tangora.arrays import Doubles, Floats, Longs
 from tangora.compiled import kernel
 from tangora.lexicon.phones import PHONES, SILENCE, VOWELS, Baseform, base_phone
 from tangora.transcript import Word
@@ -19,8 +19,7 @@ _ALIKE = (
     *("V DH Z", "D DH", "B V", "M N NG", "L R W", "R ER", "L OW", " ".join(VOWELS)),
 )
 _ALIKE_COST, _GAP_COST = 0.5, 0.8
-_ALTERNATIVE_COST = 0.06
-_LEAST_CONFIDENCE = 0.01
+_ALTERNATIVE_COST, _FAINT_COST, _FAINT_BELOW = 0.06, 0.14, 0.01
 _MOST_STRINGS = 16
 _MOST_REMEMBERED = 5_000
 
@@ -42,8 +41,11 @@ class Ear:
         return joined(map(self._word, words))
 
     def _word(self, word: Word) -> Sound:
-        rivals = [each.spoken for each in word.alternatives if each.confidence > _LEAST_CONFIDENCE]
-        others = {phones: _ALTERNATIVE_COST for rival in rivals for phones in self.phrase(rival)}
+        others = {
+            phones: _ALTERNATIVE_COST if rival.confidence > _FAINT_BELOW else _FAINT_COST
+            for rival in reversed(word.alternatives)
+            for phones in self.phrase(rival.spoken)
+        }
         return others | self.phrase(word.spoken)
 
 
@@ -75,6 +77,14 @@ def distance(heard: Sound, meant: Sound, *, so_far: bool = False) -> float:
     return min(costs, default=math.inf)
 
 
+def distances(heard: Sound, phones: bytes, ends: Longs) -> Doubles:
+    """To each of many baseforms. They lie in a row in `phones`, with one byte after each."""
+    others = phones.translate(_UNSTRESSED)
+    rates = [cost + _edit_rates(one, others, ends, _COSTS) for one, cost in heard.items()]
+    least: Doubles = np.min([np.full(len(ends), np.inf), *rates], axis=0)
+    return least
+
+
 @kernel
 def _edit_rate(one: bytes, other: bytes, costs: Floats, so_far: bool) -> float:
     row = np.arange(len(other) + 1) * _GAP_COST
@@ -85,3 +95,14 @@ def _edit_rate(one: bytes, other: bytes, costs: Floats, so_far: bool) -> float:
             changed, diagonal = diagonal + costs[phone, other[n]], row[n + 1]
             row[n + 1] = min(changed, diagonal + _GAP_COST, row[n] + _GAP_COST)
     return float(row.min() / len(one) if so_far else row[-1] / max(len(one), len(other)))
+
+
+@kernel
+def _edit_rates(one: bytes, others: bytes, ends: Longs, costs: Floats) -> Doubles:
+    """Infinite for those that are much longer or shorter."""
+    rates, start = np.full(len(ends), np.inf), 0
+    for number, end in enumerate(ends):
+        if abs(end - start - len(one)) <= 1 + len(one) // 5:
+            rates[number] = _edit_rate(one, others[start:end], costs, False)
+        start = end + 1
+    return rates

@@ -1,6 +1,7 @@
 """Command or sentence? The sound decides, and then whether the text has the words named."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tangora.document.letter import single_words
@@ -18,6 +19,9 @@ _SURE_TOLERANCE, _UNSURE_TOLERANCE = 0.15, 0.4
 # An utterance that names more words than this, and words that are not there, is a sentence.
 _MOST_WORDS_SOUGHT = 3
 _NOT_FOUND_COST = 0.3
+# These change nothing, so once the command is clear, the likest words are better than none.
+_MOVES = ("<select>", "<correct>", "<insert-before>", "<insert-after>")
+_TIMES_FOR_A_MOVE, _WIDEST = 2, 0.5
 _LONGEST_SPAN = 400
 
 
@@ -74,27 +78,30 @@ class Understanding:
                 *range(chosen.start - 1, n_fixed - 1, -1),
                 *range(n_pieces - 1, chosen.start - 1, -1),
             ]
-        first = self._find_words(order.words, places)
+        is_clear_move = order.token in _MOVES and not order.cost
+        find = partial(self._find_words, is_lenient=is_clear_move)
+        first = find(order.words, places)
         if not first or order.token != "<select>" or not order.others:
             return first
-        last = self._find_words(
-            order.others, range(first.end, min(first.end + _LONGEST_SPAN, n_pieces))
-        )
+        last = find(order.others, range(first.end, min(first.end + _LONGEST_SPAN, n_pieces)))
         if last:
             return Match((first.cost + last.cost) / 2, first.first, last.end)
         # The nearest of the opening words lies beyond the closing ones.
-        if last := self._find_words(order.others, places):
-            first = self._find_words(order.words, range(last.first - 1, n_fixed - 1, -1))
+        if last := find(order.others, places):
+            first = find(order.words, range(last.first - 1, n_fixed - 1, -1))
         return first and last and Match((first.cost + last.cost) / 2, first.first, last.end)
 
-    def _find_words(self, words: Sequence[Word], places: Sequence[int]) -> Match | None:
+    def _find_words(
+        self, words: Sequence[Word], places: Sequence[int], *, is_lenient: bool
+    ) -> Match | None:
         match = self._finder.find(words, self._editor.pieces, places)
         if not match:
             return None
         found = [
             word for piece in self._editor.pieces[match.first : match.end] for word in piece.words
         ]
-        return match if match.cost <= _tolerance([*words, *found]) else None
+        times = _TIMES_FOR_A_MOVE if is_lenient and len(words) == 1 else 1
+        return match if match.cost <= min(times * _tolerance([*words, *found]), _WIDEST) else None
 
     def _is_sentence(self, words: Sequence[Word]) -> bool:
         """A stop that is spoken after other words ends a sentence, and is not part of a command."""

@@ -18,7 +18,7 @@ MOST_FITTED = 3
 
 _NEIGHBOURS = 2
 # The recognizer's confidences already say how common a word is, so this is less than 1.
-_LANGUAGE_WEIGHT = 0.5
+_LANGUAGE_WEIGHT = 0.3
 _LEAST_CONFIDENCE = 1e-6
 _NATS_A_DISTANCE = 30.0
 

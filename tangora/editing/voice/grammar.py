@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from tangora.editing.voice.sounds import Ear, distance
@@ -98,11 +99,14 @@ class Grammar:
         spoken = " ".join(word.spoken for word in words)
         if spoken in self._openings:
             return spoken not in self._whole
-        opened = [order for order in self._opened(words) if order.token == "<replace>"]
+        opened = self._opened(words, only="<replace>")
         return any(not order.cost and not any(self._parted(order)) for order in opened)
 
-    def _opened(self, words: Sequence[Word]) -> Iterator[Order]:
+    def _opened(self, words: Sequence[Word], only: str = "") -> Iterator[Order]:
+        opening = cache(lambda n_words: self._ear.heard(words[:n_words]))
         for phrase, token in self._openings.items():
+            if only and token != only:
+                continue
             most = (
                 _MOST_LETTERS
                 if token == "<spell-that>"
@@ -110,7 +114,7 @@ class Grammar:
             )
             n_own = len(phrase.split())
             for n in range(max(n_own - 1, 1, len(words) - most), min(n_own + 2, len(words))):
-                cost = distance(self._ear.heard(words[:n]), self._ear.phrase(phrase))
+                cost = distance(opening(n), self._ear.phrase(phrase))
                 if cost <= _MOST_DISTANCE:
                     yield Order(token, cost, words[n:])
 

@@ -1,5 +1,6 @@
 """Command or sentence? The sound decides, and then whether the text has the words named."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -56,8 +57,12 @@ class Understanding:
 
     def meaning(self, orders: Sequence[Order], n_fixed: int) -> Meaning | None:
         """The likeliest of these, in a text whose first `n_fixed` pieces are out of reach."""
-        weighed = (each for order in orders for each in self._weighed(order, n_fixed))
-        return min(weighed, key=lambda each: each[0], default=(0, None))[1]
+        least, best = math.inf, None
+        for order in orders:
+            if order.cost < least:  # or else the text need not be searched
+                for cost, meaning in self._weighed(order, n_fixed):
+                    least, best = (cost, meaning) if cost < least else (least, best)
+        return best
 
     def _weighed(self, order: Order, n_fixed: int) -> Iterator[tuple[float, Meaning]]:
         if not order.words:

@@ -1,14 +1,12 @@
 """Measure editing by voice: edits that do what was meant, and commands where none was meant.
 
-    python -m tools.benchmarks.edits DATA WORK --words FOLDER
+    python -m tools.benchmarks.edits DATA WORK --quality best
 
-FOLDER is `eng-play-it` of help_pronounce, David's words. An edit is spliced from them if he has
-all that it needs, and from a synthetic voice if not. `--half even` is for tuning: it has other
-sentences, and should be given another `--voice`.
+An edit is spliced from David's words if he recorded all that it needs, and from a synthetic voice
+if not. `--half odd` has other sentences, on which the settings were chosen.
 """
 
 import logging
-import os
 import random
 import re
 from collections import Counter
@@ -20,6 +18,7 @@ import click
 from tqdm import tqdm
 
 import tangora
+from corpora.splicing import RecordedWords
 from corpora.text import read_documents, spoken_sentences
 from tangora.editing.editor import Editor
 from tangora.editing.voice.interpreter import Notice
@@ -28,7 +27,7 @@ from tangora.lexicon.pronouncing import pronounce
 from tangora.shipped import ENROLMENT_SCRIPT
 from tangora.text.commands import COMMANDS, is_command
 from tangora.transcript import Word
-from tools.benchmarks.spoken_edits import EDITS, Edit, RecordedWords, splice
+from tools.benchmarks.spoken_edits import EDITS, Edit, splice
 from tools.common.bench import Bench, bench_command
 from tools.common.synthesise import Samples, Voice, read_sentences
 
@@ -39,7 +38,6 @@ _COMMAND_WORDS = set(
 _SENTENCE_LENGTHS = range(5, 9)
 _SHORTEST_TARGET = 4
 _SENTENCES_A_LETTER, _WORDS_A_HESITATION = 10, 15
-_NO_CHOICE = "nothing to choose"
 
 
 class Speaker(NamedTuple):
@@ -61,7 +59,6 @@ def try_edit(
     """How it went: "right", "new word misheard" or "wrong". None if the passage does not suit.
 
     A word that is misheard in the passage itself is no fault of the edit's, and may be its target.
-    If "correct" selects the right word and that has no rival, there is "nothing to choose".
     """
     first, second = passage
     sounds = Counter(pronounce(word)[0] for word in first + second)
@@ -91,9 +88,6 @@ def try_edit(
     parts |= {"<": heard(0, w), "W": heard(w, w + 1), "-": heard(w + 1, v), ">": heard(v + 1, a)}
     parts |= dict.fromkeys(["V", "CAPITAL", "UPPER", "LOWER"], heard(v, v + 1))
     parts |= {"N": [new], "CHOICE": offered[:1] or ["?"]}
-    selected = [word.spoken for place in editor.chosen for word in editor.pieces[place].words]
-    if "CHOICE" in edit.result and not offered and selected == parts["W"]:
-        return _NO_CHOICE
     result = " ".join(
         piece.text.lower() if piece.text.lower() == new else " ".join(w.spoken for w in piece.words)
         for piece in editor.pieces
@@ -168,9 +162,8 @@ def enrol_voice(bench: Bench, name: str) -> None:
 
 
 @bench_command
-@click.option("--words", "folder", type=click.Path(exists=True, path_type=Path), required=True)
 @click.option("--voice", "voice_name", default="en_US-john-medium", show_default=True)
-@click.option("--half", type=click.Choice(["even", "odd"]), default="odd", show_default=True)
+@click.option("--half", type=click.Choice(["even", "odd"]), default="even", show_default=True)
 @click.option("--each", "n_each", default=11, show_default=True, help="Edits of each kind.")
 @click.option("--ordinary", "n_ordinary", default=2_000, show_default=True, help="Words to splice.")
 @click.option("--enrol", "enrols", is_flag=True, help="Enrol both speakers first.")
@@ -178,7 +171,6 @@ def enrol_voice(bench: Bench, name: str) -> None:
 def main(
     data: Path,
     work: Path,
-    folder: Path,
     voice_name: str,
     half: str,
     n_each: int,
@@ -187,9 +179,9 @@ def main(
     quality: str,
 ) -> None:
     bench = Bench(data, work)
-    os.environ["TANGORA_HOME"] = str(bench.home)
+    bench.move_home()
     logging.disable(logging.WARNING)
-    parity, recorded = int(half == "odd"), RecordedWords(folder)
+    parity, recorded = int(half == "odd"), RecordedWords(data / "words-david")
     rng, voice = random.Random(parity), Voice(voice_name, bench.work, seed=1)
     if enrols:
         bench.enrol("learned")
@@ -218,8 +210,7 @@ def main(
                 verdicts.append(verdict)
         counts[speaker.name].update(verdicts)
     for name, verdicts_of in counts.items():
-        n_edits = verdicts_of.total() - verdicts_of[_NO_CHOICE]
-        click.echo(f"Edits, {name}: {dict(verdicts_of)} of {n_edits}")
+        click.echo(f"Edits, {name}: {dict(verdicts_of)} of {verdicts_of.total()}")
 
     documents = [d for name in ("letters", "mail") for d in read_documents(bench.data, name, "dev")]
     ordinary = [s for s in spoken_sentences(documents) if _COMMAND_WORDS & set(s)][parity::2]

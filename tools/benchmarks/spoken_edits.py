@@ -1,17 +1,11 @@
-"""Edits to say about a passage, each with what should come of it, and voices to say them."""
+"""Edits to say about a passage, each with what should come of it, and their splicing."""
 
 import random
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
-import soundfile
-import soxr
 
-from tangora.textfiles import read_text
 from tools.common.synthesise import (
     LEVEL_JITTER_DB,
     NOISE_DB,
@@ -19,7 +13,6 @@ from tools.common.synthesise import (
     SPEECH_LEVEL,
     WORD_PAUSE_SECONDS,
     Samples,
-    trim,
 )
 
 LONG_PAUSE_SECONDS = (0.5, 1.0)
@@ -62,32 +55,15 @@ EDITS = {
 }
 
 
-class RecordedWords:
-    """A folder of words said alone, with a Shtooka index."""
-
-    def __init__(self, folder: Path) -> None:
-        index = read_text(folder / "index.tags.txt")
-        entries = re.findall(r"\[(\w+)\.wav\][^[]*?SWAC_TEXT=(.*)", index)
-        paths = {word.strip().lower(): folder / f"{name}.mp3" for name, word in entries}
-        self._paths = {word: path for word, path in paths.items() if path.exists()}
-        self.say: Callable[[str], Samples] = cache(self._say)
-
-    def has(self, words: Iterable[str]) -> bool:
-        return all(word in self._paths for word in words)
-
-    def _say(self, word: str) -> Samples:
-        samples, rate = soundfile.read(self._paths[word], dtype="float32", always_2d=True)
-        return trim(soxr.resample(samples.mean(axis=1), rate, SAMPLE_RATE))
-
-
 def splice(
     utterances: Sequence[Sequence[str]], say: Callable[[str], Samples], rng: random.Random
 ) -> tuple[Samples, list[float]]:
-    """The sound, and when each word ends. A long pause follows each utterance."""
+    """The sound, and when each word ends. A pause of half a second or more ends an utterance."""
     parts, ends = [np.zeros(SAMPLE_RATE // 2, np.float32)], []
     for words in utterances:
         for place, word in enumerate(words, 1):
-            parts.append(say(word) * 10 ** (rng.uniform(-LEVEL_JITTER_DB, LEVEL_JITTER_DB) / 20))
+            take, gain = say(word), 10 ** (rng.uniform(-LEVEL_JITTER_DB, LEVEL_JITTER_DB) / 20)
+            parts.append(take * (gain * SPEECH_LEVEL / take.std()))
             ends.append(sum(map(len, parts)) / SAMPLE_RATE)
             pause = rng.uniform(*WORD_PAUSE_SECONDS if place < len(words) else LONG_PAUSE_SECONDS)
             parts.append(np.zeros(round(pause * SAMPLE_RATE), np.float32))

@@ -15,7 +15,7 @@ from tangora.paths import Paths, as_paths
 from tangora.textfiles import read_text, unpacked_name
 
 # Transcripts, manifests and results lie among recordings, and nobody expects them to be heard.
-_COMPANIONS = {".csv", ".ctm", ".docx", ".json", ".srt", ".textgrid", ".tsv", ".txt", ".vtt"}
+_COMPANIONS = set(".csv .ctm .docx .json .srt .textgrid .times .tsv .txt .vtt".split())
 
 _LARGEST_TRANSCRIPT_MEGABYTES = 1
 

@@ -4,10 +4,12 @@ A line says how the pieces and the two lists of edits differ from the line befor
 only as much as the change. A last line that a crash left unfinished does not count.
 """
 
+import gc
 import json
 import re
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -73,7 +75,8 @@ def read_draft(folder: Path) -> Contents:
         return known[1]
     try:
         old = read_record(folder / HEADING, _VERSION, _parse_heading)[1]
-        contents = old or _replay(path.read_bytes())
+        with _uncollected():
+            contents = old or _replay(path.read_bytes())
     except OSError as error:
         raise TangoraError(f"{path}: {error.strerror}") from None
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
@@ -117,6 +120,18 @@ def read_opening(folder: Path) -> str:
     except ValueError:
         raise TangoraError(f"{path}: damaged") from None
     return "".join(space + text for text, space in zip(strings[::2], strings[1::2], strict=False))
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Searching a long draft's new objects for cycles, which they lack, doubles its reading."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _stamp(folder: Path) -> object:

@@ -11,7 +11,7 @@ from tangora.search.vocabulary import Entry, Vocabulary
 from tangora.text.commands import is_command
 from tangora.text.obscenities import is_obscene
 
-_MOST_DISTANCE = 0.45
+MOST_DISTANCE = 0.45
 _MOST_ALIKES = 100
 
 
@@ -24,7 +24,7 @@ class Alikes:
         phones, ends, owners = self._baseforms
         found = np.full(len(self._vocabulary), np.inf)
         np.minimum.at(found, owners, distances(sound, phones, ends))
-        near = np.flatnonzero(found <= _MOST_DISTANCE)
+        near = np.flatnonzero(found <= MOST_DISTANCE)
         near = near[np.argsort(found[near], kind="stable")[:_MOST_ALIKES]]
         pairs = ((self._vocabulary[n], float(found[n])) for n in near.tolist())
         return [(e, cost) for e, cost in pairs if not (is_command(e.token) or is_obscene(e.spoken))]

@@ -8,6 +8,7 @@ from itertools import takewhile
 from tangora.document.letter import Piece
 from tangora.editing.kinds import is_word
 from tangora.editing.seams import REACH, opens_sentence
+from tangora.editing.voice.alikes import MOST_DISTANCE
 from tangora.editing.voice.conventions import Conventions
 from tangora.editing.voice.sounds import Ear
 from tangora.language.counting.table import ROOT
@@ -44,19 +45,6 @@ class Surroundings:
                 fitted = max(trials, key=self._score)
         return fitted
 
-    def alikes(self, word: Word) -> list[Alternative]:
-        """The words that sound like this one, with the odds on each against it."""
-        own, sound = (
-            self._log_prob([word.token]),
-            Ear(self._conventions.pronounce).phrase(word.spoken),
-        )
-        return [
-            Alternative(entry.spoken, math.exp(gain - _NATS_A_DISTANCE * cost))
-            for entry, cost in self._conventions.alikes(sound)
-            if entry.spoken != word.spoken
-            for gain in [self._log_prob([entry.token]) + entry.log_prob - own]
-        ]
-
     def _readings(self, word: Word) -> Iterator[Word]:
         yield word
         heard = Alternative(word.spoken, word.confidence)
@@ -73,9 +61,9 @@ class Surroundings:
 
     def _score(self, words: Sequence[Word]) -> float:
         heard = sum(math.log(max(word.confidence, _LEAST_CONFIDENCE)) for word in words)
-        return heard + _LANGUAGE_WEIGHT * self._log_prob([word.token for word in words])
+        return heard + _LANGUAGE_WEIGHT * self.log_prob([word.token for word in words])
 
-    def _log_prob(self, tokens: Sequence[str]) -> float:
+    def log_prob(self, tokens: Sequence[str]) -> float:
         """Of these tokens here, and of the words that follow them."""
         return self._conventions.context.score(self._state, [*tokens, *self._after])[0]
 
@@ -85,10 +73,20 @@ def _tokens(pieces: Sequence[Piece]) -> list[str]:
 
 
 def sound_alikes(
-    conventions: Conventions, pieces: Sequence[Piece], place: int
+    conventions: Conventions,
+    pieces: Sequence[Piece],
+    place: int,
+    most_distance: float = MOST_DISTANCE,
 ) -> list[Alternative]:
-    """What else the piece at `place` may be, if it is one plain word."""
-    piece = pieces[place]
-    if len(piece.words) > 1 or not piece.text.replace("'", "").replace("’", "").isalpha():
+    """Words that sound like the plain word at `place`. The confidences only rank them."""
+    word, *more = pieces[place].words
+    if more or not word.spoken.replace("'", "").isalpha() or not is_word(pieces[place]):
         return []
-    return Surroundings(conventions, pieces, range(place, place + 1)).alikes(piece.words[0])
+    around = Surroundings(conventions, pieces, range(place, place + 1))
+    own = around.log_prob([word.token])
+    return [
+        Alternative(entry.spoken, math.exp(gain - _NATS_A_DISTANCE * cost))
+        for entry, cost in conventions.alikes(Ear(conventions.pronounce).phrase(word.spoken))
+        if entry.spoken != word.spoken and cost <= most_distance
+        for gain in [around.log_prob([entry.token]) + entry.log_prob - own]
+    ]

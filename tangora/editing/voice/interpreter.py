@@ -14,6 +14,7 @@ from tangora.editing.history import Selection
 from tangora.editing.kinds import is_supplied, is_word
 from tangora.editing.seams import opens_at
 from tangora.editing.voice import places
+from tangora.editing.voice.alikes import MOST_DISTANCE
 from tangora.editing.voice.conventions import Conventions
 from tangora.editing.voice.finding import Match
 from tangora.editing.voice.fitting import Surroundings, sound_alikes
@@ -215,12 +216,12 @@ class Interpreter:
         editor.undo()
         editor.select(*selection)
         if text == Letter(pieces=tuple(old)).text.strip():  # "replace right with write"
-            sounds = {each: self._ear.phrase(each.lower()) for each in self._list_choices()}
-            text = next((each for each in sounds if not distance(sounds[each], heard)), text)
+            text = next(iter(self._list_choices(most_distance=0)), text)
         editor.correct(text)
 
-    def _list_choices(self) -> list[str]:
-        each, alikes = self._conventions, partial(sound_alikes, self._conventions)
+    def _list_choices(self, most_distance: float = MOST_DISTANCE) -> list[str]:
+        each = self._conventions
+        alikes = partial(sound_alikes, each, most_distance=most_distance)
         return choices(self._editor, each.format, each.commands, each.spellings, alikes)
 
     def _offer(self) -> str:

@@ -10,6 +10,7 @@ from .document.writers import render as render
 from .errors import TangoraError as TangoraError
 from .explanation.account import explain as explain
 from .explanation.page import save_explanation as save_explanation
+from .frontend.quantizer import Quantizer as Quantizer
 from .language.counting.estimation import LanguageConfig as LanguageConfig
 from .language.counting.estimation import train_class_model as train_class_model
 from .language.counting.estimation import train_language_model as train_language_model

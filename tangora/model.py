@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from tangora.acoustic.hmm import PhoneHmms
 from tangora.acoustic.stored import StoredHmms
@@ -11,8 +12,10 @@ from tangora.acoustic.tables import OutputTables
 from tangora.errors import TangoraError
 from tangora.frontend.encoders import encoder_arrays, stored_encoder
 from tangora.frontend.labeler import Encoder, Labeler
-from tangora.frontend.quantizer import Quantizer
+from tangora.frontend.quantizer import OwnQuantizer, Quantize, Quantizer
 from tangora.lexicon.accent import Accent
+from tangora.lexicon.dictionary import lexicon_arrays
+from tangora.lexicon.own import OwnLexicon
 from tangora.paths import AnyPath
 from tangora.search.tuning import FIRST_TUNINGS, Tuning
 from tangora.shipped import MODELS
@@ -20,23 +23,25 @@ from tangora.storage import Arrays, load_arrays, save_arrays
 
 STARTER = MODELS / "starter" / "acoustic.safetensors"
 
-_KIND, _VERSION = "acoustic model", 2
+_KIND, _VERSION = "acoustic model", 3
+_LEXICON = "lexicon."
 
 
 @dataclass(frozen=True)
 class AcousticModel:
-    """`recipe` says how it was trained: "learned" or "classic"."""
+    """`recipe` is "learned" or "classic". With no `lexicon`, its words and phones are English."""
 
     labeler: Labeler
     hmms: PhoneHmms
     tables: OutputTables
     recipe: str
     tuning: Tuning
+    lexicon: OwnLexicon | None = None
 
     def with_accent(self, accent: Accent) -> "AcousticModel":
         return replace(self, hmms=replace(self.hmms, accent=accent))
 
-    def save(self, path: Path) -> None:
+    def save(self, path: AnyPath) -> None:
         labeler = self.labeler
         arrays: Arrays = {
             "filterbank": labeler.filterbank,
@@ -52,13 +57,20 @@ class AcousticModel:
         }
         if isinstance(self.hmms, StoredHmms):
             arrays |= self.hmms.to_arrays()
-        settings = {"recipe": self.recipe, "tuning": self.tuning.to_json()}
+        settings: dict[str, Any] = {"recipe": self.recipe, "tuning": self.tuning.to_json()}
         accent = list(self.hmms.accent.rules.items())
-        save_arrays(path, _KIND, _VERSION, arrays, **settings, accent=accent)
+        if self.lexicon:
+            arrays |= {_LEXICON + name: a for name, a in lexicon_arrays(self.lexicon).items()}
+            settings["phones"] = self.lexicon.phones
+        # A file with nothing of format 3 stays open to the releases before it.
+        version = _VERSION if self.lexicon or isinstance(labeler.quantizer, OwnQuantizer) else 2
+        save_arrays(Path(path), _KIND, version, arrays, **settings, accent=accent)
 
     @classmethod
-    def load(cls, path: AnyPath, encoder: Encoder | None = None) -> "AcousticModel":
-        """A file holds no code, so a model with an `encoder` of your own needs it again."""
+    def load(
+        cls, path: AnyPath, encoder: Encoder | None = None, quantizer: Quantize | None = None
+    ) -> "AcousticModel":
+        """A file holds no code, so pass again any `encoder` or `quantizer` of your own."""
         arrays, settings = load_arrays(Path(path), _KIND, _VERSION)
         if not (encoder := encoder or stored_encoder(arrays)):
             raise TangoraError(f"{path}: its encoder is its author's own, and must be passed in")
@@ -67,13 +79,22 @@ class AcousticModel:
             settings = {"recipe": recipe, "tuning": FIRST_TUNINGS[recipe].to_json()}
         accent = Accent(dict(settings.get("accent", ())))
         hmms = PhoneHmms(arrays["tying"], arrays["stay_probs"], accent=accent)
-        quantizer = Quantizer(arrays["projection"], arrays["prototypes"])
+        labelling = Quantizer(arrays["projection"], arrays["prototypes"])
+        if quantizer:
+            n_codebooks, n_symbols, _ = labelling.prototypes.shape
+            labelling = OwnQuantizer.of(
+                quantizer, len(labelling.projection), n_codebooks, n_symbols
+            )
+        elif not labelling.prototypes.size:
+            raise TangoraError(f"{path}: its quantizer is its author's own, and must be passed in")
+        words = {name.removeprefix(_LEXICON): a for name, a in arrays.items() if _LEXICON in name}
         return cls(
-            Labeler(arrays["filterbank"], arrays["mean"], encoder, quantizer),
+            Labeler(arrays["filterbank"], arrays["mean"], encoder, labelling),
             StoredHmms.from_arrays(arrays) if "strings" in arrays else hmms,
             OutputTables(arrays["codes"], arrays["factors"], arrays["bias"]),
             settings["recipe"],
             Tuning.from_json(settings["tuning"]),
+            OwnLexicon(words, settings["phones"]) if words else None,
         )
 
 

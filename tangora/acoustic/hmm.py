@@ -5,7 +5,7 @@ one, so contexts that sound alike are tied to one *state*, which has an output t
 probability of staying. Words are spoken apart, so a word's outer neighbours are silence.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -57,12 +57,13 @@ class PhoneHmms:
     accent: Accent = field(default_factory=Accent, kw_only=True)
 
     @classmethod
-    def monophones(cls) -> "PhoneHmms":
-        """Tie everything but the phone and the position in it, stress included."""
-        names = list(dict.fromkeys(map(base_phone, range(N_PHONES))))
+    def monophones(cls, own_phones: Sequence[str] = ()) -> "PhoneHmms":
+        """Tie everything but the phone and the position in it, English stress included."""
+        bases = own_phones or list(map(base_phone, range(N_PHONES)))
+        names = list(dict.fromkeys(bases[1:]))
         tying = np.full(CONTEXT_SHAPE, PAUSE, np.int16)
-        for phone in range(1, N_PHONES):
-            first = 1 + (names.index(base_phone(phone)) - 1) * STATES_PER_PHONE
+        for phone in range(1, len(bases)):
+            first = 1 + names.index(bases[phone]) * STATES_PER_PHONE
             tying[:, phone] = first + np.arange(STATES_PER_PHONE)
         return cls(tying.ravel(), np.full(int(tying.max()) + 1, 0.7, np.float32))
 

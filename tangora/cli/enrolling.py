@@ -81,8 +81,14 @@ def enroll(
 @click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
 @force_option
 @click.option("--work", type=PATH, help="A folder to resume from.  [default: OUTPUT.work]")
+@click.option(
+    "--recipe",
+    type=click.Choice(["learned", "classic"]),
+    help="[default: learned, or classic with --lexicon]",
+)
+@click.option("--lexicon", type=PATH, help="For classic: words and their phones, in any language.")
 @click.option("--steps", type=click.IntRange(min=20), help="96 s of speech each.  [default: 14000]")
-@click.option("--states", type=click.IntRange(118, 30_000), default=1024, show_default=True)
+@click.option("--states", type=click.IntRange(118, 30_000), help="[default: 1024; 300 for classic]")
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @jobs_option
 @scheduler_option
@@ -91,23 +97,33 @@ def train(
     output: Path,
     force: bool,
     work: Path | None,
+    recipe: str | None,
+    lexicon: Path | None,
     steps: int | None,
-    states: int,
+    states: int | None,
     seed: int,
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
-    """Train an acoustic model on your own corpus: folders or manifests, as for `enroll`."""
+    """Train an acoustic model on folders, manifests or standard corpora, as for `enroll`."""
     from tangora.recognition.batch import check_outputs
 
     recordings = tangora.find_recordings(paths, with_texts=True)
-    check_outputs([output], recordings, paths)
-    recipe = tangora.StarterRecipe(n_states=states, seed=seed)
-    work = work or output.with_name(f"{output.name}.work")
-    recipe = recipe.lasting(steps) if steps else recipe
+    check_outputs([output], recordings, [*paths, *filter(None, [lexicon])])
+    sizes: dict[str, Any] = {"n_states": states} if states else {}
+    chosen: tangora.ClassicRecipe | tangora.StarterRecipe
+    if recipe == "classic" or (lexicon and not recipe):
+        if steps or seed:
+            raise click.UsageError("--steps and --seed are not for the classic recipe")
+        chosen = tangora.ClassicRecipe(**sizes)
+    else:
+        chosen = tangora.StarterRecipe(seed=seed, **sizes)
+        chosen = chosen.lasting(steps) if steps else chosen
+        work = work or output.with_name(f"{output.name}.work")
     with own_outputs(output, force):
         model = tangora.train(
-            recordings, work, recipe, jobs=jobs, scheduler=scheduler, progress=bar
+            recordings, work, chosen, lexicon=lexicon, jobs=jobs, scheduler=scheduler, progress=bar
         )
         model.save(output)
-    note(f"Wrote {output}. Use it with --model; {work} is no longer needed.")
+    spare = f"; {work} is no longer needed" if work else ""
+    note(f"Wrote {output}. Use it with --model{spare}.")

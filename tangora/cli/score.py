@@ -16,6 +16,7 @@ _N_NAMES_SHOWN = 10
 @click.argument("hypothesis", type=PATH)
 @click.argument("rival", type=PATH, required=False)
 @click.option("--homophones", is_flag=True, help="Count a word that sounds the same as right.")
+@click.option("--as-written", is_flag=True, help="For other languages: accents and figures count.")
 @click.option("--alignments", is_flag=True, help="Show what was heard under what was said.")
 @click.option(
     "--confusions",
@@ -29,6 +30,7 @@ def score(
     hypothesis: Path,
     rival: Path | None,
     homophones: bool,
+    as_written: bool,
     alignments: bool,
     confusions: int,
 ) -> None:
@@ -44,7 +46,10 @@ def score(
     from tangora.scoring.printing import describe_comparison, describe_score
 
     systems = [hypothesis, rival] if rival else [hypothesis]
-    reports = [tangora.score(reference, system, homophones=homophones) for system in systems]
+    reports = [
+        tangora.score(reference, system, homophones=homophones, as_written=as_written)
+        for system in systems
+    ]
     tests = tangora.compare(*reports) if rival else []
     for system, report in zip(systems, reports, strict=True):
         if report.missing:

@@ -1,12 +1,18 @@
 """Vectors -> symbols: the nearest prototype in each codebook."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tangora.arrays import Floats, Symbols
 from tangora.compiled import vector_kernel
+from tangora.errors import TangoraError
+
+# Vectors of shape (frames, inputs) -> whole numbers of shape (frames, codebooks).
+Quantize = Callable[[Floats], ArrayLike]
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,34 @@ class Quantizer:
         """(frames, inputs) -> (frames, codebooks)."""
         dimensions = tuple(range(self.prototypes.shape[2]))
         return _nearest(vectors @ self.projection, self._by_dimension, dimensions)
+
+
+@dataclass(frozen=True)
+class OwnQuantizer(Quantizer):
+    """A user's function in a quantizer's place. Its arrays are empty, and keep the sizes."""
+
+    quantize: Quantize
+
+    @classmethod
+    def of(
+        cls, quantize: Quantize, n_inputs: int, n_codebooks: int, n_symbols: int
+    ) -> "OwnQuantizer":
+        prototypes = np.empty((n_codebooks, n_symbols, 0), np.float32)
+        return cls(np.empty((n_inputs, 0), np.float32), prototypes, quantize)
+
+    def __call__(self, vectors: Floats) -> Symbols:
+        n_codebooks, n_symbols, _ = self.prototypes.shape
+        if not len(vectors):  # a short chunk completes no frame
+            return np.empty((0, n_codebooks), np.uint8)
+        symbols = np.asarray(self.quantize(vectors))
+        symbols = symbols[:, None] if symbols.ndim == 1 else symbols
+        is_whole = symbols.dtype.kind in "biu" and symbols.shape == (len(vectors), n_codebooks)
+        if not is_whole or not 0 <= symbols.min() <= symbols.max() < n_symbols:
+            raise TangoraError(
+                f"the quantizer must give {n_codebooks} whole numbers for each frame, "
+                f"from 0 to {n_symbols - 1}"
+            )
+        return symbols.astype(np.uint8)
 
 
 @vector_kernel

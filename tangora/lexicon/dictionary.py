@@ -9,7 +9,7 @@ import numpy as np
 
 from tangora.lexicon.phones import Baseform
 from tangora.shipped import MODELS
-from tangora.storage import load_arrays, read_text, save_arrays
+from tangora.storage import Arrays, load_arrays, read_text, save_arrays
 
 Lexicon = Mapping[str, tuple[Baseform, ...]]
 
@@ -24,8 +24,7 @@ NEXT_BASEFORM, NEXT_WORD = b"\xfe", b"\xff"  # neither is a phone
 class Dictionary(Lexicon):
     """`packed` has each word's baseforms joined by NEXT_BASEFORM; most are never split."""
 
-    def __init__(self, path: Path) -> None:
-        arrays, _ = load_arrays(path, _KIND, _VERSION)
+    def __init__(self, arrays: Arrays) -> None:
         words = arrays["words"].tobytes().decode().split("\n")
         self.packed = dict(zip(words, arrays["sounds"].tobytes().split(NEXT_WORD), strict=True))
 
@@ -42,23 +41,26 @@ class Dictionary(Lexicon):
         return len(self.packed)
 
 
-def save_lexicon(lexicon: Mapping[str, Sequence[Baseform]], path: Path) -> None:
+def lexicon_arrays(lexicon: Mapping[str, Sequence[Baseform]]) -> Arrays:
     words = "\n".join(lexicon).encode()
     sounds = NEXT_WORD.join(map(NEXT_BASEFORM.join, lexicon.values()))
-    arrays = {"words": np.frombuffer(words, np.uint8), "sounds": np.frombuffer(sounds, np.uint8)}
-    save_arrays(path, _KIND, _VERSION, arrays)
+    return {"words": np.frombuffer(words, np.uint8), "sounds": np.frombuffer(sounds, np.uint8)}
+
+
+def save_lexicon(lexicon: Mapping[str, Sequence[Baseform]], path: Path) -> None:
+    save_arrays(path, _KIND, _VERSION, lexicon_arrays(lexicon))
 
 
 @cache
 def cmudict() -> Dictionary:
     """The CMU Pronouncing Dictionary: lower-case word -> its baseforms."""
-    return Dictionary(CMUDICT)
+    return Dictionary(load_arrays(CMUDICT, _KIND, _VERSION)[0])
 
 
 @cache
 def generated_lexicon() -> Dictionary:
     """The words of the default vocabulary that CMUdict lacks, or has too few baseforms for."""
-    return Dictionary(GENERATED)
+    return Dictionary(load_arrays(GENERATED, _KIND, _VERSION)[0])
 
 
 def without_misspellings(words: Iterable[str]) -> list[str]:

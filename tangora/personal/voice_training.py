@@ -64,6 +64,8 @@ def train_voice(
     recipe = "classic" if isinstance(recipe, ClassicRecipe) else recipe or profile.voice().recipe
     if recipe not in RECIPES:
         raise TangoraError(f"no recipe is called {recipe!r}; there are {' and '.join(RECIPES)}")
+    if classic.has_own_parts:
+        raise TangoraError("a profile keeps only the built-in parts; give your own to `train`")
     offered = _of_one_speaker(find_recordings(paths, with_texts=True), name, speaker)
     with profile.training():
         in_use, is_begun = profile.summary().voice(), profile.is_begun
@@ -72,6 +74,8 @@ def train_voice(
         )
         if recipe == "learned" and listener.model.recipe != "learned":
             raise TangoraError(f"{starter}: a classic model cannot be adapted")
+        if listener.model.lexicon:
+            raise TangoraError(f"{starter}: enrolment is for English; give more speech to `train`")
         origins, stored = profile.summary().takes, stored_recordings(profile)
         takes, rejected = check_takes(stored, offered, listener, jobs, progress)
         redone = _redone(profile, takes)

@@ -16,7 +16,6 @@ from tangora.model import AcousticModel
 from tangora.recognition.confidence import timed_word
 from tangora.scoring.alignment import align_words
 from tangora.search.vocabulary import Entry
-from tangora.text.normalise import spoken_words
 from tangora.transcript import Word
 
 READER = Slips(skip=-20.0, stray=-30.0, unknown_shortfall=3.5)
@@ -44,9 +43,10 @@ def align_text(
     symbols: Symbols,
     text: str,
     pronounce: Callable[[str], Sequence[Baseform]],
+    words_of: Callable[[str], list[str]],
 ) -> Letter:
     """The text as it was written. A word that was not heard has no length and no confidence."""
-    spoken = spoken_words(text)
+    spoken = words_of(text)
     places = align_reading(model, symbols, [pronounce(word) for word in spoken]).words
     frames = np.flatnonzero(places >= 0)
     bounds = np.searchsorted(places[frames], np.arange(len(spoken) + 1))
@@ -54,14 +54,16 @@ def align_text(
     for word, first, last in zip(spoken, bounds, bounds[1:], strict=False):
         start, end = (int(frames[first]), int(frames[last - 1]) + 1) if first < last else (end, end)
         words.append(timed_word(Entry(word, word, ()), start, end, float(first < last)))
-    return Letter(tuple(words), tuple(words), _pieces(text, words))
+    return Letter(tuple(words), tuple(words), _pieces(text, words, words_of))
 
 
-def _pieces(text: str, words: Sequence[Word]) -> tuple[Piece, ...]:
+def _pieces(
+    text: str, words: Sequence[Word], words_of: Callable[[str], list[str]]
+) -> tuple[Piece, ...]:
     """Give each run of the text between spaces the words that were said for it."""
     runs = re.findall(r"(\s*)(\S+)", text.strip())
     # Said alone, a run may differ a little from the same run in its sentence, as "5" after "May".
-    alone = [(number, word) for number, (_, run) in enumerate(runs) for word in spoken_words(run)]
+    alone = [(number, word) for number, (_, run) in enumerate(runs) for word in words_of(run)]
     owners, remaining = iter(alone), iter(words)
     said: list[list[Word]] = [[] for _ in runs]
     number = 0

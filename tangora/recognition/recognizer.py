@@ -38,6 +38,7 @@ from tangora.recognition.entries import (
     with_hints,
 )
 from tangora.recognition.margins import Margins
+from tangora.recognition.own_language import suited
 from tangora.recognition.preferences import Preferences
 from tangora.recognition.quality import best_model
 from tangora.recognition.repertoire import Repertoire
@@ -114,7 +115,8 @@ class Recognizer:
         self._best = best_model(self.model, speaker if is_own else None, quality)
         if not isinstance(language_model, Path | str | None):
             language_model = as_language_model(language_model)
-        self._repertoire = Repertoire(preferences, language_model, vocabulary)
+        repertoire = Repertoire(preferences, language_model, vocabulary)
+        self._repertoire = suited(repertoire, self.model.lexicon)
         self._quality, self._settings = quality, settings
         if rescore is None and rescore_weight is not None:
             raise TangoraError("a weight for rescoring needs a model to rescore with")
@@ -255,7 +257,7 @@ class Recognizer:
 
     def align(self, audio: Audio, text: str) -> Letter:
         """Find when each word of a known text is said."""
-        return align_text(self.listener, self.symbols(audio), text, self.pronounce)
+        return align_text(self.listener, self.symbols(audio), text, self.pronounce, self.words_of)
 
     def symbols(self, audio: Audio) -> Symbols:
         """All that the search is told of a recording, of shape (frames, codebooks)."""
@@ -271,7 +273,12 @@ class Recognizer:
         """This recognizer, with every choice that it was given, but another acoustic model."""
         other = copy(self)
         other.model, other._best = model, best_model(model, None, self._quality)
+        other._repertoire = suited(self._repertoire, model.lexicon)
         return other
+
+    def words_of(self, text: str) -> list[str]:
+        """The words that are said in reading a text aloud."""
+        return self._repertoire.words_of(text)
 
     def pronounce(self, word: str) -> Sequence[Baseform]:
         """The baseforms of a spoken word, the user's own first."""

@@ -95,6 +95,9 @@ class Repertoire:
             lambda sound: self._alikes.of(sound),
         )
 
+    def words_of(self, text: str) -> list[str]:
+        return spoken_words(text)
+
     def pronounce(self, word: str) -> Sequence[Baseform]:
         """The baseforms of a spoken word, the user's own first."""
         return self._own_sounds.get(word) or pronounce(word)

@@ -13,6 +13,7 @@ from tangora.scoring.layouts import TranscriptLayout
 from tangora.scoring.spellings import in_full
 from tangora.scoring.transcripts import read_transcripts
 from tangora.text.normalise import spoken_words
+from tangora.text.plain_words import plain_words
 
 
 def as_spoken(text: str) -> list[str]:
@@ -66,7 +67,11 @@ class ScoreReport:
 
 
 def score(
-    reference: Path | str, hypothesis: Path | str, *, homophones: bool = False
+    reference: Path | str,
+    hypothesis: Path | str,
+    *,
+    homophones: bool = False,
+    as_written: bool = False,
 ) -> ScoreReport:
     """Score recognized text against what was said.
 
@@ -78,6 +83,8 @@ def score(
         by name. Between NIST's formats, words are compared as they stand, as sclite does.
     homophones
         Count a word as correct if it shares a pronunciation with the reference word.
+    as_written
+        For other languages: ignore only capitals and punctuation, so that accents count.
     """
     reference, hypothesis = Path(reference), Path(hypothesis)
     said, heard = read_transcripts(reference), read_transcripts(hypothesis)
@@ -96,13 +103,12 @@ def score(
             f"{hypothesis}: no transcript{own} has the name of one in {reference}, "
             f"{read_as}such as {next(iter(references))!r}"
         )
+    is_nists = layouts <= {TranscriptLayout.TRN, TranscriptLayout.STM, TranscriptLayout.CTM}
     report = score_texts(
         {name: transcript.text for name, transcript in references.items()},
         {name: transcript.text for name, transcript in hypotheses.items()},
         homophones=homophones,
-        words_of=_as_they_stand
-        if layouts <= {TranscriptLayout.TRN, TranscriptLayout.STM, TranscriptLayout.CTM}
-        else as_spoken,
+        words_of=plain_words if as_written else _as_they_stand if is_nists else as_spoken,
     )
     return replace(report, speakers={name: t.speaker for name, t in references.items()})
 

@@ -4,7 +4,7 @@ It starts flat, with prototypes that cluster single frames. Once forward-backwar
 phones, it chooses the prototypes again, to tell those phones apart, and trains once more.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
@@ -18,8 +18,9 @@ from tangora.arrays import Floats, Ints
 from tangora.errors import TangoraError
 from tangora.frontend.adaptation import Adaptation
 from tangora.frontend.ear import EarModel, critical_bands
-from tangora.frontend.labeler import Labeler, Neighbours
-from tangora.frontend.quantizer import Quantizer
+from tangora.frontend.labeler import Encoder, Labeler, Neighbours
+from tangora.frontend.quantizer import OwnQuantizer, Quantize, Quantizer
+from tangora.lexicon.own import OwnLexicon
 from tangora.model import AcousticModel
 from tangora.progress import Progress, silent
 from tangora.search.tuning import FIRST_TUNINGS
@@ -58,6 +59,13 @@ class ClassicRecipe:
         The most tied states, and the fewest frames that one may be trained on.
     passes
         The number of forward-backward passes made with each codebook in turn.
+    filterbank
+        Your own bands, as weights of shape (257 FFT bins, bands).
+    encoder
+        Your own way from a frame's features to its vector, in place of `ear` and `reach`.
+    fit_quantizer
+        Your own way to make codebooks. Given vectors of shape (frames, dimensions) and each one's
+        HMM state, it returns a `Quantizer`, or any function from vectors to symbols.
     """
 
     n_prototypes: int = 200
@@ -69,6 +77,9 @@ class ClassicRecipe:
     n_states: int = 300
     least_frames: int = 60
     passes: tuple[int, ...] = (8, 3, 3, 3)
+    filterbank: Floats | None = None
+    encoder: Encoder | None = None
+    fit_quantizer: Callable[[Floats, Ints], Quantize] | None = None
 
     def __post_init__(self) -> None:
         if not 2 <= self.n_prototypes <= _MOST_PROTOTYPES:
@@ -77,6 +88,17 @@ class ClassicRecipe:
             raise TangoraError(f"there may be 1 to {_MOST_CODEBOOKS} codebooks")
         if self.baseforms not in get_args(Baseforms):
             raise TangoraError(f"baseforms must be one of {', '.join(get_args(Baseforms))}")
+        if self.bands.ndim != 2 or len(self.bands) != len(critical_bands()) or self.bands.min() < 0:
+            raise TangoraError("a filterbank has a row of weights, none negative, for 257 FFT bins")
+
+    @property
+    def bands(self) -> Floats:
+        own = self.filterbank
+        return critical_bands() if own is None else np.ascontiguousarray(own, np.float32)
+
+    @property
+    def has_own_parts(self) -> bool:
+        return any(part is not None for part in (self.filterbank, self.encoder, self.fit_quantizer))
 
     @classmethod
     def of(cls, model: AcousticModel) -> "ClassicRecipe":
@@ -91,24 +113,39 @@ class ClassicRecipe:
 
 
 def train_classic(
-    utterances: Sequence[Utterance], recipe: ClassicRecipe, *, progress: Progress = silent
+    utterances: Sequence[Utterance],
+    recipe: ClassicRecipe,
+    *,
+    lexicon: OwnLexicon | None = None,
+    progress: Progress = silent,
 ) -> AcousticModel:
-    """The utterances hold their power in `critical_bands`."""
+    """The utterances hold their power in the recipe's `bands`, and are said as `lexicon` says."""
+    phones = lexicon.phones if lexicon else ()
     mean = mean_spectrum(utterances)
     features = [Adaptation(mean).push(utterance.power) for utterance in utterances]
     texts = [utterance.text for utterance in utterances]
     contexts = [flat_start(utterance).contexts for utterance in utterances]
-    hmms = PhoneHmms.monophones()
+    hmms = PhoneHmms.monophones(phones)
     for number, n_passes in progress(enumerate(recipe.passes), "Training", len(recipe.passes)):
-        encoder = (EarModel if recipe.ear else Neighbours)(recipe.reach if number else 0)
-        vectors = np.concatenate([encoder(each) for each in features])
-        if number:
-            quantizer, tied = _supervised_codebooks(vectors, np.concatenate(contexts), hmms, recipe)
-            hmms = tied if number > 1 else hmms
-        else:
+        encoder = recipe.encoder or (EarModel if recipe.ear else Neighbours)(
+            recipe.reach if number else 0
+        )
+        vectors = np.concatenate([_encoded(encoder, each) for each in features])
+        aligned = np.concatenate(contexts)
+        known = vectors[aligned >= 0], aligned[aligned >= 0]
+        axes = _discriminants(*known, hmms, recipe) if number else None
+        if recipe.fit_quantizer:
+            fitted = recipe.fit_quantizer(known[0], hmms.states(known[1]))
+            quantizer = _checked(fitted, vectors.shape[1], recipe)
+        elif axes is None:
             prototypes = k_means(vectors, recipe.n_prototypes)
             quantizer = Quantizer(np.eye(vectors.shape[1], dtype=np.float32), prototypes[None])
-        labeler = Labeler(critical_bands(), mean, encoder, quantizer)
+        else:
+            quantizer = _supervised_codebooks(*known, axes, recipe, phones)
+        if number > 1:
+            moments = Moments.of(known[0] @ axes, known[1])
+            hmms = grow_trees(moments, recipe.n_states, recipe.least_frames, phones)
+        labeler = Labeler(recipe.bands, mean, encoder, quantizer)
         strings = [labeler(utterance.power) for utterance in utterances]
         speech = LabelledSpeech(texts, strings, recipe.n_prototypes)
         outputs = speech.counted([hmms.states(each) for each in contexts], hmms.n_states)
@@ -122,28 +159,47 @@ def train_classic(
     tables = OutputTables.of_distributions(outputs)
     weight = np.float32(recipe.n_codebooks**_CODEBOOK_WEIGHT_EXPONENT)
     tables = replace(tables, codes=weight * tables.codes)
-    return AcousticModel(labeler, hmms, tables, "classic", FIRST_TUNINGS["classic"])
+    return AcousticModel(labeler, hmms, tables, "classic", FIRST_TUNINGS["classic"], lexicon)
+
+
+def _encoded(encoder: Encoder, features: Floats) -> Floats:
+    vectors = np.asarray(encoder(features), np.float32)
+    if vectors.ndim != 2 or len(vectors) != len(features) or not np.isfinite(vectors).all():
+        raise TangoraError("the encoder must give a row of finite numbers for each frame")
+    return vectors
+
+
+def _checked(fitted: Quantize, n_inputs: int, recipe: ClassicRecipe) -> Quantizer:
+    sizes = recipe.n_codebooks, recipe.n_prototypes
+    if type(fitted) is not Quantizer:
+        return OwnQuantizer.of(fitted, n_inputs, *sizes)
+    projection = np.asarray(fitted.projection, np.float32)
+    prototypes = np.asarray(fitted.prototypes, np.float32)
+    if prototypes.shape[:-1] != sizes or projection.shape != (n_inputs, prototypes[:, 0].size):
+        raise TangoraError(
+            f"prototypes must have the shape ({sizes[0]}, {sizes[1]}, D), "
+            f"and their projection ({n_inputs}, {sizes[0]} * D)"
+        )
+    return Quantizer(projection, prototypes)
 
 
 def _supervised_codebooks(
-    vectors: Floats, contexts: Ints, hmms: PhoneHmms, recipe: ClassicRecipe
-) -> tuple[Quantizer, PhoneHmms]:
-    """Codebooks that tell the aligned contexts apart, and a tying of those contexts."""
-    vectors, contexts = vectors[contexts >= 0], contexts[contexts >= 0]
-    n_axes = recipe.n_dimensions - recipe.n_dimensions % recipe.n_codebooks
-    axes = _discriminants(vectors, hmms.states(contexts), n_axes)
+    vectors: Floats, contexts: Ints, axes: Floats, recipe: ClassicRecipe, phones: Sequence[str]
+) -> Quantizer:
+    """Codebooks that tell the aligned contexts apart."""
     # Dealt out like cards, so that each codebook has some of the best.
     hands = [axes[:, first :: recipe.n_codebooks] for first in range(recipe.n_codebooks)]
-    prototypes = np.stack([_prototypes(vectors @ hand, contexts, recipe) for hand in hands])
-    tied = grow_trees(Moments.of(vectors @ axes, contexts), recipe.n_states, recipe.least_frames)
-    return Quantizer(np.hstack(hands), prototypes), tied
+    prototypes = [_prototypes(vectors @ hand, contexts, recipe, phones) for hand in hands]
+    return Quantizer(np.hstack(hands), np.stack(prototypes))
 
 
-def _prototypes(vectors: Floats, contexts: Ints, recipe: ClassicRecipe) -> Floats:
+def _prototypes(
+    vectors: Floats, contexts: Ints, recipe: ClassicRecipe, phones: Sequence[str]
+) -> Floats:
     """The mean of each class of contexts that sound alike, and a few prototypes for pauses."""
     n_spoken = recipe.n_prototypes - max(recipe.n_prototypes // 25, 1)
     moments = Moments.of(vectors, contexts)
-    classes = grow_trees(moments, n_spoken + 1, recipe.least_frames)
+    classes = grow_trees(moments, n_spoken + 1, recipe.least_frames, phones)
     rows = sum_rows(moments.rows, classes.states(moments.contexts), classes.n_states)[PAUSE + 1 :]
     spoken = mean_and_variance(rows[rows[:, 0] > 0])[0].astype(np.float32)
     if len(spoken) > n_spoken:  # there is a class for each third of each phone, at the least
@@ -153,8 +209,13 @@ def _prototypes(vectors: Floats, contexts: Ints, recipe: ClassicRecipe) -> Float
     return np.vstack([spoken, k_means(quiet, recipe.n_prototypes - len(spoken))])
 
 
-def _discriminants(vectors: Floats, states: Ints, n_dimensions: int) -> Floats:
+def _discriminants(
+    vectors: Floats, contexts: Ints, hmms: PhoneHmms, recipe: ClassicRecipe
+) -> Floats:
     """Fisher's axes: those on which states lie furthest apart, scaled to unit spread within one."""
+    n_axes = min(recipe.n_dimensions, vectors.shape[1])
+    n_axes -= n_axes % recipe.n_codebooks
+    states = hmms.states(contexts)
     spoken = states != PAUSE
     kept = spoken | (np.arange(len(states)) % 10 == 0)  # pauses would outweigh every phone
     samples, states = vectors[kept].astype(np.float64), states[kept]
@@ -162,4 +223,4 @@ def _discriminants(vectors: Floats, states: Ints, n_dimensions: int) -> Floats:
     centres = (sum_rows(samples, states, len(counts)) / counts[:, None])[states]
     within = np.cov(samples - centres, rowvar=False) + 1e-4 * np.eye(samples.shape[1])
     _, axes = scipy.linalg.eigh(np.cov(centres, rowvar=False), within)
-    return np.ascontiguousarray(axes[:, : -n_dimensions - 1 : -1], np.float32)
+    return np.ascontiguousarray(axes[:, : -n_axes - 1 : -1], np.float32)

@@ -1,35 +1,17 @@
 """Tying contexts into states with phonetic decision trees (Bahl et al. 1991, Young et al. 1994)."""
 
 import heapq
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from tangora.acoustic.hmm import CONTEXT_SHAPE, N_PHONES, PAUSE, PhoneHmms
+from tangora.acoustic.hmm import CONTEXT_SHAPE, PAUSE, PhoneHmms
 from tangora.arrays import Doubles, Flags, Longs
-from tangora.lexicon.phones import PHONES, VOWELS, base_phone
 from tangora.training.gaussians import Moments, mean_and_variance
+from tangora.training.questions import english_questions, learned_questions
 
-_CLASSES = (
-    " ".join(VOWELS), "IY IH EY EH AE", "UW UH OW AO AA", "IY IH Y", "IY EY AY OY Y", "UW UH W",
-    "UW OW AW W", "AA AE AW AY", "AA AO AH AW AY", "AO OW OY", "AE EH", "AH IH", "EH EY",
-    "ER R", "L W", "L R W Y", "L OW W AO", "M N NG", "P T K B D G", "P T K", "B D G",
-    "F TH S SH HH", "V DH Z ZH", "F V TH DH", "S Z", "SH ZH CH JH", "S Z SH ZH CH JH",
-    "P B M", "P B M F V W", "F V", "TH DH", "T D N", "T D", "T D N S Z", "T D N S Z L TH DH",
-    "K G", "K G NG", "P T K F TH S SH CH HH", "P T K F TH S SH CH HH SIL", "HH SIL",
-)  # fmt: skip
 _PAUSE_STAY = 0.9
-
-
-def _questions() -> Flags:
-    """Sets of phones, of shape (questions, phones): classes, single phones and stresses."""
-    bases = [base_phone(phone) for phone in range(N_PHONES)]
-    sets = [names.split() for names in (*_CLASSES, *dict.fromkeys(bases))]
-    stresses = [[name.endswith(digits) for name in PHONES] for digits in ("0", "1", ("1", "2"))]
-    return np.array([[base in names for base in bases] for names in sets] + stresses)
-
-
-_QUESTIONS = _questions()
 
 
 @dataclass(order=True)
@@ -44,22 +26,25 @@ class _Leaf:
     question: int = field(default=0, compare=False)
 
 
-def grow_trees(moments: Moments, n_states: int, least_frames: int) -> PhoneHmms:
+def grow_trees(
+    moments: Moments, n_states: int, least_frames: int, own_phones: Sequence[str] = ()
+) -> PhoneHmms:
     """Split monophone states, always where a Gaussian for each half gains most likelihood."""
-    monophones = PhoneHmms.monophones()
+    monophones = PhoneHmms.monophones(own_phones)
+    questions = learned_questions(moments) if own_phones else english_questions()
     tying = monophones.tying.copy()
 
     def leaf(state: int, seen: Longs, every: Longs) -> _Leaf:
         rows, total = moments.rows[seen], moments.rows[seen].sum(axis=0)
         phones = np.unravel_index(moments.contexts[seen], CONTEXT_SHAPE)[:3]
-        yes = np.stack([_QUESTIONS[:, side] @ rows for side in phones])
+        yes = np.stack([questions[:, side] @ rows for side in phones])
         gains = _log_likelihood(yes) + _log_likelihood(total - yes) - _log_likelihood(total)
         gains[np.minimum(yes[..., 0], total[0] - yes[..., 0]) < least_frames] = 0
-        side, question = divmod(int(gains.argmax()), len(_QUESTIONS))
+        side, question = divmod(int(gains.argmax()), len(questions))
         return _Leaf(-gains.max(), state, seen, every, side, question)
 
     def answers(node: _Leaf, contexts: Longs) -> Flags:
-        yes: Flags = _QUESTIONS[node.question, np.unravel_index(contexts, CONTEXT_SHAPE)[node.side]]
+        yes: Flags = questions[node.question, np.unravel_index(contexts, CONTEXT_SHAPE)[node.side]]
         return yes
 
     heap = sorted(

@@ -127,7 +127,7 @@ def test_a_newer_or_damaged_model_is_refused(zoe):
         path.write_bytes(content)
         with pytest.raises(TangoraError, match="safetensors: damaged"):
             tangora.Recognizer("zoë")
-    save_arrays(path, "acoustic model", 3, arrays)
+    save_arrays(path, "acoustic model", 4, arrays)
     with pytest.raises(TangoraError, match="newer release"):
         tangora.Recognizer("zoë")
 

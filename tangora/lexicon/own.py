@@ -1,0 +1,77 @@
+"""A lexicon with phones of its own, for any language."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tangora.errors import TangoraError
+from tangora.lexicon.dictionary import Dictionary, lexicon_arrays
+from tangora.lexicon.phones import PHONES, SILENCE, Baseform
+from tangora.storage import Arrays
+from tangora.text.plain_words import folded, plain_words
+from tangora.textfiles import read_text
+
+# Contexts are numbered for the English phones, and any smaller set fits the same numbers.
+MOST_PHONES = len(PHONES) - 1
+
+_LARGEST_MEGABYTES = 64
+_LONGEST_BASEFORM = 200
+_REMARK = re.compile(r"^\s*(?:;;;|#\s).*|\s#\s.*")
+_NO_WORD = re.compile(r"<.*>|\[.*\]|\{.*\}|!sil")
+_VARIANT_NUMBER = re.compile(r"(?<=.)\(\d+\)$")
+# Kaldi and the Montreal aligner may give these. A bare digit is a phone in SAMPA.
+_PROBABILITIES = re.compile(r"^(?:\d*\.\d+\s+)+")
+
+
+class OwnLexicon(Dictionary):
+    """Its baseforms index `phones`, the first of which is silence."""
+
+    def __init__(self, arrays: Arrays, phones: Sequence[str]) -> None:
+        super().__init__(arrays)
+        self.phones = tuple(phones)
+
+    def words_of(self, text: str) -> list[str]:
+        """A word keeps its marks where the lexicon has them, as in "z.b." or "e-mail"."""
+        words = []
+        for run in folded(text).split():
+            for word in [run] if run in self else plain_words(run):
+                words += [word] if word in self else filter(None, word.split("-"))
+        return words
+
+
+def read_lexicon(path: Path) -> OwnLexicon:
+    """Each line has a word and its phones. The phone set is whichever phones they use."""
+    entries = list(_entries(path))
+    if not entries:
+        raise TangoraError(f"{path}: no words in this lexicon")
+    used = sorted({phone for _, phones in entries for phone in phones})
+    if len(used) > MOST_PHONES:
+        raise TangoraError(
+            f"{path}: {len(used)} different phones, and a model may have {MOST_PHONES}; "
+            "put spaces between phones, and drop marks of stress or tone"
+        )
+    numbers = {phone: number for number, phone in enumerate(used, SILENCE + 1)}
+    baseforms: dict[str, dict[Baseform, None]] = {}
+    for word, phones in entries:
+        baseforms.setdefault(word, {})[bytes(map(numbers.__getitem__, phones))] = None
+    arrays = lexicon_arrays({word: list(forms) for word, forms in baseforms.items()})
+    return OwnLexicon(arrays, [PHONES[SILENCE], *used])
+
+
+def _entries(path: Path) -> Iterator[tuple[str, list[str]]]:
+    for number, line in enumerate(read_text(path, _LARGEST_MEGABYTES).split("\n"), 1):
+        entry = _REMARK.sub("", line).strip()
+        if not (fields := entry.split(maxsplit=1)):
+            continue
+        word = _VARIANT_NUMBER.sub("", folded(fields[0]))
+        phones = _PROBABILITIES.sub("", "".join(fields[1:])).split()
+        if _NO_WORD.fullmatch(word):
+            continue
+        if not 0 < len(phones) <= _LONGEST_BASEFORM:
+            raise TangoraError(
+                f"{path}, line {number}: a word must be followed by 1 to {_LONGEST_BASEFORM} "
+                "phones, with spaces between them"
+            )
+        if "\t" in entry and " " in entry.partition("\t")[0].strip():
+            raise TangoraError(f"{path}, line {number}: a word may not have a space in it")
+        yield word, phones

@@ -31,8 +31,7 @@ def typed(typist, words):
 def test_word_by_word_gives_the_letter_of_the_whole(format, path):
     words = paced(re.sub(r"[][]", "", path.read_text()))
     steps = typed(Typist(format), words)
-    # An early list has no stops, and nothing has shown yet that this speaker says them.
-    text = "".join(steps).replace(" each.\n", " each\n")
+    text = "".join(steps)
     assert text == format(words).text
     assert len(steps[-1]) < len(text) / 2
 

@@ -22,8 +22,9 @@ def dictate(draft, recognizer, samples):
             writer.push(chunk)
 
 
-def test_a_draft_goes_on_in_the_middle_of_a_sentence(recognizer, sample_lines):
-    draft, (_, samples) = tangora.Draft.new(), sample_lines[2]
+@pytest.mark.parametrize("line", [1, 2])
+def test_a_draft_goes_on_in_the_middle_of_a_sentence(recognizer, sample_lines, line):
+    draft, (_, samples) = tangora.Draft.new(), sample_lines[line]
     whole = recognizer.transcribe(samples)
     cut = round(16_000 * (whole.words[3].end_seconds + 0.1))
     dictate(draft, recognizer, samples[:cut])

@@ -46,6 +46,15 @@ def test_a_tree_scores_each_string_as_if_alone_and_prefers_what_was_said(encodin
     assert together[0] > together[1:].max() + 2
 
 
+@pytest.mark.parametrize("silent_frames", range(0, 400, 57))
+def test_the_decoder_hears_a_window_of_any_length(whisper, sample_lines, silent_frames):
+    judge, tree = Judge(whisper_folder()), TokenTree()
+    start = band_power(sample_lines[2][1], shipped_head().head.filterbank)[:300]
+    memory = encode(np.pad(start, ((0, silent_frames), (0, 0))), 0.0).memory
+    node = tree.extend(0, judge.tokens("we would be happy"))
+    assert judge.score(tree, memory)[0][node] > -5
+
+
 def test_the_decoder_hears_short_sentences(whisper, data):
     judge, filterbank, scores = Judge(whisper_folder()), shipped_head().head.filterbank, []
     for recording in find_recordings(data / "sentences-bdl" / "enroll.tsv")[:30:3]:

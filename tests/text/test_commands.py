@@ -1,7 +1,7 @@
 import pytest
 
 from tangora.errors import TangoraError
-from tangora.lexicon.pronouncing import pronounce
+from tangora.lexicon.dictionary import cmudict, generated_lexicon
 from tangora.text.commands import COMMANDS, EDITS, read_commands
 
 
@@ -17,7 +17,8 @@ def settings(tmp_path):
 
 def test_every_phrase_can_be_pronounced_and_has_one_meaning():
     phrases = [phrase for ways in COMMANDS.values() for phrase in ways]
-    assert all(pronounce(word) for phrase in phrases for word in phrase.split())
+    words = {word for phrase in phrases for word in phrase.split()}
+    assert words <= {*cmudict(), *generated_lexicon()}  # so that none is guessed when it is loaded
     assert len(set(phrases)) == len(phrases)
 
 

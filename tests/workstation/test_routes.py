@@ -44,9 +44,10 @@ def test_eight_streams_at_once_each_get_their_own_words(client, sample_lines):
             speak(socket, samples)
         for socket in lines:
             socket.send("stop")
-        texts = [text_of(last_message(socket)).rstrip() for socket in lines]
+        texts = [text_of(last_message(socket)) for socket in lines]
     recognizer = tangora.Recognizer()
-    assert texts == [recognizer.transcribe(samples).text for samples in sounds[:4]] * 2
+    first, *others = (recognizer.transcribe(samples).text for samples in sounds[:4])
+    assert texts == [f"{first}\n\n", *others] * 2  # a draft keeps its last "new paragraph"
 
 
 def test_a_dropped_connection_loses_no_word(client, sample_lines):

@@ -1,4 +1,5 @@
 import os
+from hashlib import sha256
 from itertools import accumulate
 from pathlib import Path
 
@@ -12,11 +13,11 @@ from tangora.audio.reading import read_samples
 from tangora.audio.recordings import Recording
 from tangora.cli import main
 from tangora.model import starter_model
-from tangora.personal import script_reading
+from tangora.personal import script_reading, voice_training
 from tangora.profile.store import Profile
 from tangora.profile.voice import Voice
 from tangora.recognition.recognizer import Recognizer
-from tangora.training.personal import AdaptationRecipe
+from tangora.training.personal import AdaptationRecipe, adapt
 
 ROOT = Path(__file__).parent.parent
 
@@ -109,11 +110,34 @@ def spoken_edits():
     return dict(cut_into_lines(path, read_samples(Recording(path))))
 
 
+@pytest.fixture(scope="session")
+def _adapted_voices():
+    return {}
+
+
 @pytest.fixture
-def short_script(monkeypatch, sample_lines):
-    """Makes the sample letter's lines the enrolment script, and training last two steps."""
-    monkeypatch.setattr(script_reading, "enrolment_script", lambda: [t for t, _ in sample_lines])
+def brief_training(monkeypatch, _adapted_voices):
+    """Training lasts two steps. Even that is dear, so the same speech is learned only once."""
+
+    def adapt_once(starter, utterances, labels, recipe, *, jobs, progress):
+        arrays = [starter.tables.bias, *(each.power for each in utterances)]
+        arrays += [each.contexts for each in labels]
+        key = repr(starter.hmms.accent), sha256(b"".join(map(np.ndarray.tobytes, arrays))).digest()
+        if key in _adapted_voices:
+            list(progress(range(recipe.n_steps), "Adapting", recipe.n_steps))
+        else:
+            voice = adapt(starter, utterances, labels, recipe, jobs=jobs, progress=progress)
+            _adapted_voices[key] = voice
+        return _adapted_voices[key]
+
     monkeypatch.setattr(AdaptationRecipe, "for_frames", lambda *_: AdaptationRecipe(n_steps=2))
+    monkeypatch.setattr(voice_training, "adapt", adapt_once)
+
+
+@pytest.fixture
+def short_script(monkeypatch, sample_lines, brief_training):
+    """Makes the sample letter's lines the enrolment script."""
+    monkeypatch.setattr(script_reading, "enrolment_script", lambda: [t for t, _ in sample_lines])
     return sample_lines
 
 

@@ -18,12 +18,7 @@ def folder(tmp_path, sample):
     return tmp_path / "takes"
 
 
-@pytest.fixture
-def _brief(monkeypatch):
-    monkeypatch.setattr(AdaptationRecipe, "for_frames", lambda *_: AdaptationRecipe(n_steps=2))
-
-
-@pytest.mark.usefixtures("_brief")
+@pytest.mark.usefixtures("brief_training")
 def test_a_profile_from_start_to_end(run, folder, sample, sample_samples, home):
     soundfile.write(folder / "no-text.wav", sample_samples[:32_000], 16_000)
     soundfile.write(folder / "other.wav", sample_samples[:96_000], 16_000)
@@ -73,7 +68,7 @@ def test_a_failed_enrolment_leaves_no_speaker(run, folder):
     assert tangora.list_speakers() == []
 
 
-@pytest.mark.usefixtures("_brief")
+@pytest.mark.usefixtures("brief_training")
 def test_a_manifest_of_several_speakers_needs_one_named(run, tmp_path, sample):
     text = " ".join(sample.with_suffix(".txt").read_text().split())
     manifest = tmp_path / "list.tsv"
@@ -101,7 +96,7 @@ def test_half_a_minute_of_a_real_voice_does_no_harm(david):
     assert after < before
 
 
-@pytest.mark.usefixtures("_brief")
+@pytest.mark.usefixtures("brief_training")
 def test_another_persons_recordings_are_named_and_can_be_dropped(run, data, david, tmp_path):
     own = david("enroll")
     other = tmp_path / "other.tsv"
@@ -123,4 +118,4 @@ def test_the_classic_recipe_learns_a_real_voice_alone(david):
     assert table.shape[:2] == (1, 200)
     assert recognizer.model.labeler.filterbank.shape[1] == 20
     np.testing.assert_allclose(np.exp(table).sum(axis=1), 1, atol=1e-4)
-    assert error_rate(recognizer, david) < 0.2
+    assert error_rate(recognizer, david) < 0.17

@@ -18,6 +18,7 @@ _LARGEST_MEGABYTES = 64
 _LONGEST_BASEFORM = 200
 _REMARK = re.compile(r"^\s*(?:;;;|#\s).*|\s#\s.*")
 _NO_WORD = re.compile(r"<.*>|\[.*\]|\{.*\}|!sil")
+_CELLS = re.compile(r'^"|.[,;]')  # as a spreadsheet would save them
 _VARIANT_NUMBER = re.compile(r"(?<=.)\(\d+\)$")
 # Kaldi and the Montreal aligner may give these. A bare digit is a phone in SAMPA.
 _PROBABILITIES = re.compile(r"^(?:\d*\.\d+\s+)+")
@@ -32,7 +33,7 @@ class OwnLexicon(Dictionary):
 
     def words_of(self, text: str) -> list[str]:
         """A word keeps its marks where the lexicon has them, as in "z.b." or "e-mail"."""
-        words = []
+        words: list[str] = []
         for run in folded(text).split():
             for word in [run] if run in self else plain_words(run):
                 words += [word] if word in self else filter(None, word.split("-"))
@@ -44,6 +45,8 @@ def read_lexicon(path: Path) -> OwnLexicon:
     entries = list(_entries(path))
     if not entries:
         raise TangoraError(f"{path}: no words in this lexicon")
+    if 2 * sum(bool(_CELLS.search(word)) for word, _ in entries) > len(entries):
+        raise TangoraError(f"{path}: put a space or a tab after each word, and no quotes around it")
     used = sorted({phone for _, phones in entries for phone in phones})
     if len(used) > MOST_PHONES:
         raise TangoraError(

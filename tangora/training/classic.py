@@ -133,11 +133,11 @@ def train_classic(
         vectors = np.concatenate([_encoded(encoder, each) for each in features])
         aligned = np.concatenate(contexts)
         known = vectors[aligned >= 0], aligned[aligned >= 0]
-        axes = _discriminants(*known, hmms, recipe) if number else None
+        axes = _discriminants(*known, hmms, recipe)
         if recipe.fit_quantizer:
             fitted = recipe.fit_quantizer(known[0], hmms.states(known[1]))
             quantizer = _checked(fitted, vectors.shape[1], recipe)
-        elif axes is None:
+        elif not number:
             prototypes = k_means(vectors, recipe.n_prototypes)
             quantizer = Quantizer(np.eye(vectors.shape[1], dtype=np.float32), prototypes[None])
         else:

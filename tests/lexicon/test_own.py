@@ -35,6 +35,8 @@ def test_a_lexicon_as_toolkits_and_people_save_it(tmp_path, text):
     [
         ("\n", "no words in this lexicon"),
         (CLEAN + "leer\n", "line 6: a word must be followed by 1 to 200 phones"),
+        ("öl;2 l\nda;d a", "put a space or a tab after each word"),
+        ('"öl"\t"2 l"', "no quotes around it"),
         ("new york\tn j u", "line 1: a word may not have a space"),
         ("a " + " ".join(map(str, range(70))), "70 different phones, and a model may have 69"),
     ],

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tangora.audio.corpora.fields import speaker_name
 from tangora.audio.recordings import Recording
 from tangora.audio.tables import Rows
 from tangora.errors import TangoraError
@@ -37,4 +38,4 @@ def _clip(table: Path, number: int, row: dict[str, str]) -> Recording:
     path = table.parent / ("clips" if "path" in row else "") / name
     text = row.get("sentence", row.get("text"))
     clip = path if path.suffix else path.with_suffix(".mp3")
-    return Recording(clip, text=text, speaker=row.get("client_id") or None)
+    return Recording(clip, text=text, speaker=speaker_name(row.get("client_id")))

@@ -66,6 +66,11 @@ def decoded_by(command: str, place: str) -> tuple[str, int | None]:
     return plain["file"], int(plain["side"]) - 1 if plain["side"] else None
 
 
+def speaker_name(field: object) -> str | None:
+    """In one Unicode form, so that a name is one speaker however it was typed."""
+    return None if field is None else unicodedata.normalize("NFC", str(field)) or None
+
+
 def without_noises(text: str) -> str:
     """Marks such as "[noise]" and "<UNK>" are not words that anyone said."""
     return " ".join(_NOISE_MARK.sub(" ", text).split())

@@ -8,6 +8,7 @@ from pathlib import Path
 from tangora.audio.corpora.fields import (
     decoded_by,
     keyed_lines,
+    speaker_name,
     stretch,
     toolkit_file,
     without_noises,
@@ -43,7 +44,7 @@ def read(folder: Path, needs_sound: bool) -> list[Recording]:
     if not sounds:
         raise TangoraError(f"{folder}: no utterances in this data directory")
     return [
-        replace(sound, id=id, text=texts.get(id), speaker=speakers.get(id) or None)
+        replace(sound, id=id, text=texts.get(id), speaker=speaker_name(speakers.get(id)))
         for id, sound in sounds.items()
     ]
 

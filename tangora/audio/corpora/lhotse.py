@@ -11,7 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tangora.audio.corpora.fields import decoded_by, stretch, toolkit_file, without_noises
+from tangora.audio.corpora.fields import (
+    decoded_by,
+    speaker_name,
+    stretch,
+    toolkit_file,
+    without_noises,
+)
 from tangora.audio.recordings import Recording
 from tangora.errors import TangoraError
 from tangora.folders import warn_left_out
@@ -63,13 +69,13 @@ def read(paths: Sequence[Path], needs_sound: bool = True) -> list[Recording]:
                     altered.append(str(said["id"]))
                     continue
                 heard = _heard(said, sound, offset, entry.place) if needs_sound else None
-                text, speaker = said.get("text"), said.get("speaker")
+                text = said.get("text")
                 # A supervision that reaches into several cuts is listed in each.
                 utterances[entry.manifest, said["id"], said.get("recording_id"), text] = replace(
                     heard or Recording(entry.manifest),
                     id=str(said["id"]),
                     text=None if text is None else without_noises(text),
-                    speaker=None if speaker is None else str(speaker),
+                    speaker=speaker_name(said.get("speaker")),
                 )
     warn_left_out(altered, "Lhotse would have to mix, pad or alter their sound")
     if not utterances:

@@ -1,10 +1,9 @@
 """Our own manifests: tables with the columns audio and, if wanted, start, end, speaker and text."""
 
-import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from tangora.audio.corpora.fields import located, stretch
+from tangora.audio.corpora.fields import located, speaker_name, stretch
 from tangora.audio.recordings import Recording
 from tangora.audio.tables import Rows
 from tangora.errors import TangoraError
@@ -21,7 +20,7 @@ def read(path: Path, rows: Rows) -> list[Recording]:
         start, end = stretch(row.get("start"), row.get("end"), place)
         parts[audio] += 1
         part = parts[audio] if uses[audio] > 1 else None
-        speaker = unicodedata.normalize("NFC", row.get("speaker", "")) or None
+        speaker = speaker_name(row.get("speaker"))
         recordings.append(
             Recording(located(audio, path.parent), start, end, row.get("text"), speaker, part)
         )

@@ -10,7 +10,7 @@ from tangora.audio.recordings import Recording
 from tangora.text.normalise import spoken_words
 
 # Of each delta segment, only this stretch of clips is used.
-_CLIP_NUMBERS = {"13": range(37_027_968, 37_285_575), "14": range(37_285_575, 37_515_342)}
+_CLIP_NUMBERS = {"13": range(37_027_968, 37_285_574), "14": range(37_285_574, 37_515_342)}
 _CLIPS_A_SPEAKER = 4
 _SITTING = 20  # clip numbers
 _N_STRANGERS, _N_ACQUAINTANCES = 160, 120  # clips: about 15 and 11 minutes

@@ -33,7 +33,7 @@ def digits(data: Path, source: Path) -> None:
             rows = (
                 (source / f"{digit}_{speaker}_{take}.wav", speaker, word)
                 for digit, word in enumerate(DIGITS)
-                for take in takes
+                for take in sorted(takes, key=str)
             )
             _write_manifest(data / "digits" / f"{speaker}-{part}.tsv", rows)
 

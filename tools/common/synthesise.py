@@ -23,17 +23,16 @@ from numpy.typing import NDArray
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.patch_voice_with_alignment import add_alignment_output
 
+from corpora.splicing import NOISE_DB, WORD_PAUSE_SECONDS, trim
 from tangora.progress import Progress, silent
 from tangora.textfiles import read_text
 
 Samples = NDArray[np.float32]
 
 SAMPLE_RATE = 16_000
-WORD_PAUSE_SECONDS = (0.12, 0.35)
 SENTENCE_PAUSE_SECONDS = (0.6, 1.0)
 SPEECH_LEVEL = 0.05
 LEVEL_JITTER_DB = 1.5
-NOISE_DB = -35.0
 
 _CAREFUL_SPEECH = SynthesisConfig(noise_scale=0.3, noise_w_scale=0.3, length_scale=1.1)
 _WORDS_A_LIST = 12
@@ -122,7 +121,8 @@ class Voice:
         phoneme_starts = np.cumsum(np.asarray(durations))[::2]
         cuts = phoneme_starts[np.cumsum([len(entry) for entry in entries[:-1]])]
         for piece in np.split(samples, cuts)[1:]:
-            yield trim(soxr.resample(piece, self._piper.config.sample_rate, SAMPLE_RATE))
+            word = trim(soxr.resample(piece, self._piper.config.sample_rate, SAMPLE_RATE))
+            yield word * (SPEECH_LEVEL / word.std())
 
     def _citation_form(self, word: str) -> str:
         """The phonemes of `word` said alone, where even "of" and "to" are stressed."""
@@ -135,23 +135,6 @@ class Voice:
         if "ˌ" in phonemes:
             return phonemes.replace("ˌ", "ˈ")
         return _VOWEL.sub("ˈ", phonemes, count=1).replace("ˈə", "ˈʌ")
-
-
-def trim(samples: Samples) -> Samples:
-    """Cut the silence round a word, fade its edges and set its level."""
-    frame = SAMPLE_RATE // 100
-    frames = samples[: len(samples) // frame * frame].reshape(-1, frame)
-    power = (frames**2).mean(axis=1)
-    audible = np.flatnonzero(power > power.max() * 1e-4)
-    # A sound that follows a quarter of a second of silence is a breath, not part of the word.
-    sounds = np.split(audible, np.flatnonzero(np.diff(audible) > 25) + 1)
-    sound = max(sounds, key=lambda indices: float(power[indices].sum()))
-    word: Samples = frames[max(sound[0] - 1, 0) : sound[-1] + 2].flatten()
-    fade = np.linspace(0, 1, frame // 2, dtype=np.float32)
-    word[: len(fade)] *= fade
-    word[-len(fade) :] *= fade[::-1]
-    word *= SPEECH_LEVEL / word.std()
-    return word
 
 
 def read_sentences(path: Path) -> list[list[str]]:

@@ -1,9 +1,6 @@
 """The one way in which the inner loops are compiled."""
 
-import importlib
 import logging
-import sys
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
@@ -33,28 +30,15 @@ class _Notice(event.Listener):  # type: ignore[misc]
         pass
 
 
-def _spare_scipy() -> None:
-    """numba imports scipy.linalg just to see if it is there, which costs 0.1 s and 20 MB.
-
-    Only its `np.convolve` and `np.correlate` use the answer, and both work either way.
-    """
-    probed = "scipy.linalg.cython_blas"
-    if probed not in sys.modules and threading.active_count() == 1:
-        sys.modules[probed] = None  # type: ignore[assignment]
-        try:
-            importlib.import_module("numba.np.arraymath")
-        finally:
-            del sys.modules[probed]
-
-
 event.register("numba:compile", _Notice())
-_spare_scipy()
 
 
 def _compile(function: Function, **options: object) -> Function:
-    compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
+    compiled = numba.njit(
+        function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
+    )
     with suppress(RuntimeError):  # numba found no folder that it may write its cache to
-        compiled._cache = KernelCache(function)
+        compiled._cache = KernelCache(compiled)
     return cast(Function, compiled)
 
 

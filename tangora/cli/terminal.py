@@ -1,11 +1,11 @@
 """What all commands share: progress bars and common options."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
 import click
-from tqdm import tqdm
 
 Item = TypeVar("Item")
 
@@ -36,7 +36,11 @@ speaker_option = click.option("--speaker", metavar="NAME", help="Someone who has
 
 def bar(items: Iterable[Item], desc: str, total: int | None, /) -> Iterable[Item]:
     """A progress bar on standard error, if that is a terminal and the work takes a while."""
-    return tqdm(items, desc, total, leave=False, delay=0.5, disable=None)
+    if not (sys.stderr and sys.stderr.isatty()):
+        return items
+    from tqdm import tqdm  # a script's many short runs start sooner without
+
+    return tqdm(items, desc, total, leave=False, delay=0.5)
 
 
 def note(message: object) -> None:

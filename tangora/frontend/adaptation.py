@@ -66,7 +66,10 @@ def _subtract_mean(spectra: Floats, loudness: Floats, shape: Floats, trackers: D
         background = min(loudness[t], background + _DRIFT_PER_FRAME)
         if loudness[t] > max(background + _ABOVE_BACKGROUND, peak - _BELOW_PEAK, _FAINTEST_SPEECH):
             n_speech += 1
-            own_level = np.float32(spectrum.sum() / len(spectrum))
+            total = np.float32(0)  # numba's `sum` would import scipy.linalg, and slow every start
+            for band in range(len(shape)):
+                total += spectrum[band]
+            own_level = np.float32(total / len(shape))
             level += (own_level - level) / min(n_speech + _LEVEL_PRIOR, _LEVEL_MEMORY)
             rate = np.float32(1 / min(n_speech + _SHAPE_PRIOR, _SHAPE_MEMORY))
             for band in range(len(shape)):

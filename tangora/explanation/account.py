@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
+from tangora.acoustic.graph import text_graph
 from tangora.acoustic.trellis import Alignment, viterbi
 from tangora.arrays import Floats, Symbols
 from tangora.audio.reading import SAMPLE_RATE, stream_samples
 from tangora.audio.recordings import Recording
 from tangora.errors import AlignmentError, TangoraError
 from tangora.explanation.mistakes import Mistake, find_mistakes
-from tangora.explanation.rescoring import WIDE_BEAM, Substituter
+from tangora.explanation.rescoring import Substituter
 from tangora.paths import AnyPath
 from tangora.progress import Progress, silent
 from tangora.recognition.confidence import Evidence, weigh_evidence
@@ -28,6 +29,7 @@ _LONGEST_MINUTES = 10
 _N_RIVALS = 4
 _PAUSE_FRAMES_SHOWN = 12
 _FAST_BEAM = 10.0
+_WIDE_BEAM = 3000.0
 
 
 @dataclass(frozen=True)
@@ -132,13 +134,13 @@ def _account(
     earliest, latest = substituter.frames(place, place + 1)
     start = min(max(earliest, int(arc["start"]) - _PAUSE_FRAMES_SHOWN), substituter.n_frames - 1)
     end = max(min(latest, int(arc["end"]) + _PAUSE_FRAMES_SHOWN), start + 1)
-    scores = substituter.scores(start, end)
+    scores, scale = substituter.scores(start, end), substituter.space.settings.acoustic_scale
 
     def candidate(entry: int) -> Candidate:
         return Candidate(
             entries[entry].written or entries[entry].token,
             entries[entry].spoken,
-            substituter.sound(place, [entry], scores),
+            substituter.objective.sound([entry], scores) / scale,
             *substituter.language(place, entry),
             sum(substituter.margin(place, place + 1, [[entry]])),
         )
@@ -152,9 +154,9 @@ def _account(
     rivals = sorted(map(candidate, sorted(numbers - {own})), key=lambda rival: -rival.margin)
     shown = [rival for n, rival in enumerate(rivals) if n < _N_RIVALS or rival.spoken == right]
 
-    graph = substituter.graph(place, [own])
+    graph = text_graph([entries[own].baseforms], substituter.space.hmms, acoustic_scale=scale)
     try:
-        path = viterbi(graph, [scores], WIDE_BEAM)
+        path = viterbi(graph, [scores], _WIDE_BEAM)
     except AlignmentError:  # the search let the word reach beyond the recording, so draw no path
         nodes = np.zeros(len(scores), np.int32)
         path = Alignment(-math.inf, nodes, graph.contexts[nodes], graph.words[nodes])

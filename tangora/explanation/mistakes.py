@@ -45,7 +45,7 @@ def find_mistakes(
             yield Mistake(places, said, Cause.VOCABULARY, unknown=unknown)
             continue
         margin = substituter.margin(places.start, places.stop, choices)
-        # Rescoring is close to the search but not the same, and the lattice settles a near tie.
+        # The search pools frames and this does not, so the lattice settles a near tie.
         was_weighed = len(places) == 1 and " ".join(said) in evidence[places.start].rivals
         if sum(margin) > (_NEAR_TIE if was_weighed else 0):
             cause = Cause.PRUNED

@@ -14,7 +14,8 @@ from tangora.frontend.spectrum import band_power
 from tangora.language.counting.model import NgramModel
 from tangora.lexicon.phones import PHONES, SILENCE, Baseform
 from tangora.model import AcousticModel
-from tangora.search.decoder import Decoder, SearchSpace
+from tangora.search.decoder import Decoder
+from tangora.search.space import SearchSpace
 from tangora.search.vocabulary import Entry
 
 _EDIT_LOG_PROB = -4.0

@@ -16,8 +16,9 @@ from tangora.recognition.rescoring.pieces import joined, opened
 from tangora.recognition.rescoring.second_pass import SecondPass
 from tangora.recognition.stream import OVERHANG_FRAMES, Recognition
 from tangora.recognition.windowed import LabelledWindow, WindowedLabels
-from tangora.search.decoder import Decoder, SearchSpace
+from tangora.search.decoder import Decoder
 from tangora.search.lattice import Lattice
+from tangora.search.space import SearchSpace
 from tangora.transcript import Word
 
 _SHORTEST_WINDOW_FRAMES = 200

@@ -9,8 +9,8 @@ import numpy as np
 
 from tangora.arrays import Records
 from tangora.frontend.spectrum import FRAMES_PER_SECOND
-from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import Lattice
+from tangora.search.space import SearchSpace
 from tangora.search.vocabulary import Entry
 from tangora.text.obscenities import is_obscene
 from tangora.transcript import Alternative, Word

@@ -44,8 +44,8 @@ from tangora.recognition.quality import best_model
 from tangora.recognition.repertoire import Repertoire
 from tangora.recognition.stream import BeamStream, Recognition, Stream
 from tangora.recognition.windowed import WindowedLabels
-from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
+from tangora.search.space import SearchSpace
 from tangora.search.stack.search import StackSearch, StackSettings
 from tangora.transcript import Word
 

@@ -14,8 +14,9 @@ from tangora.frontend.spectrum import FRAMES_PER_SECOND
 from tangora.language.cache import Cache
 from tangora.model import AcousticModel
 from tangora.recognition.confidence import confident_words, timed_words
-from tangora.search.decoder import Decoder, SearchSpace
+from tangora.search.decoder import Decoder
 from tangora.search.lattice import Lattice
+from tangora.search.space import SearchSpace
 from tangora.transcript import Word
 
 _LEAST_PATIENCE_FRAMES, _OVER_AFTER_FRAMES = 1, 50

@@ -15,10 +15,12 @@ import numpy as np
 
 from tangora.arrays import Floats, Ints, Record, Records
 from tangora.compiled import choose, hashed, inline_kernel, lean_kernel
-from tangora.language.cache import NO_WORD, CacheTable, with_cache
+from tangora.language.cache import NO_WORD, CacheTable
 from tangora.language.counting.table import NgramTable, lookup
 from tangora.search.lattice import PAUSE_ARC, SENTENCE_END_ARC
-from tangora.search.lookahead import NATS_PER_COST, Memo, Successors, look_ahead, pair_key
+from tangora.search.lookahead import Memo, look_ahead, pair_key
+from tangora.search.prediction import predict
+from tangora.search.successors import NATS_PER_COST
 from tangora.search.tree import ROOT, WAITING, PrefixTree
 
 TOKEN = np.dtype([
@@ -60,7 +62,6 @@ class Task(NamedTuple):
 
     tree: PrefixTree
     ngrams: NgramTable
-    successors: Successors
     cache: CacheTable
     start_history: int
     end_word: int
@@ -81,17 +82,17 @@ class Workspace(NamedTuple):
     moves: Records
     slots: Records
     arcs: Records
-    memo: Memo
+    onsets: Floats  # how well each child of the root fits this step
 
 
 @lean_kernel
-def advance(task: Task, work: Workspace, scores: Floats, lengths: Ints) -> int:
+def advance(task: Task, work: Workspace, memo: Memo, scores: Floats, lengths: Ints) -> int:
     """Take steps until an array is full, and return how many. A step is taken whole or not."""
     cursor = work.cursor[0]
     for step in range(len(scores)):
         n_tokens, n_arcs, best = cursor.n_tokens, cursor.n_arcs, cursor.best
         frame, side = cursor.frame, cursor.side
-        n_moves = _list_moves(task, work, scores[step], lengths[step])
+        n_moves = _list_moves(task, work, memo, scores[step], lengths[step])
         n_moved = FULL if n_moves == FULL else _make_moves(task, work, n_moves, lengths[step])
         cursor.frame, cursor.side = frame + lengths[step], 1 - side
         if n_moved == FULL or not _end_words(task, work, n_moved):
@@ -104,9 +105,9 @@ def advance(task: Task, work: Workspace, scores: Floats, lengths: Ints) -> int:
 
 
 @lean_kernel
-def _list_moves(task: Task, work: Workspace, scores: Floats, n_frames: int) -> int:
+def _list_moves(task: Task, work: Workspace, memo: Memo, scores: Floats, n_frames: int) -> int:
     """List the ways in which each token can stay or go on within the beam. Return how many."""
-    cursor, moves, memo, tree = work.cursor[0], work.moves, work.memo, task.tree
+    cursor, moves, onsets, tree = work.cursor[0], work.moves, work.onsets, task.tree
     tokens, nodes, stay = work.tokens[cursor.side], tree.nodes, tree.stay
     scale, foresight = np.float32(task.acoustic_scale), np.float32(task.foresight)
     keen_scale, old_floor = scale + foresight * scale, cursor.best - cursor.beam
@@ -117,8 +118,9 @@ def _list_moves(task: Task, work: Workspace, scores: Floats, n_frames: int) -> i
         promise = token.score + n_frames * stay[state] + keen_scale * scores[state]
         if promise > best and token.score + token.outlook >= old_floor:
             best = promise
-    for onset in nodes[nodes[ROOT].first_child :][: nodes[ROOT].n_children]:
-        best_onset = max(best_onset, keen_scale * scores[onset.state])
+    for number, onset in enumerate(nodes[nodes[ROOT].first_child :][: nodes[ROOT].n_children]):
+        onsets[number] = keen_scale * scores[onset.state]
+        best_onset = max(best_onset, onsets[number])
     floor, n_moves = best - cursor.beam, 0
 
     def offer(n_moves: int, token: int, node: int, score: float, paid: float) -> int:
@@ -149,13 +151,27 @@ def _list_moves(task: Task, work: Workspace, scores: Floats, n_frames: int) -> i
             staying = (n_frames - 1) * stay[nodes[node.first_child].state]
             n_moves = offer(n_moves, i, node.first_child, score + staying, paid)
         elif node.n_children:
+            # Look-ahead is dear, and can only lower a path. So first, does any child fit the sound?
+            if is_spoken and score + keen_scale * _best_child(nodes, node, scores) <= floor:
+                continue
             fork = token.node if is_spoken else ROOT
-            place = look_ahead(nodes, task.ngrams, task.successors, memo, token.history, fork)
+            place = look_ahead(nodes, task.ngrams, memo, token.history, fork)
+            least = np.float32(floor - score + paid)
             for number, cost in enumerate(memo.costs[place : place + node.n_children]):
+                if not is_spoken and onsets[number] - np.float32(NATS_PER_COST) * cost < least:
+                    continue  # as nearly all of the root's hundreds do
                 child, due = node.first_child + number, -NATS_PER_COST * cost
                 staying = (n_frames - 1) * stay[nodes[child].state]
                 n_moves = offer(n_moves, i, child, score - paid + due + staying, due)
     return n_moves
+
+
+@inline_kernel
+def _best_child(nodes: Records, node: Record, scores: Floats) -> float:
+    best = np.float32(-np.inf)
+    for child in range(node.first_child, node.first_child + node.n_children):
+        best = max(best, scores[nodes[np.uint32(child)].state])
+    return float(best)
 
 
 @lean_kernel
@@ -232,22 +248,37 @@ def _end_words(task: Task, work: Workspace, n_moved: int) -> bool:
     tokens, slots = work.tokens[cursor.side], work.slots
     cursor.serial += len(tokens)
     cursor.n_tokens, first_arc = n_moved, cursor.n_arcs
-    floor = cursor.best - min(task.word_beam, cursor.beam)
+    floor, cache, leader = cursor.best - min(task.word_beam, cursor.beam), task.cache, -1
 
     for i in range(n_moved):
         token = tokens[i]
-        node = nodes[token.node]
-        if (node.n_endings == 0) | (token.score + token.outlook < cursor.best - cursor.beam):
+        node, promise = nodes[token.node], token.score + token.outlook
+        if (node.n_endings == 0) | (promise < cursor.best - cursor.beam):
             continue
+        if promise == cursor.best and node.n_children == 0:
+            leader = i
         ended = token.score - token.paid + task.tree.leave[node.state] + task.word_log_prob
+        is_behind = ended + token.paid + token.outlook <= floor
         for ending in endings[node.first_ending : node.first_ending + node.n_endings]:
-            static, history = lookup(task.ngrams, token.history, ending.word)
-            static += ending.lift
-            language = with_cache(task.cache, token.before_last, token.last, ending.entry, static)
+            entry, past = ending.entry, (token.history, token.before_last, token.last)
+            if is_behind and not (cache.word_counts[entry] or cache.hinted[entry]):
+                continue  # only the cache can make a word cheaper than look-ahead said
+            language, history = predict(task.ngrams, cache, *past, ending.word, entry, ending.lift)
             if ended + language + token.outlook > floor and not _reach_root(
-                cursor, tokens, slots, arcs, token, ending.entry, history, language, ended
+                cursor, tokens, slots, arcs, token, entry, history, language, ended
             ):
                 return False
+
+    if leader >= 0 and cursor.n_arcs == first_arc:
+        # A dead end: the best path can go no further, and its word costs far more than look-ahead
+        # said. Its rivals are gone, so it ends the word for what it has paid.
+        token = tokens[leader]
+        ending, ended = endings[nodes[token.node].end_below - 1], token.score - token.paid
+        history, language = lookup(task.ngrams, token.history, ending.word)[1], float(token.paid)
+        if not _reach_root(
+            cursor, tokens, slots, arcs, token, ending.entry, history, language, ended
+        ):
+            return False
 
     for i in range(n_moved, cursor.n_tokens):
         token, history = tokens[i], task.start_history

@@ -1,16 +1,11 @@
 """The search over one stream: log-likelihoods in, a lattice out."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
-from tangora.acoustic.hmm import PhoneHmms
 from tangora.arrays import Doubles, Flags, Floats, Ints, Records
 from tangora.language.cache import NO_WORD, Cache
-from tangora.language.counting.model import NgramModel
 from tangora.language.tokens import END
 from tangora.search import beam
 from tangora.search.lattice import (
@@ -24,50 +19,14 @@ from tangora.search.lattice import (
     last_shared,
     path_deficits,
 )
-from tangora.search.lookahead import Memo, Successors, list_successors
-from tangora.search.pacing import Pacing
-from tangora.search.settings import SearchSettings
+from tangora.search.pacing import FRAMES_BETWEEN_LESSONS, Pacing, learned_by
+from tangora.search.space import SearchSpace
 from tangora.search.steps import Stepper
-from tangora.search.tree import ROOT, WAITING, PrefixTree, build_tree
-from tangora.search.vocabulary import Entry
+from tangora.search.tree import WAITING
 
-# Housekeeping is done at fixed frames, so that the result does not depend on the chunks.
-_FRAMES_BETWEEN_PRUNINGS = 300
-_FRAMES_UNTIL_TRUSTED = 150
 _FRAMES_UNTIL_SETTLED = 900
 _FIRST_CAPACITY = 1 << 10
 _EAGERNESS = 4.0  # nats
-_USUAL_LEAST_COST = 4.0  # nats; "the" costs 3
-
-
-@dataclass(frozen=True)
-class SearchSpace:
-    """All that decoders share. It never changes, so threads may share it too."""
-
-    entries: Sequence[Entry]
-    hmms: PhoneHmms
-    language: NgramModel
-    settings: SearchSettings
-
-    @cached_property
-    def tree(self) -> PrefixTree:
-        return build_tree(self.entries, self.hmms, self.language, self.settings)
-
-    @cached_property
-    def successors(self) -> Successors:
-        return list_successors(self.tree, self.language)
-
-    def searched_with(self, settings: SearchSettings) -> "SearchSpace":
-        """The same tree under other beams."""
-        other = replace(self, settings=settings)
-        vars(other).update(tree=self.tree, successors=self.successors)
-        return other
-
-    @property
-    def beam(self) -> float:
-        """Wider if all words are unlikely, since a path must pay for one to leave a pause."""
-        least_cost = -float(self.tree.nodes[ROOT]["unigram"])
-        return self.settings.beam + max(least_cost - _USUAL_LEAST_COST, 0.0) / 2
 
 
 class Decoder:
@@ -86,10 +45,10 @@ class Decoder:
     ) -> None:
         settings, self._language, start = space.settings, space.language, space.language.start
         self._cache, self._follow = cache or Cache(len(space.entries)), follow
+        self._space = space
         self._task = beam.Task(
             space.tree,
             space.language.table,
-            space.successors,
             self._cache.table,
             start,
             space.language.ids[END],
@@ -109,7 +68,7 @@ class Decoder:
         cursor["beam"], cursor["no_pause_log_prob"] = space.beam, settings.no_pause_log_prob
         self._stepper, self._pacing = Stepper(space.hmms.n_states, settings), Pacing(settings)
         self._settled: list[Records] = []  # arcs too old to be worth pruning again
-        self._next_pruning = _FRAMES_BETWEEN_PRUNINGS
+        self._next_lesson = FRAMES_BETWEEN_LESSONS
         self._settled_frame = self._committed_frame = 0
 
     @property
@@ -184,13 +143,14 @@ class Decoder:
         ends = self.n_frames + lengths.cumsum()
         first = 0
         while first < len(scores):
-            end = min(int(ends.searchsorted(self._next_pruning)) + 1, len(scores))
-            first += beam.advance(self._task, self._work, scores[first:end], lengths[first:end])
+            end = min(int(ends.searchsorted(self._next_lesson)) + 1, len(scores))
+            steps = scores[first:end], lengths[first:end]
+            with self._space.memo() as memo:
+                first += beam.advance(self._task, self._work, memo, *steps)
             if first < end:
                 self._enlarge()
-            elif self.n_frames >= self._next_pruning:
-                self._next_pruning += _FRAMES_BETWEEN_PRUNINGS
-                self._leave_dead_end()
+            elif self.n_frames >= self._next_lesson:
+                self._next_lesson += FRAMES_BETWEEN_LESSONS
                 self._prune()
 
     def _lattice(self, arcs: Records, tokens: Records, endings: Doubles) -> Lattice:
@@ -225,14 +185,6 @@ class Decoder:
         leader = self._tokens[(self._tokens["score"] + favours).argmax()]
         return arcs.compress(best_path(arcs, leader["origin"]) & (arcs["entry"] >= 0))
 
-    def _leave_dead_end(self) -> None:
-        """Give up a word that has outlived its rivals, but that the language model will not end."""
-        tokens = self._tokens
-        leader = tokens[(tokens["score"] + tokens["outlook"]).argmax()]
-        is_at_leaf = self._task.tree.nodes[leader["node"]]["n_children"] == 0
-        if is_at_leaf and not self._between_words.any():
-            leader["node"], leader["paid"] = WAITING, 0
-
     def _prune(self) -> None:
         """Drop the arcs that no live path can use, and set the old ones aside."""
         goals = self._tokens["origin"].copy()
@@ -248,8 +200,7 @@ class Decoder:
 
     def _learn_from(self, words: Records) -> None:
         """Let the words that are new, but no longer likely to change, shape what is expected."""
-        is_new = words["start"] >= self._pacing.last_end
-        words = words[is_new & (words["end"] <= self.n_frames - _FRAMES_UNTIL_TRUSTED)]
+        words = learned_by(self.n_frames, words, self._pacing.last_end)
         if len(words):
             self._pacing.observe(words)
             self._work.cursor["no_pause_log_prob"] = self._pacing.no_pause_log_prob
@@ -269,5 +220,5 @@ def _workspace(n_tokens: int) -> beam.Workspace:
         np.empty(n_tokens, beam.MOVE),
         np.zeros(4 * n_tokens, beam.SLOT),
         np.zeros(16 * n_tokens, ARC),
-        Memo.empty(),
+        np.empty(1 << 16, np.float32),
     )

@@ -20,11 +20,11 @@ from tangora.search.vocabulary import Entry, Vocabulary
 ROOT = 0
 WAITING = 1  # the last node of the pause, where a path may stay
 
-_MOST_OPTIMISM, _LEAST_LOG_PROB = 4.0, -30.0  # nats
+_LEAST_LOG_PROB = -30.0  # nats
 _ENDED = -1  # the state of a chain past its end
 
 NODE = np.dtype([
-    ("unigram", np.float32),  # the log probability of the commonest word at or below it
+    ("unigram", np.float32),  # the best that backing off gives any word at or below it
     ("first_child", np.uint32),
     ("first_ending", np.uint32),  # its own endings come first, and then its descendants'
     ("end_below", np.uint32),
@@ -43,7 +43,7 @@ ENDING = np.dtype([
 class PrefixTree(NamedTuple):
     """The nodes of words begin at `first_spoken`, after the root and the pause.
 
-    `stay` and `leave` are each state's scaled log probabilities of doing so.
+    `stay` and `leave` are the `transitions`.
     """
 
     nodes: Records
@@ -64,7 +64,8 @@ def build_tree(
     endings["word"] = number(vocabulary.tokens, language.ids)[owners]
     lifts = [entry.log_prob for entry in vocabulary.others]
     endings["lift"] = np.append(np.zeros(len(vocabulary.words)), lifts)[owners] + chains.log_weights
-    unigrams = _expected_log_probs(language)[endings["word"]] + endings["lift"]
+    backed_off = language.table.log_probs[language.levels[1]].clip(_LEAST_LOG_PROB)
+    unigrams = backed_off[endings["word"]] + endings["lift"]
 
     first_spoken = 1 + settings.pause_frames
     nodes = np.zeros(first_spoken + len(chains.states), NODE)
@@ -73,22 +74,13 @@ def build_tree(
     n_nodes = _grow(nodes, first_spoken, chains, order, unigrams, hmms.n_states)
     nodes[WAITING] = nodes[ROOT]
     nodes["unigram"][ROOT] = unigrams.max()
-    stay, leave = (
-        (settings.acoustic_scale * np.log(probs)).astype(np.float32)
-        for probs in (hmms.stay_probs, 1 - hmms.stay_probs)
-    )
-    return PrefixTree(nodes[:n_nodes], endings[order], stay, leave, first_spoken)
+    return PrefixTree(nodes[:n_nodes], endings[order], *transitions(hmms, settings), first_spoken)
 
 
-def _expected_log_probs(language: NgramModel) -> Floats:
-    """How common each word is, but never much more than backing off to it will give.
-
-    "Francisco" is common only after "San". Elsewhere, a path that look-ahead had charged too
-    little for it would crowd out its rivals, and then be unable to pay at the word's end.
-    """
-    backed_off = language.table.log_probs[language.levels[1]]
-    capped: Floats = np.minimum(language.unigram_log_probs, backed_off + _MOST_OPTIMISM)
-    return capped.clip(_LEAST_LOG_PROB)
+def transitions(hmms: PhoneHmms, settings: SearchSettings) -> tuple[Floats, Floats]:
+    """Each state's scaled log probabilities of staying and of leaving."""
+    stay, leave = settings.acoustic_scale * np.log([hmms.stay_probs, 1 - hmms.stay_probs])
+    return stay.astype(np.float32), leave.astype(np.float32)
 
 
 @kernel

@@ -69,19 +69,17 @@ def test_rescoring_agrees_with_the_search(recording):
     wide = replace(
         starter_model().tuning.search, beam=25, word_beam=25, lattice_beam=15, longest_step=1
     )
-    # The aligner's shortest pause, and a penalty for having none that the speaker cannot lower.
-    steady = replace(wide, pause_frames=3, no_pause_log_prob=-3.0)
-    recognizer = tangora.Recognizer(vocabulary=1000, settings=steady)
+    recognizer = tangora.Recognizer(vocabulary=1000, settings=wide)
     result = recognizer.decode(recording)
     substituter = Substituter(recognizer, result, recognizer.symbols(recording))
     for place, entry in enumerate(substituter.heard):
         log_prob, shares = substituter.language(place, entry)
-        assert log_prob == pytest.approx(substituter.arcs["language"][place], abs=0.02)
+        assert log_prob == pytest.approx(substituter.arcs["language"][place], abs=1e-3)
         assert math.fsum(shares) == pytest.approx(1)
     best, *others = result.lattice.n_best(4)
     for entries, log_prob in others:
         margin = substituter.margin(0, len(best.entries), [[entry] for entry in entries])
-        assert sum(margin) == pytest.approx(log_prob - best.log_prob, abs=0.4)
+        assert sum(margin) == pytest.approx(log_prob - best.log_prob, abs=0.05)
 
 
 def test_a_phrase_is_right_only_as_a_whole():

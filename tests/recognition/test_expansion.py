@@ -12,9 +12,9 @@ from tangora.recognition.rescoring.by_language import ByLanguage
 from tangora.recognition.rescoring.pieces import Cutter, joined
 from tangora.recognition.rescoring.rescorer import Rescorer
 from tangora.recognition.stream import Recognition
-from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import ARC, PAUSE_ARC, Lattice
 from tangora.search.settings import SearchSettings
+from tangora.search.space import SearchSpace
 from tangora.search.vocabulary import Entry
 
 WORDS = list("abcd")

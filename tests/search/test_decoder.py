@@ -12,10 +12,13 @@ from tangora.language.counting.model import NgramModel
 from tangora.language.counting.smoothing import kneser_ney
 from tangora.language.tokens import with_markers
 from tangora.lexicon.dictionary import cmudict
-from tangora.search.decoder import Decoder, SearchSpace
+from tangora.search.decoder import Decoder
 from tangora.search.exact import exact_search
+from tangora.search.objective import Objective
 from tangora.search.settings import SearchSettings
+from tangora.search.space import SearchSpace
 from tangora.search.steps import Stepper
+from tangora.search.tempo import weighed
 from tangora.search.vocabulary import Entry, phrase_baseforms
 
 WORDS = ["a", "an", "and", "ant", "to", "two", "tea"]
@@ -84,6 +87,27 @@ def test_an_unpruned_beam_equals_the_exact_search(order, pause):
         assert found.entries == exact.entries
 
 
+@pytest.mark.parametrize(("n_words", "pause"), [(30, 0), (17, 8)])
+def test_the_default_objective_equals_the_exact_searchs(n_words, pause):
+    """Long enough for the tempo to move, and for the speaker's pacing to be learned and used."""
+    rng = np.random.default_rng([15, pause])
+    habit = spoken(rng.choice(WORDS, n_words), rng, clarity=12, pause=pause)
+    scores = np.concatenate([habit, spoken(rng.choice(WORDS, 6), rng, clarity=12, pause=0)])
+    space = make_space(2, SearchSettings(beam=1e4, word_beam=1e4, longest_step=1))
+    lattice = decode(space, scores)
+    (found,), heard = lattice.n_best(1), lattice.arcs[lattice.best_words]
+    exact = exact_search(space, scores, heard)
+    assert found == (exact.entries, pytest.approx(exact.log_prob, abs=1e-3))
+
+    frames = weighed(lambda start, end: scores[start:end], len(scores), space.settings)(0, None)
+    with_pacing, without = (
+        Objective(space, each).sound(exact.entries, frames) for each in (heard, None)
+    )
+    assert abs(with_pacing - without) > 0.1
+    assert abs(frames.min() / (scores - scores.max(axis=1, keepdims=True)).min() - 1) > 0.1
+    assert decode(make_space(2, SearchSettings()), scores).n_best(1)[0].entries == exact.entries
+
+
 def test_chunks_change_nothing():
     rng = np.random.default_rng(2)
     space = make_space(settings=SearchSettings(acoustic_scale=0.5))
@@ -141,7 +165,7 @@ def test_the_paths_that_impatience_spares_go_on():
 
 def test_a_step_of_like_frames_scores_as_its_frames_do():
     rng = np.random.default_rng(11)
-    scores = np.repeat(spoken(["tea", "ant", "to", "an"], rng, clarity=20, pause=2), 8, axis=0)
+    scores = np.repeat(spoken(["tea", "ant", "to", "an"], rng, clarity=20, pause=2), 6, axis=0)
     space = make_space(settings=replace(UNPRUNED, longest_step=2))
     assert len(Stepper(HMMS.n_states, space.settings).push(scores)[1]) < 0.7 * len(scores)
     found, exact = decode(space, scores).n_best(1)[0], exact_search(space, scores)
@@ -237,10 +261,12 @@ def test_a_word_that_is_common_only_after_another_is_no_dead_end(tmp_path):
     assert best(space, decode(space, spoken(said, np.random.default_rng(13), clarity=20))) == said
 
 
-def test_the_search_gets_out_of_a_word_that_its_history_forbids(tmp_path):
+@pytest.mark.parametrize("pause", [0, 8])
+def test_the_search_gets_out_of_a_word_that_its_history_forbids(tmp_path, pause):
     space = bigram_space(tmp_path, {"to": -0.5, "jose": -0.5}, {"to jose": -99})
-    scores = spoken(["to", "jose", *["to"] * 150], np.random.default_rng(14), clarity=20)
-    assert best(space, decode(space, scores))[-20:] == ["to"] * 20
+    said = ["to", "jose", *["to"] * 150]
+    scores = spoken(said, np.random.default_rng(14), clarity=20, pause=pause)
+    assert best(space, decode(space, scores)) == said
 
 
 @pytest.mark.parametrize(

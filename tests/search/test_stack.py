@@ -12,8 +12,8 @@ from tangora.language.counting.smoothing import kneser_ney
 from tangora.language.tokens import with_markers
 from tangora.lexicon.dictionary import cmudict
 from tangora.scoring import count_errors
-from tangora.search.decoder import SearchSpace
 from tangora.search.settings import SearchSettings
+from tangora.search.space import SearchSpace
 from tangora.search.stack.detailed_match import DetailedMatch, Stretch
 from tangora.search.stack.fast_match import FastMatch
 from tangora.search.stack.search import StackSearch, StackSettings

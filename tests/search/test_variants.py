@@ -12,9 +12,10 @@ from tangora.acoustic.trellis import viterbi
 from tangora.language.counting.model import NgramModel
 from tangora.lexicon.accent import Accent
 from tangora.lexicon.phones import parse_baseform
-from tangora.search.decoder import Decoder, SearchSpace
+from tangora.search.decoder import Decoder
 from tangora.search.exact import exact_search
 from tangora.search.settings import SearchSettings
+from tangora.search.space import SearchSpace
 from tangora.search.stack.detailed_match import DetailedMatch, Stretch
 from tangora.search.vocabulary import Entry
 

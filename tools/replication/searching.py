@@ -16,7 +16,7 @@ from tangora.scoring import score_texts
 from tangora.search.stack.detailed_match import Stretch
 from tangora.search.stack.search import StackSearch
 from tangora.search.stack.stacks import STRING
-from tangora.search.weighing import weighed
+from tangora.search.tempo import weighed
 from tools.common.bench import Bench, transcriber
 from tools.common.peers.trials import run_trial
 from tools.common.tables import percent, with_interval

@@ -9,7 +9,7 @@ from tangora.language.interface import LanguageModel
 from tangora.language.tokens import BEGIN, END, UNKNOWN
 from tangora.recognition.rescoring.expansion import NO_STRING, Expansion
 from tangora.recognition.rescoring.second_pass import SENTENCE_END, entry_of
-from tangora.search.decoder import SearchSpace
+from tangora.search.space import SearchSpace
 from tangora.search.vocabulary import Entry
 from tangora.text.commands import is_command
 

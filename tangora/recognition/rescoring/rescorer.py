@@ -13,7 +13,7 @@ from tangora.language.mixed import MixedModel
 from tangora.recognition.rescoring.by_language import ByLanguage
 from tangora.recognition.rescoring.second_pass import SecondPass
 from tangora.recognition.stream import Recognition
-from tangora.search.decoder import SearchSpace
+from tangora.search.space import SearchSpace
 from tangora.text.normalise import sentences
 
 USUAL_WEIGHT = 0.5

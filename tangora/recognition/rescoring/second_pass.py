@@ -12,8 +12,8 @@ from tangora.language.tokens import END, Sentences
 from tangora.recognition.rescoring.expansion import NO_STRING, Expansion, expand
 from tangora.recognition.rescoring.pieces import Cutter, joined
 from tangora.recognition.stream import Recognition
-from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import FIRST_NODE, SENTENCE_END_ARC, Lattice, best_path
+from tangora.search.space import SearchSpace
 from tangora.search.vocabulary import Entry
 
 SENTENCE_END = Entry("", END, ())

@@ -9,7 +9,7 @@ from tangora.recognition.confidence import confident_words, timed_words
 from tangora.recognition.rescoring.pieces import joined
 from tangora.recognition.rescoring.second_pass import SecondPass
 from tangora.recognition.stream import BeamStream, Recognition
-from tangora.search.decoder import SearchSpace
+from tangora.search.space import SearchSpace
 from tangora.transcript import Word
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tangora.acoustic.hmm import PAUSE, Chains
 from tangora.arrays import Doubles, Floats, Ints, Longs
 from tangora.compiled import kernel
-from tangora.search.decoder import SearchSpace
+from tangora.search.space import SearchSpace
 from tangora.search.vocabulary import Vocabulary
 
 _LEAST_LOG_PROB = -80.0  # single precision holds no less

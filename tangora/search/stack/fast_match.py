@@ -15,7 +15,7 @@ from tangora.acoustic.hmm import CONTEXT_SHAPE, N_PHONES, PhoneHmms, Spans
 from tangora.arrays import Doubles, Floats, Ints, Longs
 from tangora.compiled import kernel, vector_kernel
 from tangora.lexicon.phones import SILENCE
-from tangora.search.decoder import SearchSpace
+from tangora.search.space import SearchSpace
 from tangora.search.tree import WAITING, PrefixTree
 
 _STEP = 3

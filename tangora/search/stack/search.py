@@ -16,16 +16,17 @@ import numpy as np
 from tangora.acoustic.hmm import PAUSE
 from tangora.arrays import Doubles, Ints, Records
 from tangora.compiled import kernel
-from tangora.language.cache import Cache, CacheTable, with_cache
-from tangora.language.counting.table import NgramTable, lookup
+from tangora.language.cache import Cache, CacheTable
+from tangora.language.counting.table import NgramTable
 from tangora.language.tokens import UNKNOWN
-from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import PAUSE_ARC, Lattice
+from tangora.search.prediction import predict
+from tangora.search.space import SearchSpace
 from tangora.search.stack.detailed_match import DetailedMatch, Stretch
 from tangora.search.stack.fast_match import Candidates, FastMatch
 from tangora.search.stack.pauses import find_cuts
 from tangora.search.stack.stacks import STRING, Stacks
-from tangora.search.weighing import Scores, weighed
+from tangora.search.tempo import Scores, weighed
 
 _LONGEST_WORD_FRAMES = 400  # from cut to cut
 _BLOCK_FRAMES = 1000
@@ -151,7 +152,9 @@ def _extend(
         old = stack[row]
         for column, entry in enumerate(entries):
             new = longer[row, column]
-            static, new.history = lookup(ngrams, old.history, words[column])
-            language = with_cache(cache, old.before_last, old.last, entry, static + lifts[column])
+            past = old.history, old.before_last, old.last
+            language, new.history = predict(
+                ngrams, cache, *past, words[column], entry, lifts[column]
+            )
             new.score, new.language = old.score + language, language
             new.node, new.entry, new.last, new.before_last = old.node, entry, entry, old.last

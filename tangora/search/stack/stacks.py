@@ -6,8 +6,9 @@ import numpy as np
 
 from tangora.arrays import Record, Records
 from tangora.language.cache import NO_WORD
-from tangora.search.decoder import SearchSpace
 from tangora.search.lattice import ARC, FIRST_NODE, PAUSE_ARC, SENTENCE_END_ARC, Lattice
+from tangora.search.pacing import FRAMES_UNTIL_TRUSTED
+from tangora.search.space import SearchSpace
 
 # A string of words, known by its last step, from the cut `start` to the cut `end`.
 STRING = np.dtype([
@@ -21,8 +22,6 @@ STRING = np.dtype([
     ("end", np.int32),
     ("language", np.float32),
 ], align=True)  # fmt: skip
-
-_FRAMES_UNTIL_TRUSTED = 150
 
 
 class Stacks:
@@ -67,7 +66,7 @@ class Stacks:
     def newly_trusted(self, string: Record) -> list[int]:
         """The string's entries that are now too old to be likely to change, each given once."""
         entries, node = [], int(string["node"])
-        since, until = self._trusted_frame, int(string["end"]) - _FRAMES_UNTIL_TRUSTED
+        since, until = self._trusted_frame, int(string["end"]) - FRAMES_UNTIL_TRUSTED
         while self._ways_in[node][2] > since:
             node, entry, end = self._ways_in[node]
             if entry >= 0 and end <= until:

@@ -164,6 +164,7 @@ def enrol_voice(bench: Bench, name: str) -> None:
 @bench_command
 @click.option("--voice", "voice_name", default="en_US-john-medium", show_default=True)
 @click.option("--half", type=click.Choice(["even", "odd"]), default="even", show_default=True)
+@click.option("--seed", default="", help="Any text gives other edits.")
 @click.option("--each", "n_each", default=11, show_default=True, help="Edits of each kind.")
 @click.option("--ordinary", "n_ordinary", default=2_000, show_default=True, help="Words to splice.")
 @click.option("--enrol", "enrols", is_flag=True, help="Enrol both speakers first.")
@@ -173,6 +174,7 @@ def main(
     work: Path,
     voice_name: str,
     half: str,
+    seed: str,
     n_each: int,
     n_ordinary: int,
     enrols: bool,
@@ -201,7 +203,7 @@ def main(
     voice.rehearse([*known, *sorted(own), *"abcdefghijklmnopqrstuvwxyz"], tqdm)
     counts: dict[str, Counter[str]] = {"David": Counter(), "synthetic": Counter()}
     for kind, edit in tqdm(EDITS.items(), "Editing"):
-        rng.seed(kind + half)
+        rng.seed(kind + half + seed)
         speaker = david if recorded.has(re.findall("[a-z]+", edit.said)) else synthetic
         verdicts: list[str] = []
         while len(verdicts) < n_each:

@@ -232,3 +232,22 @@ def test_a_pause_counts_in_full_though_the_times_of_words_hide_it(recognizer):
     words = said("thank you period / delete last word", pause=0.0, long_pause=0.25)
     assert "Delete" in recognizer.format(words).text
     assert recognizer.format([replace(w, margins=(0.1, 0.15)) for w in words]).text == "Thank"
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("i do not agree with this approach / request for new employee security", "I do not agree"),
+        ("we will send you the / report on the new office", ""),
+    ],
+)
+def test_a_pause_may_end_a_sentence_that_was_given_no_stop(recognizer, text, left):
+    assert recognizer.format(said(text, 0.17, 0.4)).text.count(".") == 1
+    words = said(f"{text} / / delete last sentence", 0.17, 0.4)
+    assert recognizer.format(words).text.split(" with")[0] == left
+
+
+def test_a_doubted_word_is_not_given_up_for_a_rival_that_fits_no_better(recognizer):
+    words = said(f"{LETTER} / select blue / red")
+    words[-1] = replace(words[-1], confidence=0.05, alternatives=(Alternative("rid", 0.9),))
+    assert "The red door" in recognizer.format(words).text

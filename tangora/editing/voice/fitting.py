@@ -21,10 +21,11 @@ _NEIGHBOURS = 2
 # The recognizer's confidences already say how common a word is, so this is less than 1.
 _LANGUAGE_WEIGHT = 0.3
 _LEAST_CONFIDENCE = 1e-6
+_LEAST_END_LOG_PROB = -3.0
 _NATS_A_DISTANCE = 30.0
 
 
-class Surroundings:
+class Neighbourhood:
     """Where the `chosen` pieces stand, as the language model sees it."""
 
     def __init__(self, conventions: Conventions, pieces: Sequence[Piece], chosen: range) -> None:
@@ -45,16 +46,24 @@ class Surroundings:
                 fitted = max(trials, key=self._score)
         return fitted
 
+    @property
+    def may_follow_a_stop(self) -> bool:
+        """Whether the words before could end a sentence, as "we will send the" could not."""
+        return self._conventions.context.finish(self._state) > _LEAST_END_LOG_PROB
+
     def _readings(self, word: Word) -> Iterator[Word]:
         yield word
         heard = Alternative(word.spoken, word.confidence)
+        # A word that fits its sound badly is doubted, but the search did prefer it to its rivals.
+        most = max([word.confidence, _LEAST_CONFIDENCE, *(a.confidence for a in word.alternatives)])
+        scale = word.confidence / most
         for rival in word.alternatives:
             if " " not in rival.spoken:
                 yield replace(
                     word,
                     spoken=rival.spoken,
                     token=rival.spoken,
-                    confidence=rival.confidence,
+                    confidence=rival.confidence * scale,
                     alternatives=(heard, *(each for each in word.alternatives if each != rival)),
                     written=self._conventions.spellings.get(rival.spoken),
                 )
@@ -82,7 +91,7 @@ def sound_alikes(
     word, *more = pieces[place].words
     if more or not word.spoken.replace("'", "").isalpha() or not is_word(pieces[place]):
         return []
-    around = Surroundings(conventions, pieces, range(place, place + 1))
+    around = Neighbourhood(conventions, pieces, range(place, place + 1))
     own = around.log_prob([word.token])
     return [
         Alternative(entry.spoken, math.exp(gain - _NATS_A_DISTANCE * cost))

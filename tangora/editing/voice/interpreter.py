@@ -17,7 +17,7 @@ from tangora.editing.voice import places
 from tangora.editing.voice.alikes import MOST_DISTANCE
 from tangora.editing.voice.conventions import Conventions
 from tangora.editing.voice.finding import Match
-from tangora.editing.voice.fitting import Surroundings, sound_alikes
+from tangora.editing.voice.fitting import Neighbourhood, sound_alikes
 from tangora.editing.voice.run import Run
 from tangora.editing.voice.sounds import Ear, distance
 from tangora.editing.voice.understanding import Meaning
@@ -31,7 +31,7 @@ _CASES: dict[str, Callable[[str], str]] = {
 }
 # A replacement that sounds as like as this mends a mishearing; any other is a change of mind.
 _MISHEARD_WITHIN = 0.3
-_MOST_CORRECTED = 12
+_MOST_CORRECTED, _SHORTEST_SENTENCE = 12, 4
 
 
 class Notice(NamedTuple):
@@ -124,7 +124,7 @@ class Interpreter:
             case "<delete-that>":
                 self._delete(self._last_utterance())
             case "<scratch-that>" | "<delete-last-sentence>":
-                self._delete(places.last_sentence(editor.pieces, editor.chosen.stop))
+                self._delete(self._last_sentence())
             case "<delete-last-word>" | "<delete-last-words>":
                 self._delete(places.last_words(editor.pieces, editor.chosen.stop, order.number))
             case "<undo-that>" | "<redo-that>":
@@ -167,6 +167,15 @@ class Interpreter:
         editor = self._editor
         return places.last_utterance(editor.pieces, editor.chosen.stop, self.starts_seconds)
 
+    def _last_sentence(self) -> int:
+        """For someone who says no stops, a long pause may stand for one that was not supplied."""
+        pieces, end, breath = self._editor.pieces, self._editor.chosen.stop, self._last_utterance()
+        around = Neighbourhood(self._conventions, pieces, range(breath, breath))
+        is_whole = end - breath > _SHORTEST_SENTENCE and is_supplied(pieces[end - 1])
+        return (
+            breath if is_whole and around.may_follow_a_stop else places.last_sentence(pieces, end)
+        )
+
     def _select_last_utterance(self) -> None:
         """Unless something is selected already."""
         if not self._editor.chosen:
@@ -198,7 +207,7 @@ class Interpreter:
             return
         chosen, selection, n_steps = editor.chosen, editor.selection, len(editor.undos)
         old = editor.pieces[chosen.start : chosen.stop]
-        words = Surroundings(self._conventions, editor.pieces, chosen).fitted(words)
+        words = Neighbourhood(self._conventions, editor.pieces, chosen).fitted(words)
         said = _in_a_row(match.before, words, match.after)
         run = Run(
             editor, lambda each: self._conventions.format(each, "clean"), said[0].start_seconds

@@ -9,7 +9,7 @@ from tangora.editing.editor import Editor
 from tangora.editing.kinds import is_supplied
 from tangora.editing.typist import LONG_SILENCE_SECONDS, Format
 from tangora.editing.voice.conventions import Conventions
-from tangora.editing.voice.fitting import MOST_FITTED, Surroundings
+from tangora.editing.voice.fitting import MOST_FITTED, Neighbourhood
 from tangora.editing.voice.grammar import Order
 from tangora.editing.voice.interpreter import Interpreter, Notice
 from tangora.editing.voice.pauses import Pauses
@@ -72,7 +72,7 @@ class Scribe:
         self._conventions = conventions
         self._run: Run | None = None
         # Where the next words go, if the recognizer has not heard the words before that place.
-        self._surroundings = self._here() if editor.selection.start < editor.length else None
+        self._destination = self._here() if editor.selection.start < editor.length else None
         # The utterance so far, while it may be a command; None once it cannot.
         self._held: list[Word] | None = []
         self._ready: list[Word] = []
@@ -170,7 +170,7 @@ class Scribe:
     def start_anew(self) -> None:
         """Empty the editor. The words that it has shown are not written again."""
         self._run, self._steps, self._dropped_until = None, [], self._shown_until
-        self._surroundings = None
+        self._destination = None
         self.editor.forget(len(self.editor.pieces))
         self._interpreter.n_fixed = 0
         self._interpreter.interrupt()
@@ -206,7 +206,7 @@ class Scribe:
             return
         if meaning := self._understand(words):
             self._heard.notices.append(self._obey(meaning)._replace(seconds=words[-1].end_seconds))
-            self._surroundings = self._here()
+            self._destination = self._here()
         else:
             is_shielded = words[0].spoken in self._literal and self._understanding.orders(words[1:])
             self._dictate(words[1:] if is_shielded else words)
@@ -253,19 +253,19 @@ class Scribe:
     def _dictate(self, words: Sequence[Word], *, begins: bool = True) -> None:
         if self.is_asleep:
             return
-        self._ready += self._surroundings.fitted(words) if self._surroundings else words
-        self._surroundings = None
+        self._ready += self._destination.fitted(words) if self._destination else words
+        self._destination = None
         if begins:
             self._interpreter.interrupt()
             for starts in self._steps, self._interpreter.starts_seconds:
                 starts[:] = [*starts[-_MOST_REMEMBERED:], words[0].start_seconds]
 
-    def _here(self) -> Surroundings:
-        return Surroundings(self._conventions, self.editor.pieces, self.editor.chosen)
+    def _here(self) -> Neighbourhood:
+        return Neighbourhood(self._conventions, self.editor.pieces, self.editor.chosen)
 
     def _must_wait(self, words: Sequence[Word]) -> bool:
         """Whether these words cannot be written until it is known if more follow."""
-        may_be_fitted = self._surroundings is not None and len(words) <= MOST_FITTED
+        may_be_fitted = self._destination is not None and len(words) <= MOST_FITTED
         return may_be_fitted or self._may_be_command(words, _MAY_BE_COMMAND_WITHIN)
 
     def _may_be_command(self, words: Sequence[Word], most_cost: float) -> bool:

@@ -242,8 +242,9 @@ def test_a_pause_counts_in_full_though_the_times_of_words_hide_it(recognizer):
     ],
 )
 def test_a_pause_may_end_a_sentence_that_was_given_no_stop(recognizer, text, left):
-    assert recognizer.format(said(text, 0.17, 0.4)).text.count(".") == 1
-    words = said(f"{text} / / delete last sentence", 0.17, 0.4)
+    words = said(f"{text} / / / delete last sentence", 0.28, 0.45)
+    words[:4] = [replace(word, margins=(0, 0)) for word in words[:4]]  # an uneven pace
+    assert recognizer.format(words[:-3]).text.count(".") == 1
     assert recognizer.format(words).text.split(" with")[0] == left
 
 

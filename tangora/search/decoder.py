@@ -107,16 +107,23 @@ class Decoder:
     def cut(self) -> Lattice:
         """The lattice so far, which is then forgotten. It is best asked for in a pause.
 
-        Paths that are within a word are dropped. If one of those is far the best, only the words
-        before it are kept, since any other path would give its word twice.
+        Paths that are within a word are dropped. If one of those is far the best, as in the pause
+        inside "question mark", only the words before it are given. All the paths that follow those
+        words then go on, since "question" may have been a word alone.
         """
         self._take(*self._stepper.flush())
         arcs, tokens, between = self._open_arcs(), self._tokens, self._between_words
         leader = (tokens["score"] + np.where(between, _EAGERNESS, 0.0)).argmax()
-        kept = tokens[between if between[leader] else tokens["origin"] == tokens["origin"][leader]]
-        lattice = self._lattice(arcs, kept, np.zeros(len(kept)))
+        given = kept = tokens[between]
+        final_frame = self.n_frames
+        if not between[leader]:
+            on_path = best_path(arcs, tokens["origin"][leader])
+            shared = last_shared(arcs, on_path, tokens["origin"].copy())
+            given, kept = tokens[[leader]], tokens[shared == shared[leader]]
+            final_frame = int(arcs["end"][on_path].max(initial=self._committed_frame))
+        lattice = self._lattice(arcs, given, np.zeros(len(given)))
         lattice.arcs["entry"][lattice.arcs["target"] == lattice.arcs["target"][-1]] = PAUSE_ARC
-        self._keep(kept, arcs, self.n_frames)
+        self._keep(kept, arcs, final_frame)
         return lattice
 
     def finish(self) -> Lattice:

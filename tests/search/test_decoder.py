@@ -163,6 +163,23 @@ def test_the_paths_that_impatience_spares_go_on():
     assert committed_words(space, scores, 1, patience=1)[-1][1] > len(scores) - 50
 
 
+@pytest.mark.parametrize(
+    ("rest", "expected"), [([], ["ant"]), (["and"], ["ant", "and"]), (["tea"], ["ant tea"])]
+)
+def test_a_cut_inside_a_phrase_leaves_its_first_word_open(rest, expected):
+    rng, phrase = np.random.default_rng(16), phrase_baseforms([cmudict()["ant"], cmudict()["tea"]])
+    entries = [*word_entries(["ant", "and", "tea"]), Entry("ant tea", "a", phrase, log_prob=1.0)]
+    entries[0] = entries[0]._replace(log_prob=-4.5)
+    settings = replace(UNPRUNED, acoustic_scale=0.1, beam=12.0, word_beam=12.0)
+    space = SearchSpace(entries, HMMS, NgramModel.uniform(WORDS), settings)
+    decoder = Decoder(space)
+    decoder.advance(spoken(["tea", "ant"], rng, clarity=60, pause=10))
+    assert best(space, decoder.cut()) == ["tea"]
+    if rest:
+        decoder.advance(spoken(rest, rng, clarity=60))
+    assert best(space, decoder.finish()) == expected
+
+
 def test_a_step_of_like_frames_scores_as_its_frames_do():
     rng = np.random.default_rng(11)
     scores = np.repeat(spoken(["tea", "ant", "to", "an"], rng, clarity=20, pause=2), 6, axis=0)

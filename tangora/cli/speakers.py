@@ -51,9 +51,9 @@ def show(name: str) -> None:
         f"Recordings: {who.n_recordings}, {who.seconds / 60:.1f} minutes\n"
         f"Held back:  {who.held_back_words} words; {who.errors_before} errors by the starter, "
         f"{who.errors_after} by a trial model\n"
-        f"Waiting:    {count_waiting_takes(name)} takes, for the next `tangora enroll`\n"
+        f"New takes:  {count_waiting_takes(name)}, for the next `tangora enroll`\n"
         f"Own words:  {who.n_own_words}\n"
-        f"Learned:    {who.n_lessons} sets of documents"
+        f"Learned:    {who.n_lessons} set{'s' * (who.n_lessons != 1)} of documents"
     )
     for voice in who.voices:
         remarks = [f"{voice.held_back_errors} errors in {voice.held_back_words} held-back words"]

@@ -42,7 +42,8 @@ class EnrolmentReport:
     def __str__(self) -> str:
         lines = [f"Not used: {reason}" for reason in self.rejected]
         lines.append(
-            f"Enrolled {self.speaker} ({self.voice}) on {self.n_recordings} recordings, "
+            f"Enrolled {self.speaker} ({self.voice}) on {self.n_recordings} "
+            f"recording{'s' * (self.n_recordings != 1)}, "
             f"{self.seconds / 60:.1f} minutes."
         )
         if self.before.n_words:

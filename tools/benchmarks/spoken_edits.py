@@ -6,14 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tools.common.synthesise import (
-    LEVEL_JITTER_DB,
-    NOISE_DB,
-    SAMPLE_RATE,
-    SPEECH_LEVEL,
-    WORD_PAUSE_SECONDS,
-    Samples,
-)
+from corpora.splicing import NOISE_DB, WORD_PAUSE_SECONDS
+from tools.common.synthesise import LEVEL_JITTER_DB, SAMPLE_RATE, SPEECH_LEVEL, Samples
 
 LONG_PAUSE_SECONDS = (0.5, 1.0)
 

@@ -17,7 +17,7 @@ from tangora.training.retiming import Variety
 
 _FRAMES_FOR_ALL_STEPS = 100_000
 # Alignments give the edges of each pause to its words, which then stretch into any noise there.
-_PAUSE_BONUS = 2.0
+PAUSE_BONUS = 2.0
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def adapt(
     examples = Examples(utterances, labels, labeler.filterbank, recipe.variety)
     weights = adapted_weights(labeler.encoder, hmms, examples, recipe, jobs, progress)
     model = quantized_model(weights, hmms, labeler.filterbank, mean_spectrum(utterances), examples)
-    model.tables.bias[PAUSE] += _PAUSE_BONUS
+    model.tables.bias[PAUSE] += PAUSE_BONUS
     return replace(model, tuning=starter.tuning)
 
 

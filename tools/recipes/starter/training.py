@@ -6,15 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
+from tangora.acoustic.hmm import PAUSE
 from tangora.errors import TangoraError
 from tangora.frontend.network import Network
 from tangora.model import AcousticModel
+from tangora.search.settings import SearchSettings
 from tangora.storage import load_arrays, save_arrays
 from tangora.training.codebooks import quantized_model
 from tangora.training.descent import Schedule, descend
 from tangora.training.examples import Examples
 from tangora.training.objective import Objective
 from tangora.training.optimiser import Optimiser
+from tangora.training.personal import PAUSE_BONUS
 
 _log = logging.getLogger(__name__)
 
@@ -22,6 +25,8 @@ _KIND, _VERSION = "starter checkpoint", 1
 _STEPS_BETWEEN_CHECKPOINTS = 200
 _COUNTED_EXAMPLES = 5000
 _FRAME_WEIGHT = 0.12
+# Chosen on held-out voices, on which a far wider beam mends at most 3% of the errors.
+_SEARCH = SearchSettings(acoustic_scale=0.12, beam=12.0, word_beam=9.0, foresight=4.0)
 
 
 def trained_further(
@@ -51,4 +56,5 @@ def trained_further(
     # Examples have no level of their own.
     mean = examples.corpus_mean - examples.corpus_mean.mean() + labeler.mean.mean()
     model = quantized_model(weights, hmms, labeler.filterbank, mean.astype(np.float32), examples)
-    return replace(model, tuning=seed.tuning)
+    model.tables.bias[PAUSE] += PAUSE_BONUS
+    return replace(model, tuning=replace(seed.tuning, search=_SEARCH))

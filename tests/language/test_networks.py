@@ -91,3 +91,24 @@ def test_the_bands_make_one_distribution(n_rows):
         score_rows(ops, as_tensors(weights), torch.tensor(summaries), rows).numpy(),
     ):
         np.testing.assert_allclose(found, log_probs[rows], atol=1e-4)
+
+
+@pytest.mark.parametrize("shape", [(6, 20), (20, 6)])
+@pytest.mark.parametrize(("precision", "error"), [("bfloat16", 1e-6), ("float32", 0.01)])
+def test_muon_is_pytorchs(shape, precision, error):
+    from tangora.language.neural.muon import Muon
+
+    random = torch.Generator().manual_seed(0)
+    ours, theirs = (torch.ones(shape, requires_grad=True) for _ in range(2))
+    optimisers = (
+        Muon(ours, 0.1, getattr(torch, precision)),
+        torch.optim.Muon([theirs], weight_decay=0.1, adjust_lr_fn="match_rms_adamw"),
+    )
+    for _ in range(4):
+        ours.grad = torch.randn(shape, generator=random)
+        theirs.grad = ours.grad.clone()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = 0.1
+            optimiser.step()
+    assert (ours - 1).abs().max() > 0.1
+    assert (ours - theirs).abs().max() < error

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from tangora.arrays import Floats, Longs
 from tangora.language.interface import nest, unnest
+from tangora.language.neural.muon import Muon
 from tangora.language.neural.networks import Architecture
 from tangora.language.neural.operations import NORM_FLOOR, Array, Operations, Weights
 from tangora.language.neural.output import score_rows
@@ -76,12 +77,12 @@ class Descent:
         self._state = [self._ops.constant(part) for part in network.start(n_lanes)]
 
         # Muon learns the layers' matrices sooner than Adam, but is not meant for tables or biases.
-        muon = partial(torch.optim.Muon, adjust_lr_fn="match_rms_adamw")
+        precision = torch.bfloat16 if _has_bfloat16(self._ops.device) else torch.float32
         adam = partial(torch.optim.AdamW, betas=(0.9, 0.99), fused=True)
         self._optimisers = {
-            name: (muon if weight.ndim == 2 and name in network.shapes() else adam)(
-                [weight], weight_decay=_WEIGHT_DECAY if weight.ndim == 2 else 0
-            )
+            name: Muon(weight, _WEIGHT_DECAY, precision)
+            if weight.ndim == 2 and name in network.shapes()
+            else adam([weight], weight_decay=_WEIGHT_DECAY if weight.ndim == 2 else 0)
             for name, weight in self._weights.items()
         }
 

@@ -5,7 +5,6 @@
 With no PART it makes every table. The part `fit-cache` instead refits the cache's weights.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -29,7 +28,7 @@ from tools.common.tables import table
 
 Rows = Iterator[Sequence[object]]
 
-N_AUTHORS, FEWEST_LETTERS = 3, 10
+AUTHORS = ("Khrushchev", "Eisenhower", "Dulles")
 VOCABULARY_SIZES = (5000, 20_000, 50_000, 140_000)
 TESTS = ("Letters", "Web text")
 
@@ -66,13 +65,12 @@ def perplexities(data: Path) -> Rows:
 
 def learn(data: Path) -> Rows:
     """What `tangora learn` gains on an author whom the base model has never read."""
-    parts = [read_documents(data, "letters", part) for part in ("train", "test")]
-    authors = _best_tested(*parts)
     documents = chain(*(read_documents(data, source, "train") for source in ("letters", "memos")))
-    others = _said(d for d in documents if not any(author in d.author for author in authors))
+    others = _said(d for d in documents if not any(author in d.author for author in AUTHORS))
     base = kneser_ney(count_ngrams(others, default_language_model().words, 3))
     yield "Author", "Letters learned", "Test tokens", "Before", "After", "Gain", "Unknown tokens"
-    for author in authors:
+    parts = [read_documents(data, "letters", part) for part in ("train", "test")]
+    for author in AUTHORS:
         own, test = ([letter for letter in part if author in letter.author] for part in parts)
         model = personalise(base, [letter.text for letter in own]).model
         text = _said(test)
@@ -86,15 +84,6 @@ def learn(data: Path) -> Rows:
             f"{1 - after.perplexity / before.perplexity:.1%}",
             f"{before.n_unknown} → {perplexity(model, text).n_unknown}",
         )
-
-
-def _best_tested(train: Sequence[Document], test: Sequence[Document]) -> list[str]:
-    """Of the authors who have enough letters to learn from, those with the most text in `test`."""
-    n_letters, n_characters = Counter(letter.author for letter in train), Counter[str]()
-    for letter in test:
-        if letter.author.isalpha() and n_letters[letter.author] >= FEWEST_LETTERS:
-            n_characters[letter.author] += len(letter.text)
-    return [author for author, _ in n_characters.most_common(N_AUTHORS)]
 
 
 def cache(data: Path) -> Rows:

@@ -19,10 +19,8 @@ from tools.replication.plots import plot
 
 _PAGE = Path(__file__).parents[2] / "docs" / "replication.md"
 _TABLES: dict[str, Callable[[Bench], Iterable[list[str]]]] = {
-    "as-enrolled": recognition.as_enrolled,
     "vocabulary": recognition.by_vocabulary,
     "enrolment": recognition.by_enrolment,
-    "codebook-size": recognition.by_codebook_size,
     "front-end": recognition.by_front_end,
     "baseforms": recognition.by_baseforms,
     "language-model": recognition.by_language_model,
@@ -36,7 +34,7 @@ _TABLES: dict[str, Callable[[Bench], Iterable[list[str]]]] = {
     "brown-network": language.network_on_brown,
     "sctk": scoring.beside_sctk,
 }
-_PLOTTED = ("vocabulary", "enrolment", "codebook-size", "language-model")
+_PLOTTED = ("enrolment",)
 
 
 @click.command(help=__doc__)

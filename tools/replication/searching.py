@@ -20,14 +20,7 @@ from tangora.search.tempo import weighed
 from tools.common.bench import Bench, transcriber
 from tools.common.peers.trials import run_trial
 from tools.common.tables import percent, with_interval
-from tools.replication.trials import (
-    N_RECORDINGS,
-    N_WORDS,
-    PLAIN,
-    classic_model,
-    learned_model,
-    odd_letters,
-)
+from tools.replication.trials import N_WORDS, classic_model
 
 Rows = Iterator[list[str]]
 
@@ -43,30 +36,24 @@ class _Said(NamedTuple):
 
 
 def stack_against_beam(bench: Bench) -> Rows:
-    corpus = odd_letters(bench)
-    yield ["Recipe", "Search", "Word error", "Times real time"]
-    for model in _models(bench):
-        for search in ("beam", "stack"):
-            recognizer = tangora.Recognizer(model=model, vocabulary=N_WORDS, search=search)
-            folder = bench.work / "hypotheses" / model.recipe / search
-            trial = run_trial(partial(transcriber, recognizer), corpus, folder, reuse=False)
-            rate = with_interval(score_texts(corpus.texts, trial.hypotheses))
-            yield [model.recipe, search, rate, f"{corpus.seconds / trial.cpu_seconds:.0f}"]
+    corpus, model = bench.corpus("letters"), classic_model(bench)
+    yield ["Search", "Word error", "Times real time"]
+    for search in ("beam", "stack"):
+        recognizer = tangora.Recognizer(model=model, vocabulary=N_WORDS, search=search)
+        folder = bench.work / "hypotheses" / model.recipe / search
+        trial = run_trial(partial(transcriber, recognizer), corpus, folder, reuse=False)
+        rate = with_interval(score_texts(corpus.texts, trial.hypotheses))
+        yield [search, rate, f"{corpus.seconds / trial.cpu_seconds:.0f}"]
 
 
 def fast_match(bench: Bench) -> Rows:
-    yield ["Recipe", "Candidates", "List length", "Mean rank", "Misses, %", "Speed-up"]
-    for model in _models(bench):
-        yield [model.recipe, *_judge_fast_match(bench, model)]
+    yield ["", "Candidates", "List length", "Mean rank", "Misses, %", "Speed-up"]
+    yield ["Ours", *_judge_fast_match(bench)]
     yield ["Published (P)", "", "", "", "", "about 100"]
 
 
-def _models(bench: Bench) -> list[tangora.AcousticModel]:
-    return [classic_model(bench, PLAIN, N_RECORDINGS), learned_model(bench, N_RECORDINGS)]
-
-
-def _judge_fast_match(bench: Bench, model: tangora.AcousticModel) -> list[str]:
-    recognizer = tangora.Recognizer(model=model, vocabulary=N_WORDS)
+def _judge_fast_match(bench: Bench) -> list[str]:
+    recognizer = tangora.Recognizer(model=classic_model(bench), vocabulary=N_WORDS)
     space, cache = recognizer.expecting()
     search, stack = StackSearch(space), np.zeros(1, STRING)
     everything = np.arange(len(space.entries), dtype=np.int32)
@@ -95,7 +82,7 @@ def _judge_fast_match(bench: Bench, model: tangora.AcousticModel) -> list[str]:
 
 
 def _words(bench: Bench, recognizer: tangora.Recognizer) -> Iterator[_Said]:
-    corpus, (space, _) = odd_letters(bench), recognizer.expecting()
+    corpus, (space, _) = bench.corpus("letters"), recognizer.expecting()
     language = space.language
     for name, audio in corpus.audio.items():
         whole = recognizer.model.tables.score(recognizer.symbols(audio))

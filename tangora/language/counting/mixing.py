@@ -13,7 +13,7 @@ from itertools import chain, repeat
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from tangora.arrays import Doubles, Floats, Ints, Longs
+from tangora.arrays import Doubles, Floats, Ints
 from tangora.compiled import kernel
 from tangora.errors import TangoraError
 from tangora.language.counting.classes import ClassModel, Part
@@ -57,10 +57,10 @@ def fit_mixture(
 
 def fit_weights(probs: Doubles) -> tuple[float, ...]:
     """The fixed weights that make a text likeliest, from its (n_models, n_tokens) probabilities."""
-    return _fit_weights(probs, np.ones_like(probs), np.ones(probs.shape[1], np.int64))
+    return _fit_weights(probs, np.ones_like(probs), np.ones(probs.shape[1], np.int32))
 
 
-def _fit_weights(probs: Doubles, evidence: Doubles, times: Longs) -> tuple[float, ...]:
+def _fit_weights(probs: Doubles, evidence: Doubles, times: Ints) -> tuple[float, ...]:
     """By EM. `probs` and `evidence` are (n_models, n_events), and `times` counts each event."""
     weights = np.full(len(probs), 1 / len(probs))
     for _ in range(_EM_ITERATIONS):

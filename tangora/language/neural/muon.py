@@ -11,14 +11,14 @@ _N_ROUNDS, _LINEAR, _CUBIC, _QUINTIC = 5, 3.4445, -4.775, 2.0315
 _ADAMS_STEP = 0.2  # as a root mean square, so that the two can share a learning rate
 
 
-class Muon(torch.optim.Optimizer):
+class Muon(torch.optim.Optimizer):  # type: ignore[misc]
     """For one matrix. It steps equally far along each singular direction of the gradient."""
 
     def __init__(self, matrix: torch.Tensor, weight_decay: float, precision: torch.dtype) -> None:
         super().__init__([matrix], {"lr": 0.0})
         self._matrix, self._weight_decay, self._precision = matrix, weight_decay, precision
 
-    def step(self) -> None:  # type: ignore[override]
+    def step(self) -> None:
         matrix, gradient, rate = self._matrix.data, self._matrix.grad, self.param_groups[0]["lr"]
         if gradient is None:
             return

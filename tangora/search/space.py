@@ -10,7 +10,7 @@ from tangora.language.counting.model import NgramModel
 from tangora.search.lookahead import Memo
 from tangora.search.settings import SearchSettings
 from tangora.search.successors import Successors
-from tangora.search.tree import ROOT, PrefixTree, build_tree
+from tangora.search.tree import ROOT, PrefixTree, build_tree, transitions
 from tangora.search.vocabulary import Entry
 
 _USUAL_LEAST_COST = 4.0  # nats; about what "the" costs
@@ -27,12 +27,18 @@ class SearchSpace:
 
     @cached_property
     def tree(self) -> PrefixTree:
-        return build_tree(self.entries, self.hmms, self.language, self.settings)
+        # Look-ahead must charge what backing off will give, not how common a word is: "Francisco"
+        # would crowd out its rivals, and then be unable to pay at its end.
+        backed_off = self.language.table.log_probs[self.language.levels[1]]
+        return build_tree(self.entries, self.hmms, self.language, self.settings, backed_off)
 
     def searched_with(self, settings: SearchSettings) -> "SearchSpace":
-        """The same tree under other beams."""
+        """The same tree under other beams and weights."""
         other = replace(self, settings=settings)
-        vars(other).update(tree=self.tree, _idle_memos=self._idle_memos)
+        stay, leave = transitions(self.hmms, settings)
+        vars(other).update(
+            tree=self.tree._replace(stay=stay, leave=leave), _idle_memos=self._idle_memos
+        )
         return other
 
     @property

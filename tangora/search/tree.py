@@ -24,7 +24,7 @@ _LEAST_LOG_PROB = -30.0  # nats
 _ENDED = -1  # the state of a chain past its end
 
 NODE = np.dtype([
-    ("unigram", np.float32),  # the best that backing off gives any word at or below it
+    ("unigram", np.float32),  # the log probability of the likeliest word at or below it
     ("first_child", np.uint32),
     ("first_ending", np.uint32),  # its own endings come first, and then its descendants'
     ("end_below", np.uint32),
@@ -54,8 +54,13 @@ class PrefixTree(NamedTuple):
 
 
 def build_tree(
-    entries: Sequence[Entry], hmms: PhoneHmms, language: NgramModel, settings: SearchSettings
+    entries: Sequence[Entry],
+    hmms: PhoneHmms,
+    language: NgramModel,
+    settings: SearchSettings,
+    word_log_probs: Floats,
 ) -> PrefixTree:
+    """`word_log_probs` say what to expect of each of the model's words, whatever its history."""
     vocabulary = Vocabulary.of(entries)
     chains = hmms.chains(vocabulary.all_sounds)
     owners = chains.owners
@@ -64,8 +69,7 @@ def build_tree(
     endings["word"] = number(vocabulary.tokens, language.ids)[owners]
     lifts = [entry.log_prob for entry in vocabulary.others]
     endings["lift"] = np.append(np.zeros(len(vocabulary.words)), lifts)[owners] + chains.log_weights
-    backed_off = language.table.log_probs[language.levels[1]].clip(_LEAST_LOG_PROB)
-    unigrams = backed_off[endings["word"]] + endings["lift"]
+    unigrams = word_log_probs.clip(_LEAST_LOG_PROB)[endings["word"]] + endings["lift"]
 
     first_spoken = 1 + settings.pause_frames
     nodes = np.zeros(first_spoken + len(chains.states), NODE)

@@ -6,7 +6,7 @@ tree. Frames are taken three at a time, which is also the least that a phone las
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from tangora.arrays import Doubles, Floats, Ints, Longs
 from tangora.compiled import kernel, vector_kernel
 from tangora.lexicon.phones import SILENCE
 from tangora.search.space import SearchSpace
-from tangora.search.tree import WAITING, PrefixTree
+from tangora.search.tree import WAITING, PrefixTree, build_tree
 
 _STEP = 3
 _MOST_FOUND = 50_000
@@ -41,7 +41,8 @@ class FastMatch:
     def __init__(self, space: SearchSpace, beam: float) -> None:
         stay_probs = np.full(N_PHONES, 0.5, np.float32)
         phones = _OneStatePhones(space.hmms.tying, stay_probs, accent=space.hmms.accent)
-        self._tree = replace(space, hmms=phones).tree
+        frequencies = space.language.unigram_log_probs  # it knows no history to back off from
+        self._tree = build_tree(space.entries, phones, space.language, space.settings, frequencies)
         contexts = np.arange(len(space.hmms.tying), dtype=np.int32).reshape(CONTEXT_SHAPE)
         states = [space.hmms.states_within(contexts[:, phone].ravel()) for phone in range(N_PHONES)]
         self._states = np.concatenate(states)

@@ -19,7 +19,7 @@ from tangora.training.distortion import (
 from tangora.training.retiming import Retimer, Variety
 
 EXAMPLE_FRAMES = 300
-_CHIME_SHARE, _TALKER_SHARE, _FADING_SHARE = 0.05, 0.4, 0.15
+_CHIME_SHARE, _FADING_SHARE = 0.05, 0.15
 _OPENING_SHARE = 0.5  # the others come in the middle of a stream, where adaptation has settled
 
 
@@ -84,7 +84,7 @@ class Examples:
         # Only one who has heard the speaker can tell a quieter voice for somebody else's.
         has_begun = rng.random() > _OPENING_SHARE and (contexts != PAUSE).mean() > 0.2
         earlier_gain = 1.0
-        if has_begun and rng.random() < _TALKER_SHARE * variety.harshness:
+        if has_begun and rng.random() < variety.talker_share:
             power += self._surroundings.talker(EXAMPLE_FRAMES, rng)
         elif rng.random() < _FADING_SHARE:
             earlier_gain = random_gain(rng, 3, 13)

@@ -28,6 +28,8 @@ class Variety:
         Scales the chance of noise, reverberation and a poor channel.
     stranger_share
         The share whose adaptation starts from the corpus's mean instead of the speaker's.
+    talker_share
+        The chance of another, quieter voice, once the speaker has been heard.
     masked_bands
         The widest run of bands that is blanked.
     recombining
@@ -39,6 +41,7 @@ class Variety:
     spaced_share: float = 0.15
     harshness: float = 1.0
     stranger_share: float = 0.25
+    talker_share: float = 0.34
     masked_bands: int = 7
     recombining: float = 0.15
 

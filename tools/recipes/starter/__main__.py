@@ -1,4 +1,4 @@
-"""Train the starter on all the speech, from a seed that `tangora train` made.
+"""Train the starter on all the speech, from a seed model that the head fits.
 
 It is seeded, and resumes from WORK if it is stopped.
 """

@@ -16,12 +16,12 @@ from tangora.audio.recordings import Recording
 from tangora.errors import AlignmentError, TangoraError
 from tangora.explanation.mistakes import Mistake, find_mistakes
 from tangora.explanation.rescoring import Substituter
+from tangora.lexicon.phones import PHONES
 from tangora.paths import AnyPath
 from tangora.progress import Progress, silent
 from tangora.recognition.confidence import Evidence, weigh_evidence
 from tangora.recognition.recognizer import Recognizer
 from tangora.search.stack.fast_match import FastMatch
-from tangora.text.normalise import spoken_words
 from tangora.text.obscenities import is_obscene
 from tangora.transcript import Word
 
@@ -77,6 +77,7 @@ class Explanation:
     symbols: Symbols
     words: Sequence[WordAccount]
     mistakes: Sequence[Mistake] | None
+    phones: Sequence[str]
 
 
 def explain(
@@ -96,7 +97,7 @@ def explain(
     evidence = weigh_evidence(result.lattice, result.space)
     mistakes = None
     if reference is not None:
-        mistakes = list(find_mistakes(substituter, evidence, spoken_words(reference)))
+        mistakes = list(find_mistakes(substituter, evidence, recognizer.words_of(reference)))
     right = {
         place: word
         for mistake in mistakes or ()
@@ -109,8 +110,11 @@ def explain(
         for place, word in progress(enumerate(result.words), "Explaining", len(result.words))
     ]
     scale = result.space.settings.acoustic_scale
-    recipe = recognizer.model.recipe
-    return Explanation(recording.path.name, recipe, scale, samples, symbols, words, mistakes)
+    recipe, lexicon = recognizer.model.recipe, recognizer.model.lexicon
+    phones = lexicon.phones if lexicon else PHONES
+    return Explanation(
+        recording.path.name, recipe, scale, samples, symbols, words, mistakes, phones
+    )
 
 
 def _read_short(recording: Recording) -> Floats:

@@ -33,7 +33,10 @@ def save_explanation(explanation: Explanation, path: AnyPath) -> None:
             for first in range(0, greys.shape[1], _TILE_FRAMES)
             for tile in [greys[:, first : first + _TILE_FRAMES]]
         ],
-        pictures=[word_picture(word, greys, explanation.symbols) for word in explanation.words],
+        pictures=[
+            word_picture(word, greys, explanation.symbols, explanation.phones)
+            for word in explanation.words
+        ],
         causes=Counter(mistake.cause for mistake in mistakes).most_common(),
         mistake_at={place: mistake for mistake in mistakes for place in mistake.places},
     )

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -15,7 +16,6 @@ from tangora.arrays import Floats, Symbols
 from tangora.audio.reading import SAMPLE_RATE
 from tangora.explanation.account import WordAccount
 from tangora.frontend.spectrum import HOP
-from tangora.lexicon.phones import PHONES
 
 _N_BANDS = 64
 _RANGE_DECIBELS = 60
@@ -70,7 +70,9 @@ def data_url(pixels: Symbols) -> str:
     return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-def word_picture(account: WordAccount, greys: Symbols, symbols: Symbols) -> WordPicture:
+def word_picture(
+    account: WordAccount, greys: Symbols, symbols: Symbols, phone_set: Sequence[str]
+) -> WordPicture:
     path = account.path
     frames = slice(account.first_frame, account.first_frame + len(path.nodes))
     # A pause has several nodes, which are drawn as one.
@@ -80,7 +82,7 @@ def word_picture(account: WordAccount, greys: Symbols, symbols: Symbols) -> Word
         FrameRun(start, length, str(account.states[start]), number / max(len(steps) - 1, 1))
         for number, (start, length) in enumerate(steps)
     ]
-    names = np.array(PHONES)[np.unravel_index(path.contexts, CONTEXT_SHAPE)[1]]
+    names = np.array(phone_set)[np.unravel_index(path.contexts, CONTEXT_SHAPE)[1]]
     phones = [
         FrameRun(start, length, names[start])
         for start, length in _runs((path.contexts // STATES_PER_PHONE).tolist())

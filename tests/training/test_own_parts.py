@@ -2,6 +2,7 @@
 
 import lzma
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -97,6 +98,14 @@ def test_a_text_is_aligned_by_the_models_lexicon(model):
     assert [word.spoken for word in letter.words] == ["süß", "да"]
     starts = [piece.start_seconds for piece in letter.pieces]
     assert (letter.text, starts) == ("Süß, да!", pytest.approx([0.25, 0.8], abs=0.06))
+
+
+def test_an_explanation_has_the_models_own_phones_and_words(model, tmp_path):
+    soundfile.write(audio := tmp_path / "a.wav", say("süß"), 16_000)
+    explanation = tangora.explain(tangora.Recognizer(model=model), audio, "Süß.")
+    tangora.save_explanation(explanation, tmp_path / "a.html")
+    assert explanation.mistakes == []
+    assert re.findall(">([αβγδ])<", (tmp_path / "a.html").read_text("utf-8")) == list("αβγ")
 
 
 def test_what_cannot_be_trained_on_is_named(corpus, caplog):

@@ -94,7 +94,8 @@ def _edit_rate(one: bytes, other: bytes, costs: Floats, so_far: bool) -> float:
         for n in range(len(other)):
             changed, diagonal = diagonal + costs[phone, other[n]], row[n + 1]
             row[n + 1] = min(changed, diagonal + _GAP_COST, row[n] + _GAP_COST)
-    return float(row.min() / len(one) if so_far else row[-1] / max(len(one), len(other)))
+    # numba's `row.min()` would import scipy.linalg, and slow every start.
+    return float(min(row) / len(one) if so_far else row[-1] / max(len(one), len(other)))
 
 
 @kernel

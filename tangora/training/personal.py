@@ -28,10 +28,10 @@ class AdaptationRecipe:
     rate: float = 3e-3
     decay: float = 3.0
     frame_weight: float | None = 0.12
-    # The other talker is made of the speaker's own voice: more of it costs their faint consonants.
+    # Other talkers cost a few faint consonants of lone words, and save far more in a shared room.
     variety: Variety = field(
         default_factory=lambda: Variety(
-            stretch=(0.75, 1.3), warp=(0.95, 1.05), talker_share=0.12, recombining=0.3
+            stretch=(0.75, 1.3), warp=(0.95, 1.05), talker_share=0.4, recombining=0.3
         )
     )
 

@@ -25,6 +25,8 @@ class Run:
         When its first word begins, and a break to put before that.
     hold_seconds
         For text that can only be added to; see `Typist`. With None, it may be taken back.
+    n_fixed
+        How many of the first pieces have been handed on. A stop among them is not decided again.
     """
 
     def __init__(
@@ -34,11 +36,12 @@ class Run:
         start_seconds: float,
         space: str = "",
         hold_seconds: float | None = None,
+        n_fixed: int = 0,
     ) -> None:
         self._editor, self._format, self._space = editor, format, space
         self._start_seconds = self._final_until = start_seconds
         self._selection, pieces = editor.selection, editor.pieces
-        is_at_end = bool(pieces) and editor.selection.start == editor.length and not space
+        is_at_end = len(pieces) > n_fixed and editor.selection.start == editor.length and not space
         if ended := is_at_end and is_supplied(pieces[-1]):
             editor.select_pieces(len(pieces) - 1, len(pieces))  # it is decided again
         earlier = lead_in(editor, start_seconds, space, after_pause=ended)

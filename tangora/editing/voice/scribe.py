@@ -310,7 +310,12 @@ class Scribe:
 
     def _begin_run(self, first: Word) -> None:
         self._run = self._run or Run(
-            self.editor, self._format, first.start_seconds, self._space, self._hold_seconds
+            self.editor,
+            self._format,
+            first.start_seconds,
+            self._space,
+            self._hold_seconds,
+            self.n_fixed,
         )
 
     def _take_ready(self) -> list[Word]:

@@ -12,7 +12,7 @@ from tangora.frontend.network import Weights
 from tangora.parallel import Threads
 from tangora.training.examples import Supply
 from tangora.training.gradients import loss_and_gradients
-from tangora.training.objective import Objective
+from tangora.training.objective import TrainingObjective
 from tangora.training.optimiser import Optimiser
 
 _EXAMPLES_PER_SHARD = 8  # a thread's piece of a batch, small enough to stay in the cache
@@ -43,7 +43,7 @@ def descend(
     optimiser: Optimiser,
     examples: Supply,
     hmms: PhoneHmms,
-    objective: Objective,
+    objective: TrainingObjective,
     schedule: Schedule,
     steps: range,
     *,

@@ -5,11 +5,11 @@ import numpy as np
 from tangora.arrays import Floats, Ints
 from tangora.compiled import vector_kernel
 from tangora.frontend.network import Network, Tape, Weights, identity_taps, taps_within
-from tangora.training.objective import Objective
+from tangora.training.objective import TrainingObjective
 
 
 def loss_and_gradients(
-    weights: Weights, features: Floats, states: Ints, objective: Objective
+    weights: Weights, features: Floats, states: Ints, objective: TrainingObjective
 ) -> tuple[float, Weights]:
     """One pass forward and back.
 

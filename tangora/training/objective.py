@@ -11,7 +11,7 @@ from tangora.training.sequence import SCALE, Competitors, add_mutual_information
 
 
 @dataclass(frozen=True)
-class Objective:
+class TrainingObjective:
     """Cross-entropy on each frame's state, and with `competitors` on whole strings of states too.
 
     A frame's posterior is modelled as likelihood times `log_prior`, the states' shares of the
@@ -23,7 +23,9 @@ class Objective:
     frame_weight: float = 1.0
 
     @classmethod
-    def of(cls, hmms: PhoneHmms, states: Ints, frame_weight: float | None = None) -> "Objective":
+    def of(
+        cls, hmms: PhoneHmms, states: Ints, frame_weight: float | None = None
+    ) -> "TrainingObjective":
         """From the labels of some examples. With no `frame_weight`, frames are all that count."""
         counts = np.bincount(states[states >= 0], minlength=hmms.n_states) + 1.0
         log_prior = np.log(counts / counts.sum()).astype(np.float32)

@@ -11,7 +11,7 @@ from tangora.training.codebooks import quantized_model
 from tangora.training.corpus import Labels, Utterance, mean_spectrum
 from tangora.training.descent import Schedule, descend
 from tangora.training.examples import Examples, Supply
-from tangora.training.objective import Objective
+from tangora.training.objective import TrainingObjective
 from tangora.training.optimiser import Optimiser
 from tangora.training.retiming import Variety
 
@@ -83,7 +83,7 @@ def adapted_weights(
         Optimiser(),
         examples,
         hmms,
-        Objective.of(hmms, hmms.states(examples.some_contexts(1000)), recipe.frame_weight),
+        TrainingObjective.of(hmms, hmms.states(examples.some_contexts(1000)), recipe.frame_weight),
         schedule,
         range(recipe.n_steps),
         anchor=anchor,

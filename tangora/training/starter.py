@@ -30,7 +30,7 @@ from tangora.training.corpus import Labels, Utterance, speaker_means, with_durat
 from tangora.training.descent import Schedule, descend
 from tangora.training.examples import Examples
 from tangora.training.gaussians import Moments, cepstra, fit_gaussians, flat_start
-from tangora.training.objective import Objective
+from tangora.training.objective import TrainingObjective
 from tangora.training.optimiser import Optimiser
 from tangora.training.retiming import Variety
 from tangora.training.tying import grow_trees
@@ -199,7 +199,7 @@ class StarterTraining:
             state.optimiser,
             examples,
             state.hmms,
-            Objective.of(
+            TrainingObjective.of(
                 state.hmms,
                 state.hmms.states(examples.some_contexts(_COUNTED_EXAMPLES)),
                 frame_weight,

@@ -4,6 +4,7 @@ import pytest
 from tangora.acoustic.hmm import PAUSE
 from tangora.audio.recordings import Recording
 from tangora.model import STARTER, starter_model
+from tangora.recognition.recognizer import Recognizer
 from tangora.training.examples import Examples
 from tangora.training.retiming import Variety
 from tools.recipes.starter import training
@@ -18,7 +19,9 @@ def test_the_teacher_labels_speech_as_its_text_would(tmp_path, sample, whisper):
     )
     counts = [np.bincount(states, minlength=1024) for states in (told_states, taught_states)]
     assert np.minimum(*counts).sum() > 0.7 * len(told_states)
-    assert taught.word_starts.sum() == pytest.approx(told.word_starts.sum(), abs=2)
+    # To the teacher, a command such as "new paragraph" is one word.
+    n_words = len(Recognizer(quality="best").recognize(sample))
+    assert taught.word_starts.sum() == pytest.approx(n_words, abs=2)
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, sample, whisper, monkeypatch):

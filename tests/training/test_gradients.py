@@ -4,7 +4,7 @@ from scipy.special import log_softmax
 
 from tangora.frontend.network import Network, NetworkShape
 from tangora.training.gradients import loss_and_gradients
-from tangora.training.objective import Objective
+from tangora.training.objective import TrainingObjective
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,7 @@ def problem():
         weights,
         features,
         states,
-        Objective(np.log(rng.dirichlet(np.ones(11)), dtype=np.float32)),
+        TrainingObjective(np.log(rng.dirichlet(np.ones(11)), dtype=np.float32)),
     )
 
 

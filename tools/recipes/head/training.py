@@ -13,7 +13,7 @@ from tangora.frontend.network import Network, NetworkShape, Weights
 from tangora.model import starter_model
 from tangora.storage import load_arrays, save_arrays
 from tangora.training.descent import Schedule
-from tangora.training.objective import Objective
+from tangora.training.objective import TrainingObjective
 from tangora.training.optimiser import Optimiser
 from tangora.whisper import inputs
 from tools.recipes.head.networks import let_in, vectors_of
@@ -50,7 +50,9 @@ class HeadTraining:
         order = np.concatenate([rng.permutation(len(self._stock)) for _ in range(n_passes)])
         counted = [np.load(path)["states"].reshape(-1, 150) for path in self._stock[::3]]
         states = np.concatenate(counted).astype(np.int32)
-        by_frames, by_strings = (Objective.of(hmms, states, w) for w in (None, _FRAME_WEIGHT))
+        by_frames, by_strings = (
+            TrainingObjective.of(hmms, states, w) for w in (None, _FRAME_WEIGHT)
+        )
         losses = []
         for step in range(self._step, schedule.n_steps):
             objective = by_frames if step < _SHARE_BY_FRAMES * schedule.n_steps else by_strings
@@ -72,7 +74,7 @@ class HeadTraining:
             direction = self._optimiser.direction(name, np.asarray(gradient), step)
             array -= self._schedule.rate_at(step) * (direction + self._schedule.decay * array)
 
-    def _add_gradients(self, batch: Path, objective: Objective) -> float:
+    def _add_gradients(self, batch: Path, objective: TrainingObjective) -> float:
         """The objective is the package's own, so PyTorch takes over from its gradient."""
         scores, bias = self._vectors(batch) @ self._weights["states"], self._weights["states.bias"]
         gradient, states = scores.detach().numpy().copy(), np.load(batch)["states"].astype(np.int32)

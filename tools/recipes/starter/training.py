@@ -15,7 +15,7 @@ from tangora.storage import load_arrays, save_arrays
 from tangora.training.codebooks import quantized_model
 from tangora.training.descent import Schedule, descend
 from tangora.training.examples import Examples
-from tangora.training.objective import Objective
+from tangora.training.objective import TrainingObjective
 from tangora.training.optimiser import Optimiser
 from tangora.training.personal import PAUSE_BONUS
 
@@ -43,7 +43,7 @@ def trained_further(
         weights = {name: arrays.pop(name).copy() for name in weights}
         first, optimiser = settings["step"], Optimiser(arrays)
     states = hmms.states(examples.some_contexts(_COUNTED_EXAMPLES))
-    objective = Objective.of(hmms, states, _FRAME_WEIGHT)
+    objective = TrainingObjective.of(hmms, states, _FRAME_WEIGHT)
     schedule = Schedule(n_steps, 4, rate=3e-3, decay=0.06, n_warm_up=50, cooling_share=0.85)
     steps, losses = range(first, n_steps), []
     descent = descend(weights, optimiser, examples, hmms, objective, schedule, steps, jobs=jobs)

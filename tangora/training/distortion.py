@@ -103,7 +103,8 @@ class Surroundings:
             echo = self._echoes[rng.integers(len(self._echoes))]
             tail: Floats = scipy.signal.fftconvolve(power.astype(float), echo, axes=0)[: len(power)]
             wetness = min(1.0, random_gain(rng, -10, 2) / echo.sum(axis=0).mean())
-            return tail.clip(0) * float(wetness)
+            tail = tail.clip(0) * wetness
+            return tail
         frames_to_die = rng.uniform(15, 65)  # by 60 dB
         decay = np.exp(-60 * DECIBEL / frames_to_die)
         tail = scipy.signal.lfilter([0, 1 - decay], [1, -decay], power, axis=0)

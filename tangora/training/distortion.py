@@ -101,9 +101,9 @@ class Surroundings:
     def _reverberation(self, power: Floats, rng: np.random.Generator) -> Floats:
         if self._echoes and rng.random() < 0.6:
             echo = self._echoes[rng.integers(len(self._echoes))]
-            tail: Floats = scipy.signal.fftconvolve(power.astype(float), echo, axes=0)[: len(power)]
             wetness = min(1.0, random_gain(rng, -10, 2) / echo.sum(axis=0).mean())
-            tail = tail.clip(0) * wetness
+            heard = scipy.signal.fftconvolve(power.astype(float), echo, axes=0)[: len(power)]
+            tail: Floats = heard.clip(0) * wetness
             return tail
         frames_to_die = rng.uniform(15, 65)  # by 60 dB
         decay = np.exp(-60 * DECIBEL / frames_to_die)

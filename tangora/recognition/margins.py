@@ -10,11 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from tangora.arrays import Floats
-from tangora.audio.reading import SAMPLE_RATE
-from tangora.frontend.spectrum import FRAMES_PER_SECOND
+from tangora.frontend.spectrum import FRAMES_PER_SECOND, HOP
 from tangora.transcript import Word
 
-_FRAME = SAMPLE_RATE // FRAMES_PER_SECOND
 _FRAMES_KEPT = 600 * FRAMES_PER_SECOND
 # The background is the level that a tenth of the last three seconds lie below.
 _BACKGROUND_FRAMES, _BACKGROUND_SHARE = 300, 0.1
@@ -30,8 +28,8 @@ class Margins:
 
     def push(self, samples: Floats) -> None:
         samples = np.concatenate([self._rest, samples], dtype=np.float32)
-        whole, self._rest = np.split(samples, [len(samples) - len(samples) % _FRAME])
-        slopes = np.diff(whole.reshape(-1, _FRAME))  # in which a faint "f" outweighs a hum
+        whole, self._rest = np.split(samples, [len(samples) - len(samples) % HOP])
+        slopes = np.diff(whole.reshape(-1, HOP))  # in which a faint "f" outweighs a hum
         n_old = max(len(self._powers) - _FRAMES_KEPT, 0)
         self._powers = np.concatenate([self._powers[n_old:], np.einsum("ij,ij->i", slopes, slopes)])
         self._first_frame += n_old

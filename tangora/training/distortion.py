@@ -41,12 +41,10 @@ class Surroundings:
         starts = rng.integers(len(speech), size=(_N_TALKERS, _BANK_FRAMES // 500, 1))
         talkers = speech[(starts - np.arange(500)) % len(speech)]
         babble = talkers.sum(axis=0).reshape(_BANK_FRAMES, -1)
-        self._babble = babble / babble.sum(axis=1).mean()
+        self._babble = _levelled(babble)
         self._chords = [band_power(random_chord(rng), filterbank) for _ in range(_N_CHORDS)]
         self._echoes = [_echo(room, filterbank) for room in places.rooms] if places else []
-        self._din = band_power(places.noise, filterbank) if places else self._flicker[:0]
-        if places:
-            self._din /= self._din.sum(axis=1).mean()
+        self._din = _levelled(band_power(places.noise, filterbank)) if places else None
 
     def talker(self, n_frames: int, rng: np.random.Generator) -> Floats:
         """Someone else in the room, too quiet to be the one who dictates."""
@@ -67,7 +65,7 @@ class Surroundings:
         for _ in range(rng.integers(1, 4)):
             chord = self._chords[rng.integers(_N_CHORDS)][: rng.integers(12, _LONGEST_CHORD)]
             fading = np.exp(-np.arange(len(chord)) * max(rng.uniform(-0.1, 0.12), 0))
-            notes.append(chord / chord.sum(axis=1).mean() * fading[:, None])
+            notes.append(_levelled(chord) * fading[:, None])
         chime: Floats = np.concatenate(notes, dtype=np.float32)[:200] * random_gain(rng, -20, 6)
         return chime
 
@@ -92,7 +90,7 @@ class Surroundings:
         noise = excerpt(self._flicker) * np.outer(swell * level, _colour(n_bands, rng))
         if rng.random() < 0.17 * harshness:
             noise += excerpt(self._babble) * random_gain(rng, -25, -11)
-        if len(self._din) and rng.random() < 0.17 * harshness:
+        if self._din is not None and rng.random() < 0.17 * harshness:
             noise += excerpt(self._din) * random_gain(rng, -32, -10)
         if rng.random() < 0.3 * harshness and pauses.any():
             power = np.add(power, _bursts(pauses, n_bands, rng) * excerpt(self._flicker))
@@ -154,6 +152,12 @@ def random_chord(rng: np.random.Generator) -> Floats:
             strength = rng.uniform(0.3, 1) * pitches.min() / hertz
             samples += strength * np.sin((2 * np.pi * hertz * seconds).astype(np.float32))
     return samples
+
+
+def _levelled(power: Floats) -> Floats:
+    """With a mean total power of 1 in a frame."""
+    levelled: Floats = power / power.sum(axis=1).mean()
+    return levelled
 
 
 def _echo(response: Floats, filterbank: Floats) -> Floats:

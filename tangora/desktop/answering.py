@@ -33,11 +33,13 @@ def answering(answer: Callable[[str], str]) -> Iterator[None]:
             return REFUSED + str(error)
 
     def serve() -> None:
-        while not is_over.is_set():
-            with suppress(OSError, EOFError), listener.accept() as line:
-                shown, _, request = line.recv_bytes(_LONGEST_MESSAGE).partition(b" ")
-                if secrets.compare_digest(shown, key.encode()):
-                    line.send_bytes(reply_to(request.decode(errors="replace")).encode())
+        # However this ends, a caller that is still waiting must be cut off.
+        with listener:
+            while not is_over.is_set():
+                with suppress(OSError, EOFError), listener.accept() as line:
+                    shown, _, request = line.recv_bytes(_LONGEST_MESSAGE).partition(b" ")
+                    if secrets.compare_digest(shown, key.encode()):
+                        line.send_bytes(reply_to(request.decode(errors="replace")).encode())
 
     with locked(card, card.parents[1], 0, _BUSY), Listener() as listener:
         write_atomically(card, os.fsencode(f"{key} {listener.address}"))

@@ -2,6 +2,9 @@
 
 import subprocess
 import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -38,3 +41,19 @@ def test_toggle_says_what_is_wrong():
 def test_a_long_answer_arrives_whole():
     with answering(lambda request: "£" * 500_000):
         assert tangora.ask_dictation("recall 50") == "£" * 500_000
+
+
+@pytest.mark.timeout(60)
+def test_it_ends_while_a_request_is_being_answered():
+    is_asked = threading.Event()
+
+    def slowly(request):
+        is_asked.set()
+        time.sleep(0.3)
+        return request
+
+    with ThreadPoolExecutor() as threads:
+        with answering(slowly):
+            answer = threads.submit(tangora.ask_dictation, "on")
+            is_asked.wait()
+        assert answer.result() == "on"

@@ -116,10 +116,13 @@ class Cluster(Executor):
             raise TangoraError(
                 f"{self._address}: one worker after another died on the same piece of work"
             ) from None
-        except (CancelledError, OSError):
-            raise TangoraError(f"{self._address}: lost the scheduler") from None
         except ModuleNotFoundError as error:
             raise TangoraError(f"a worker lacks {error.name}; install it there") from None
+        except Exception as error:
+            # Once Dask has given the scheduler up, each of its calls fails in a way of its own.
+            if isinstance(error, CancelledError | OSError) or self._client.status != "running":
+                raise TangoraError(f"{self._address}: lost the scheduler") from None
+            raise
 
 
 class _Warnings(logging.Handler):

@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import sys
+import time
 from itertools import count, islice
 
 import pytest
@@ -164,12 +165,14 @@ def test_an_absent_scheduler_gets_one_line():
         cluster.Cluster("")
 
 
-def test_a_lost_scheduler_gets_one_line():
+@pytest.mark.parametrize("seconds_unnoticed", [0, 2.1, 4])
+def test_a_lost_scheduler_gets_one_line(seconds_unnoticed):
     timeout = dask.config.set({"distributed.comm.timeouts.connect": "2s"})
     with timeout, local_cluster(1) as workers, cluster.Cluster(workers.scheduler_address) as far:
         results = far.map(abs, range(100))
         next(results)
         workers.close()
+        time.sleep(seconds_unnoticed)
         with pytest.raises(tangora.TangoraError, match="lost the scheduler"):
             list(results)
 

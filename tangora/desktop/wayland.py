@@ -74,7 +74,8 @@ class PastingKeyboard(Keyboard):
 def _insert(text: str, pasting: tuple[str, ...]) -> None:
     """Terminals paste the primary selection, and other programs the clipboard.
 
-    If it were restored too soon, a slow program would paste what the user had copied.
+    If it were restored too soon, a slow program would paste what the user had copied, and
+    Chromium, which drops a paste if the clipboard changes meanwhile, nothing.
     """
     with _restoring(), _restoring("--primary"), TemporaryFile("a+b") as trace:
         for selection in [], ["--primary"]:
@@ -84,6 +85,8 @@ def _insert(text: str, pasting: tuple[str, ...]) -> None:
         deadline = monotonic() + _MOST_SECONDS_TO_ASK
         while _n_requests(trace) == n_before and monotonic() < deadline:
             sleep(_SECONDS_BETWEEN_LOOKS)
+        for selection in [], ["--primary"]:
+            _paste(*selection)  # wl-copy answers in turn, so the program has then had its text
         sleep(_SECONDS_TO_PASTE)  # the first to ask may have been a clipboard manager
 
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 from contextlib import closing
 
@@ -17,6 +18,7 @@ def _patience(monkeypatch):
     """A machine that runs tests may be slower than any that a user would bear."""
     for name in "_MOST_SECONDS_TO_ASK", "_PATIENCE_SECONDS":
         monkeypatch.setattr(f"tangora.desktop.wayland.{name}", 120)
+    monkeypatch.setattr("tangora.desktop.wayland._SECONDS_TO_PASTE", 1)
 
 
 def keyboard(key=None, on_key=None):
@@ -121,6 +123,18 @@ def test_any_character_arrives_on_wayland(wayland, open_box, until, kind):
     with keyboard() as keys:
         keys.type(TEXT)
     until(read, TEXT)
+
+
+def test_the_clipboard_is_kept_until_chromium_has_its_text(
+    wayland, open_box, until, tmp_path, monkeypatch
+):
+    read = open_box("chromium")
+    (slow := tmp_path / "cat").write_text(f'#!/bin/sh\nsleep 2\nexec {shutil.which("cat")} "$@"\n')
+    slow.chmod(0o700)  # wl-copy hands its text over with cat
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    with keyboard() as keys:
+        keys.type("a🙂.")
+    until(read, "a🙂.")
 
 
 @pytest.fixture

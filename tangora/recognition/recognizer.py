@@ -314,5 +314,7 @@ def _widened(space: SearchSpace, hints: Sequence[str], context: str) -> SearchSp
     """The usual space, or a larger one if this recording brings words of its own."""
     if not hints and not context:
         return space
-    entries = with_context(space.entries, context, space.language)
-    return replace(space, entries=with_hints(entries, hints, space.language))
+    entries = with_hints(
+        with_context(space.entries, context, space.language), hints, space.language
+    )
+    return space if entries is space.entries else replace(space, entries=entries)

@@ -96,6 +96,21 @@ class Surroundings:
             power = np.add(power, _bursts(pauses, n_bands, rng) * excerpt(self._flicker))
         return (power + noise).astype(np.float32), noise.mean(axis=0).astype(np.float32)
 
+    def by_telephone(
+        self, power: Floats, mean: Floats, rng: np.random.Generator
+    ) -> tuple[Floats, Floats]:
+        """The power and its mean log, with only hiss left outside the line's band.
+
+        A mere gain would not do, however low: adaptation undoes it, and an "s" is back.
+        """
+        place = np.linspace(0, 1, len(mean))
+        above = (place - rng.uniform(0.67, 0.76)) * rng.uniform(500, 1200)
+        below = (rng.uniform(0, 0.14) - place) * rng.uniform(150, 350)
+        channel = -DECIBEL * (above.clip(0, 100) + below.clip(0, 40))
+        hiss, start = random_gain(rng, -95, -60), rng.integers(_BANK_FRAMES - len(power))
+        heard = power * np.exp(channel) + hiss * self._flicker[start : start + len(power)]
+        return heard.astype(np.float32), np.logaddexp(mean + channel, np.log(hiss))
+
     def _reverberation(self, power: Floats, rng: np.random.Generator) -> Floats:
         if self._echoes and rng.random() < 0.6:
             echo = self._echoes[rng.integers(len(self._echoes))]

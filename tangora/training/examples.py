@@ -94,9 +94,12 @@ class Examples:
         stranger = rng.random() < variety.stranger_share
         mean = self.corpus_mean if stranger else self._means[index] @ warp
         familiarity = min(1.0, rng.uniform(0, 2))  # with this channel and this noise
-        mean = mean + familiarity * (np.logaddexp(mean, np.log(noise + 1e-12)) - mean + channel)
+        usual, heard = np.logaddexp(mean, np.log(noise + 1e-12)) + channel, power * np.exp(channel)
+        if variety.telephone_share and rng.random() < variety.telephone_share:
+            heard, usual = self._surroundings.by_telephone(heard, usual, rng)
+        mean = mean + familiarity * (usual - mean)
         surprise = rng.normal(0, 18 if rng.random() < 0.15 else 3) * DECIBEL
-        adaptation, heard = Adaptation(mean + surprise), power * np.exp(channel)
+        adaptation = Adaptation(mean + surprise)
         if has_begun:
             adaptation.push(heard * np.float32(earlier_gain))
         features = adaptation.push(heard)

@@ -28,10 +28,13 @@ class AdaptationRecipe:
     rate: float = 3e-3
     decay: float = 3.0
     frame_weight: float | None = 0.12
-    # Other talkers cost a few faint consonants of lone words, and save far more in a shared room.
     variety: Variety = field(
         default_factory=lambda: Variety(
-            stretch=(0.75, 1.3), warp=(0.95, 1.05), talker_share=0.4, recombining=0.3
+            stretch=(0.75, 1.3),
+            warp=(0.95, 1.05),
+            talker_share=0.4,
+            telephone_share=0.12,
+            recombining=0.3,
         )
     )
 
@@ -62,7 +65,8 @@ def adapt(
     weights = adapted_weights(labeler.encoder, hmms, examples, recipe, jobs, progress)
     model = quantized_model(weights, hmms, labeler.filterbank, mean_spectrum(utterances), examples)
     model.tables.bias[PAUSE] += PAUSE_BONUS
-    return replace(model, tuning=starter.tuning)
+    # Not the starter's tuning: a model of one voice is surer of itself, and needs less weight.
+    return model
 
 
 def adapted_weights(

@@ -30,6 +30,8 @@ class Variety:
         The share whose adaptation starts from the corpus's mean instead of the speaker's.
     talker_share
         The chance of another, quieter voice, once the speaker has been heard.
+    telephone_share
+        The share of examples of which only a telephone's band is left.
     masked_bands
         The widest run of bands that is blanked.
     recombining
@@ -42,6 +44,7 @@ class Variety:
     harshness: float = 1.0
     stranger_share: float = 0.25
     talker_share: float = 0.34
+    telephone_share: float = 0.0
     masked_bands: int = 7
     recombining: float = 0.15
 

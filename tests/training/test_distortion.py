@@ -36,3 +36,16 @@ def test_another_talker_is_well_below_the_speaker(sample_samples):
     ]
     assert -26 < np.median(levels) < -18
     assert max(levels) < -10
+
+
+def test_a_telephone_leaves_no_trace_of_the_bands_that_a_real_line_loses(sample_samples):
+    speech = band_power(sample_samples, FILTERBANK)
+    speech /= speech.sum(axis=1).mean()
+    high = FILTERBANK.argmax(axis=0) * 16_000 / 512 > 5_500
+    surroundings, rng = distortion.Surroundings(FILTERBANK, speech), np.random.default_rng(0)
+    for _ in range(10):
+        heard, mean = surroundings.by_telephone(speech[:300], np.log(speech.mean(axis=0)), rng)
+        before, after = (np.log(each[:300, high].sum(axis=1) + 1e-12) for each in (speech, heard))
+        assert abs(np.corrcoef(before, after)[0, 1]) < 0.3
+        np.testing.assert_allclose(np.exp(mean[high]), heard[:, high].mean(axis=0), rtol=0.3)
+        np.testing.assert_allclose(heard[:, 8:24], speech[:300, 8:24], atol=1e-5)

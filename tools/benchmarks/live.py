@@ -30,6 +30,7 @@ from tools.common.tables import table, with_interval
 DELAYS = (0.3, 0.5, 1.0, 2.0, None)
 PARTS = ("delay", "latency", "memory")
 SPEAKER = "learned"
+LISTENER = ("--speaker", SPEAKER, "--quality", "fast")
 TANGORA = str(Path(sys.executable).with_name("tangora"))
 # As the page sends it.
 BROWSER_RATE, BLOCK_SECONDS = 48_000, 0.03
@@ -63,7 +64,7 @@ def percentiles(seconds: Sequence[float]) -> str:
 
 def error_against_delay(letters: Sequence[Speech]) -> Iterator[list[str]]:
     yield ["`--delay`", "Word error, % (95% interval)", "Final after, ms (median / 95th)"]
-    recognizer = tangora.Recognizer(SPEAKER)
+    recognizer = tangora.Recognizer(SPEAKER, quality="fast")
     references = {str(number): letter.text for number, letter in enumerate(letters)}
     for delay in DELAYS:
         heard, waits = {}, []
@@ -147,7 +148,7 @@ def _word_lags(
 @contextmanager
 def server() -> Iterator[tuple[str, int]]:
     """The address and the process of a workstation on a free loopback port."""
-    command = [TANGORA, "serve", "--port", "0", "--speaker", SPEAKER]
+    command = [TANGORA, "serve", "--port", "0", *LISTENER]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             line = process.stderr.readline() if process.stderr else ""
@@ -196,7 +197,7 @@ def memory(letters: Sequence[Speech], hours: float) -> list[list[str]]:
     speech = cycle([pcm(letter.samples) for letter in letters])
     noise = cycle([pcm(letters[0].samples[: round(SAMPLE_RATE * letters[0].times[0][0])]) * 25])
     rows, n_bytes = [["Hours of audio"], ["Resident memory, MB"]], 0
-    command = [TANGORA, "dictate", "-", "--speaker", SPEAKER]
+    command = [TANGORA, "dictate", "-", *LISTENER]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
         for eighth in range(1, 9):
             while process.stdin and n_bytes < eighth / 8 * hours * 3600 * 2 * SAMPLE_RATE:

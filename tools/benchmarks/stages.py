@@ -125,8 +125,8 @@ def main(data: Path, work: Path) -> None:
     bench = Bench(data, work)
     bench.enrol("learned")
     with threadpool_limits(1):
-        click.echo(stages(bench, tangora.Recognizer("learned")) + "\n")
-        click.echo(table(call_rows(tangora.Recognizer(), work)) + "\n")
+        click.echo(stages(bench, tangora.Recognizer("learned", quality="fast")) + "\n")
+        click.echo(table(call_rows(tangora.Recognizer(quality="fast"), work)) + "\n")
     for _ in range(2):  # the first may compile
         cost = tangora_cost(
             "words", "add", "Blorvington", env={"TANGORA_HOME": str(work / "words")}

@@ -86,6 +86,19 @@ def test_manifests_whose_names_do_not_pair(lhotse):
     assert tangora.score(said, said).counts.n_words == 5
 
 
+def test_unsupervised_recordings_are_heard_or_named(lhotse, caplog):
+    (lhotse / "supervisions.json").unlink()
+    listed = json.loads((lhotse / "recordings.json").read_text())
+    extra = [each | {"id": f"bare-{each['id']}"} for each in listed]
+    write(lhotse, {"recordings_test.json": json.dumps(extra)})
+    assert {"a-1", "bare-mono", "bare-stereo"} < {each.name for each in find_recordings(lhotse)}
+    assert not caplog.text
+    said = {"id": "a", "recording_id": "bare-mono", "start": 0, "duration": 1}
+    write(lhotse, {"supervisions_test.json": json.dumps([said])})
+    assert [each.name for each in find_recordings(lhotse / "recordings_test.json")] == ["a"]
+    assert "no supervision: bare-stereo" in caplog.text
+
+
 def test_a_cut_that_lhotse_would_alter_is_left_out(lhotse, caplog):
     assert [each.name for each in find_recordings(lhotse / "altered.jsonl")] == ["a-1"]
     assert "alter their sound: a0050563-c5b8-4a57-aa0c-71c435b9b239, a-1_sp1.1" in caplog.text

@@ -42,7 +42,9 @@ def manifests_at(path: Path) -> list[Path]:
         return [path] if _is_manifest(path) else []
     named = (file for file in sorted(path.glob("*.json*")) if _OWN_NAME.search(file.name))
     files = list(filter(_is_manifest, named))
-    return [file for file in files if "supervisions" in file.name] or files
+    if any("supervisions" in file.name for file in files):
+        return [file for file in files if "supervisions" in file.name or "recordings" in file.name]
+    return files
 
 
 def _is_manifest(path: Path) -> bool:
@@ -60,11 +62,11 @@ def read(paths: Sequence[Path], needs_sound: bool = True) -> list[Recording]:
     for entry in entries:
         if "sources" in entry.fields:
             recordings.setdefault(str(entry.fields.get("id")), []).append(entry)
-    is_supervised = any("recording_id" in e.fields or e.fields.get("supervisions") for e in entries)
+    supervised = _supervised(entries)
     utterances, altered = {}, []
     for entry in entries:
         with _blaming(entry):
-            for said, sound, offset in _utterances(entry, recordings, is_supervised):
+            for said, sound, offset in _utterances(entry, recordings, entry.manifest in supervised):
                 if _is_altered(entry, sound):
                     altered.append(str(said["id"]))
                     continue
@@ -81,6 +83,21 @@ def read(paths: Sequence[Path], needs_sound: bool = True) -> list[Recording]:
     if not utterances:
         raise TangoraError(f"{paths[0]}: no utterances that can be read in this manifest")
     return list(utterances.values())
+
+
+def _supervised(entries: Sequence[_Entry]) -> set[Path]:
+    """The manifests in which any cut or recording has a supervision. Names those that have none."""
+    named = {str(each.fields["recording_id"]) for each in entries if "recording_id" in each.fields}
+    manifests, bare = set(), []
+    for fields, manifest, _ in entries:
+        if fields.get("supervisions") or ("sources" in fields and str(fields.get("id")) in named):
+            manifests.add(manifest)
+        elif "recording_id" not in fields and "tracks" not in fields:
+            bare.append((manifest, str(fields.get("id"))))
+    warn_left_out(
+        [id for manifest, id in bare if manifest in manifests], "they have no supervision"
+    )
+    return manifests
 
 
 def _with_partner(path: Path) -> list[Path]:

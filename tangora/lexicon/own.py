@@ -20,8 +20,10 @@ _REMARK = re.compile(r"^\s*(?:;;;|#\s).*|\s#\s.*")
 _NO_WORD = re.compile(r"<.*>|\[.*\]|\{.*\}|!sil")
 _CELLS = re.compile(r'^"|.[,;]')  # as a spreadsheet would save them
 _VARIANT_NUMBER = re.compile(r"(?<=.)\(\d+\)$")
-# Kaldi and the Montreal aligner may give these. A bare digit is a phone in SAMPA.
-_PROBABILITIES = re.compile(r"^(?:\d*\.\d+\s+)+")
+# Kaldi and the Montreal aligner may give these. A bare digit is a phone in SAMPA, so a whole number
+# counts only before a fraction or a tab.
+_PROBABILITIES = re.compile(r"^(?:(?:[01]\s+)*(?:\d*\.\d+|\d*\.?\d+e-\d+)\s+|[01]\t)+")
+_OUTER_MARKS = ',;:!?()[]"“”„«»'
 
 
 class OwnLexicon(Dictionary):
@@ -35,9 +37,19 @@ class OwnLexicon(Dictionary):
         """A word keeps its marks where the lexicon has them, as in "z.b." or "e-mail"."""
         words: list[str] = []
         for run in folded(text).split():
-            for word in [run] if run in self else plain_words(run):
-                words += [word] if word in self else filter(None, word.split("-"))
+            bare = run.strip(_OUTER_MARKS)
+            whole = [each for each in (run, bare) if each in self]
+            for word in whole[:1] or plain_words(run):
+                words += self._parts(word)
         return words
+
+    def _parts(self, word: str) -> list[str]:
+        if word in self:
+            return [word]
+        if "-" in word:
+            return [part for each in word.split("-") if each for part in self._parts(each)]
+        head, apostrophe, rest = word.partition("'")  # as in "l'homme"
+        return [head + apostrophe, rest] if head + apostrophe in self and rest else [word]
 
 
 def read_lexicon(path: Path) -> OwnLexicon:

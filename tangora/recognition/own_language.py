@@ -30,7 +30,7 @@ def suited(repertoire: Repertoire, lexicon: OwnLexicon | None) -> Repertoire:
         return repertoire if is_english else Repertoire(preferences, language, vocabulary)
     if isinstance(vocabulary, Path | str):
         vocabulary = {word: OwnWord(word) for word in lexicon.words_of(read_text(Path(vocabulary)))}
-    return OwnLanguage(preferences, language or UNIFORM, vocabulary, lexicon)
+    return OwnLanguage(preferences, language, vocabulary, lexicon)
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,10 @@ class OwnLanguage(Repertoire):
 
     def __getstate__(self) -> dict[str, object]:
         return super().__getstate__() | {"lexicon": self.lexicon}
+
+    @property
+    def follows(self) -> bool:
+        return self.language_choice is not None and super().follows
 
     def names(self, hints: Sequence[str]) -> tuple[str, ...]:
         if hints:

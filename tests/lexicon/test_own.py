@@ -19,6 +19,7 @@ def read(tmp_path, text):
         "\ufeff" + CLEAN.replace("\n", " \r\n\r\n").replace("Ö", "O\u0308"),
         "!SIL SIL\n<UNK> SPN\n[noise] NSN\n" + CLEAN.replace("Öl", "Öl 1.0") + "Öl 2 l",
         CLEAN.replace("straße ", "straße\t0.99\t0.1\t1.0\t1.0\t"),
+        CLEAN.replace("straße ", "straße\t1\t0.14\t1\t1e-05\t").replace("mail ", "mail 1e-05 "),
         ";;; a remark\n" + CLEAN.replace("@\nstraße", "@ # another\nstraße(2)"),
     ],
 )
@@ -53,3 +54,8 @@ def test_a_text_is_split_as_its_lexicon_spells(tmp_path):
 
 def test_plain_words_keep_what_their_scripts_need():
     assert plain_words("¿L’été? नमस्ते, 'Größe' 3") == ["l'été", "नमस्ते", "größe", "3"]
+
+
+def test_a_listed_word_is_found_among_marks_and_after_an_elision(tmp_path):
+    lexicon = read(tmp_path, CLEAN + "l' l\nhomme o m\n")
+    assert lexicon.words_of("(z.B.) z.B., L’homme d'or") == ["z.b.", "z.b.", "l'", "homme", "d'or"]

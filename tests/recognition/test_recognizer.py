@@ -102,6 +102,10 @@ def test_the_context_brings_its_names(recognizer, sample):
     assert "Mary Jonsson" in recognizer.transcribe(sample, context=context).text
 
 
+def test_a_context_with_no_new_word_shares_the_usual_search(recognizer):
+    assert recognizer.expecting(context="Thank you, John.")[0] is recognizer.expecting()[0]
+
+
 def test_an_arpa_file_of_another_order_decodes(tmp_path, sample):
     text = tangora.read_sentences([sample.with_suffix(".txt")], tokenised=True)
     write_arpa(tangora.train_language_model(text, tangora.LanguageConfig(5)), tmp_path / "a.arpa")

@@ -70,6 +70,12 @@ def test_a_model_of_format_3_means_what_it_did(tmp_path):
     assert tangora.Recognizer(model=model).transcribe(say("да süß undo")).text == "да süß undo"
 
 
+def test_going_back_to_an_english_model_brings_back_the_trigram(model):
+    english = tangora.Recognizer()
+    back = english.with_model(tangora.AcousticModel.load(model)).with_model(english.model)
+    assert back.expecting()[0].language is tangora.default_language_model()
+
+
 def test_another_language_is_dictated_live(model):
     dictation = tangora.Dictation(tangora.Recognizer(model=model))
     updates = [*map(dictation.push, np.array_split(say("да comma süß"), 20)), dictation.finish()]

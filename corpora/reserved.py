@@ -9,6 +9,9 @@ from tangora.text.commands import COMMANDS
 from tangora.text.normalise import sentences
 from tangora.textfiles import read_text
 
+# Without any of these, its sentences could be counted unnoticed.
+RESERVED_SETS = ("benchmarks/ewt", "sentences-bdl", "common-voice/13")
+
 _LETTERS = Path(__file__).parent / "letters"
 _TREEBANK_TEXT = "# text = "
 _TEXT_COLUMNS = ("text", "sentence", "spoken", "right")

@@ -11,6 +11,7 @@ import numpy as np
 from tangora.arrays import Floats
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.audio.recordings import Recording
+from tangora.frontend.spectrum import HOP
 from tangora.textfiles import read_text
 
 WORD_PAUSE_SECONDS = (0.12, 0.35)
@@ -68,15 +69,14 @@ def splice(
 
 def trim(samples: Floats) -> Floats:
     """Cut the silence round a word, and fade its edges."""
-    frame = SAMPLE_RATE // 100
-    frames = samples[: len(samples) // frame * frame].reshape(-1, frame)
+    frames = samples[: len(samples) // HOP * HOP].reshape(-1, HOP)
     power = (frames**2).mean(axis=1)
     audible = np.flatnonzero(power > power.max() * 1e-4)
     # A sound that follows a quarter of a second of silence is a breath, not part of the word.
     sounds = np.split(audible, np.flatnonzero(np.diff(audible) > 25) + 1)
     sound = max(sounds, key=lambda indices: float(power[indices].sum()))
     word: Floats = frames[max(sound[0] - 1, 0) : sound[-1] + 2].flatten()
-    fade = np.linspace(0, 1, frame // 2, dtype=np.float32)
+    fade = np.linspace(0, 1, HOP // 2, dtype=np.float32)
     word[: len(fade)] *= fade
     word[-len(fade) :] *= fade[::-1]
     return word

@@ -7,19 +7,22 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+import pytest
+
 import tangora
 
 PACKAGE = Path(tangora.__file__).parent
 ROOT = Path(__file__).parent.parent
 
 
-def test_no_two_classes_share_a_name():
+@pytest.mark.parametrize("package", ["tangora", "corpora", "tools"])
+def test_no_two_classes_share_a_name(package):
     homes = defaultdict(list)
-    for path in PACKAGE.rglob("*.py"):
+    for path in (ROOT / package).rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.ClassDef):
-                homes[node.name].append(str(path.relative_to(PACKAGE)))
-    assert "Recognizer" in homes
+                homes[node.name].append(str(path.relative_to(ROOT)))
+    assert homes
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
 
 

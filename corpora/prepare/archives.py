@@ -3,6 +3,7 @@
 import hashlib
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
@@ -84,5 +85,5 @@ def unpack(path: Path, folder: Path, wants: Callable[[str], bool]) -> None:
             with tarfile.open(path) as tar:
                 files = (member for member in tar if member.isfile() and wants(member.name))
                 tar.extractall(folder, bar(files, title, None), filter="data")
-    except (tarfile.TarError, zipfile.BadZipFile, EOFError):
-        raise TangoraError(f"{path}: damaged, or not a tar or zip archive") from None
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError):
+        raise TangoraError(f"{path}: damaged, or not a tar or zip archive; get it again") from None

@@ -8,6 +8,7 @@ from pathlib import Path
 from corpora.prepare import dictation, frus, homes, speech, text
 from corpora.prepare.layouts import move
 from corpora.prepare.sources import Source
+from tangora.errors import TangoraError
 from tangora.storage import scratch_in
 
 DOWNLOADS = "downloads"
@@ -112,3 +113,10 @@ FOR_TRAINING = {
     "noises/blanket": _as_it_lies("noises/blanket", homes.BLANKET, "*.ogg"),
 }
 SETS = FOR_MEASURING | FOR_TRAINING
+_ACOUSTIC = ("librispeech", "words-listen", "speech-commands", "common-voice/", "rooms", "noises")
+ACOUSTIC_SETS = [name for name in SETS if name.startswith(_ACOUSTIC)]
+
+
+def require(data: Path, *names: str) -> None:
+    if absent := " ".join(name for name in names if not SETS[name].is_in(data)):
+        raise TangoraError(f"first run: python -m corpora.prepare {data} {absent}")

@@ -81,6 +81,8 @@ class Repository(Source):
         return f"commit {self.revision[:8]}"
 
     def _fill(self, target: Path, kept: Path, copy: Path | None) -> None:
+        if copy and copy.is_file():
+            raise TangoraError(f"{copy}: unpack this, and name the folder")
         git = Git.at(copy) if copy else Git.outline(self.url, self.revision, kept)
         if git:
             revision = self.revision if git.has(self.revision) else "HEAD"

@@ -7,20 +7,21 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from corpora.common_voice import strangers
-from corpora.prepare.layouts import find, move, write_lines
+from corpora.prepare.layouts import move, root_of, write_lines
 from corpora.speech import DIGIT_SPEAKERS, DIGITS
 from tangora.errors import TangoraError
 from tangora.textfiles import read_text
 
 _DIGIT_TAKES = {"test": range(5), "train": range(5, 25)}  # the corpus's own test takes come first
 _ARCTIC_PARTS = {"enroll": ("arctic_a", 400), "test": ("arctic_b", 150)}
+_ARCTIC_PROMPTS = "etc/txt.done.data"
 _PROMPT = re.compile(r'\( (arctic_\w+) "(.*)" \)')
 _STRANGERS_DIGEST = "9cf53e66eaa3b899ce8ea6683600edb4084360dba760aa085e44704b7d7736cb"
 
 
 def arctic(data: Path, source: Path) -> None:
-    table = find(source, "txt.done.data")
-    prompts, sounds = dict(_PROMPT.findall(read_text(table))), table.parents[1] / "wav"
+    root = root_of(source, _ARCTIC_PROMPTS)
+    prompts, sounds = dict(_PROMPT.findall(read_text(root / _ARCTIC_PROMPTS))), root / "wav"
     for part, (prefix, n_sentences) in _ARCTIC_PARTS.items():
         names = sorted(name for name in prompts if name.startswith(prefix))[:n_sentences]
         rows = ((sounds / f"{name}.wav", "bdl", prompts[name]) for name in names)
@@ -57,7 +58,8 @@ def common_voice_13(data: Path, source: Path) -> None:
 def common_voice_1(data: Path, source: Path) -> None:
     """Some copies have the folder of clips inside another of the same name."""
     move("common-voice/1/cv-valid-dev", "*.mp3", data, source)
-    find(source, "cv-valid-dev.csv").rename(data / "common-voice" / "1" / "cv-valid-dev.csv")
+    table = "cv-valid-dev.csv"
+    (root_of(source, table) / table).rename(data / "common-voice" / "1" / table)
 
 
 def _write_manifest(path: Path, rows: Iterable[tuple[Path, str, str]]) -> None:

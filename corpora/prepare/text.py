@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpora import wider_text
 from corpora.prepare import dictation
-from corpora.prepare.layouts import find, write_bytes, write_lines
+from corpora.prepare.layouts import root_of, write_bytes, write_lines
 from corpora.splicing import RecordedWords
 from tangora.errors import TangoraError
 
@@ -19,7 +19,7 @@ def compressed(data: Path, source: Path) -> None:
 def brown(data: Path, source: Path) -> None:
     (data / "benchmarks").mkdir()
     with tarfile.open(data / "benchmarks" / "brown.tar.xz", "w:xz", preset=1) as archive:
-        for path in sorted(find(source, "ca01").parent.iterdir()):
+        for path in sorted(root_of(source, "ca01").iterdir()):
             archive.add(path, path.name)
 
 
@@ -53,6 +53,6 @@ def sent_mail(data: Path, source: Path) -> None:
         raise TangoraError(f"{error}; run: pip install -e '.[tools]'") from None
     if not (ordinary := word_lists.ordinary_words(word_lists.SCOWL)):
         raise TangoraError("SCOWL's word lists are needed; run: apt-get install scowl")
-    maildir, names = find(source, "sent*").parents[1], word_lists.common_personal_names()
+    maildir, names = root_of(source, "*/sent*"), word_lists.common_personal_names()
     sentences = wider_text.mailboxes(maildir, "sent*", ordinary, names)
     write_lines(data / "text" / "mail.train.txt.xz", dictation.drawn(set(sentences), "mail"))

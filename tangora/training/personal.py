@@ -28,6 +28,7 @@ class AdaptationRecipe:
     rate: float = 3e-3
     decay: float = 3.0
     frame_weight: float | None = 0.12
+    # Other talkers cost a few faint consonants of lone words, and save far more in a shared room.
     variety: Variety = field(
         default_factory=lambda: Variety(
             stretch=(0.75, 1.3),

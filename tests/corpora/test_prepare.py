@@ -1,6 +1,7 @@
 """The command, on small copies in each corpus's own layout. Nothing is downloaded."""
 
 import json
+import zipfile
 from itertools import chain
 
 import numpy as np
@@ -184,3 +185,22 @@ def test_splicing_has_the_pauses_levels_and_noise_that_the_manual_states():
     assert 20 * np.log10(noise.std() / word.std()) == pytest.approx(-35, abs=1)
     _, power = scipy.signal.welch(noise, nperseg=512)
     assert power[16:32].sum() == pytest.approx(power[64:128].sum(), rel=0.15)
+
+
+def test_a_copy_with_several_parts_gives_the_one_that_was_asked_for(tmp_path):
+    parts = {f"{part}/7/12/7-12.trans.txt": part for part in ("dev-clean", "test-clean")}
+    data, copy = tmp_path / "data", write(tmp_path / "LibriSpeech", parts)
+    prepare(data, "librispeech/test-clean", "--source", f"test-clean={copy}")
+    assert (data / "librispeech/test-clean/7/12/7-12.trans.txt").read_text() == "test-clean"
+    other = prepare(data, "librispeech-other", "--source", f"test-other={copy}")
+    assert "could be any of dev-clean, test-clean" in other.stderr
+    assert not (data / "librispeech-other").exists()
+
+
+def test_a_damaged_archive_is_named(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "rooms.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("hall.mat", "echo " * 1000)
+    content = path.read_bytes()
+    path.write_bytes(content[:38] + b"\xff" * 8 + content[46:])
+    result = prepare(tmp_path / "data", "rooms", "--source", f"air_database={path}")
+    assert "rooms.zip: damaged" in result.stderr

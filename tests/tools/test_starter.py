@@ -7,6 +7,7 @@ from tangora.model import STARTER, starter_model
 from tangora.recognition.recognizer import Recognizer
 from tangora.training.examples import Examples
 from tangora.training.retiming import Variety
+from tools.recipes import checkpoints
 from tools.recipes.starter import training
 from tools.recipes.starter.labelling import labelled
 
@@ -25,7 +26,7 @@ def test_the_teacher_labels_speech_as_its_text_would(tmp_path, sample, whisper):
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, sample, whisper, monkeypatch):
-    monkeypatch.setattr(training, "_STEPS_BETWEEN_CHECKPOINTS", 2)
+    monkeypatch.setattr(checkpoints, "_STEPS_BETWEEN_SAVES", 2)
     monkeypatch.setattr(training, "_COUNTED_EXAMPLES", 50)
     seed, recording = (
         starter_model(),

@@ -60,7 +60,6 @@ def main(data: Path, work: Path, tests: tuple[str, ...], chosen: tuple[str, ...]
     click.echo("\nWord error in percent, with 95% intervals. David's dictation is spliced.")
 
 
-main.help = __doc__
 main.epilog = "\n\n".join(f"{group}: {', '.join(tests)}" for group, tests in GROUPS.items())
 
 if __name__ == "__main__":

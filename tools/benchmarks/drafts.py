@@ -65,7 +65,7 @@ def copy(draft: tangora.Draft, number: int, *left_out: str) -> str:
     return id
 
 
-class Stopwatch:
+class PageTimer:
     """CPU time of this process, which is the server, and of the page's own thread."""
 
     def __init__(self, page: Page) -> None:
@@ -86,7 +86,7 @@ class Stopwatch:
         return time.process_time(), next(m["value"] for m in metrics if m["name"] == "TaskDuration")
 
 
-def time_listing(watch: Stopwatch, speaker: str, *, is_old: bool) -> None:
+def time_listing(watch: PageTimer, speaker: str, *, is_old: bool) -> None:
     draft, page = make_draft(speaker, SHORT_PIECES, is_old=is_old), watch.page
     for number in range(N_DRAFTS - 1):
         copy(draft, number, draft.sound.name)
@@ -102,7 +102,7 @@ def time_listing(watch: Stopwatch, speaker: str, *, is_old: bool) -> None:
     tracemalloc.stop()
 
 
-def time_editing(watch: Stopwatch, speaker: str) -> None:
+def time_editing(watch: PageTimer, speaker: str) -> None:
     draft, page = make_draft(speaker, LONG_PIECES), watch.page
     ids = [copy(draft, number) for number in range(N_RUNS)]
     page.select_option("#speaker", speaker)
@@ -143,7 +143,7 @@ def main() -> None:
         page.set_default_timeout(120_000)
         page.add_init_script(NO_REFRESHING)
         page.goto(station.page_url)
-        watch = Stopwatch(page)
+        watch = PageTimer(page)
         time_listing(watch, "new", is_old=False)
         time_listing(watch, "old", is_old=True)
         time_editing(watch, "long")

@@ -20,6 +20,7 @@ from tangora.text.commands import COMMANDS, is_command
 from tangora.text.marks import SENTENCE_ENDS
 from tangora.textfiles import read_text
 from tangora.transcript import Word
+from tools.common.bench import data_command
 
 Text = list[list[str]]
 # The length of a pause, given whether a sentence ends there.
@@ -103,8 +104,7 @@ def hesitant_speaker(ratio: float) -> Pause:
     return pause
 
 
-@click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@data_command
 @click.option("--part", type=click.Choice(["dev", "test"]), default="test", show_default=True)
 def main(data: Path, part: str) -> None:
     formatter = Formatter(default_language_model())

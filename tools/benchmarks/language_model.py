@@ -24,6 +24,7 @@ from tangora.language.recency import cached_perplexity, fit_cache
 from tangora.language.tokens import Sentences
 from tangora.text.british import american
 from tangora.text.conllu import read_trees
+from tools.common.bench import data_command
 from tools.common.tables import table
 
 Rows = Iterator[Sequence[object]]
@@ -117,8 +118,7 @@ _TABLES: dict[str, Callable[[Path], Rows]] = {
 _PARTS = _TABLES | {"fit-cache": cache_weights}
 
 
-@click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@data_command
 @click.argument("parts", nargs=-1, type=click.Choice(list(_PARTS)))
 def main(data: Path, parts: tuple[str, ...]) -> None:
     for part in parts or _TABLES:

@@ -17,7 +17,8 @@ N_WORDS = 100
 
 
 @bench_command
-def main(data: Path, work: Path) -> None:
+@click.option("--quality", type=click.Choice(["fast", "best"]), default="fast", show_default=True)
+def main(data: Path, work: Path, quality: str) -> None:
     """Take 100 of David's `words` out of the lexicon, add them by spelling, and listen for them.
 
     The letter-to-sound model is trained afresh without them.
@@ -34,7 +35,9 @@ def main(data: Path, work: Path) -> None:
     for word in chosen:
         phones = map(format_baseform, guesses(word, letter_to_sound))
         tangora.add_word(word, phones=phones, speaker="learned")
-    recognizer = tangora.Recognizer("learned", language_model="uniform", vocabulary=rest)
+    recognizer = tangora.Recognizer(
+        "learned", quality=quality, language_model="uniform", vocabulary=rest
+    )
     for word in chosen:
         tangora.remove_word(word, speaker="learned")
 

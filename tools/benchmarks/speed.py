@@ -143,7 +143,5 @@ def main(data: Path, work: Path, parts: tuple[str, ...], systems: tuple[str, ...
         click.echo(table(_PARTS[part](Bench(data, work), systems)) + "\n")
 
 
-main.help = __doc__
-
 if __name__ == "__main__":
     main()

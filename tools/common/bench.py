@@ -1,6 +1,7 @@
 """David's spliced dictation, which the measuring tools share."""
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
@@ -103,17 +104,27 @@ def transcriber(recognizer: tangora.Recognizer) -> Transcriber:
     return lambda audio: " ".join(word.spoken for word in recognizer.recognize(audio))
 
 
-def bench_command(main: Callable[..., None]) -> click.Command:
-    """A command that takes the folders DATA and WORK, and explains what is missing."""
+def data_command(main: Callable[..., None]) -> click.Command:
+    """A command that takes the folder DATA, and explains what is missing."""
 
     @wraps(main)
-    def checked(data: Path, work: Path, **options: object) -> None:
+    def checked(data: Path, **options: object) -> None:
         try:
-            Bench(data, work).claim_work()
-            main(data, work, **options)
+            main(data, **options)
         except TangoraError as error:
             raise click.ClickException(f"{error}\nSee docs/data.md for DATA and WORK.") from None
 
     data = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+    return click.command(help=main.__doc__ or sys.modules[main.__module__].__doc__)(data(checked))
+
+
+def bench_command(main: Callable[..., None]) -> click.Command:
+    """One that takes WORK too."""
+
+    @wraps(main)
+    def claimed(data: Path, work: Path, **options: object) -> None:
+        Bench(data, work).claim_work()
+        main(data, work, **options)
+
     work = click.argument("work", type=click.Path(file_okay=False, path_type=Path))
-    return click.command()(data(work(checked)))
+    return data_command(work(claimed))

@@ -61,13 +61,13 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class WordLists:
+class CasedLists:
     ordinary: set[str]
     rare: set[str]
     names: dict[str, str]
 
     @classmethod
-    def read(cls, scowl: Path, products: Iterable[Path]) -> "WordLists":
+    def read(cls, scowl: Path, products: Iterable[Path]) -> "CasedLists":
         def listed(size: int) -> list[str]:
             parts = ("english", "american", "british")
             return sorted(w for part in parts for w in word_lists.scowl(scowl, f"{part}-*", size))
@@ -124,7 +124,7 @@ def count_usage(
     return usages
 
 
-def classify(word: str, usage: Usage, lists: WordLists) -> tuple[str, Kind]:
+def classify(word: str, usage: Usage, lists: CasedLists) -> tuple[str, Kind]:
     """The capitalised form of `word`, and when it is used."""
     seen = usage.everyday + usage.official
     if word not in lists.ordinary:  # titles and institutions give any ordinary word a capital
@@ -172,7 +172,7 @@ def _is_said_as_letters(word: str) -> bool:
     return b"".join(lexicon[f"{letter}."][0] for letter in word) in lexicon[word]
 
 
-def list_forms(usages: dict[str, Usage], lists: WordLists) -> Casing:
+def list_forms(usages: dict[str, Usage], lists: CasedLists) -> Casing:
     entries = {}
     in_phrases = {word.removesuffix(_OWNING) for word in chain(*letter_phrases.proper_phrases())}
     vocabulary = {word.removesuffix("'s") for word in default_language_model().words}
@@ -282,7 +282,7 @@ def main(
     everyday = list(as_cased_text([*read(EVERYDAY), *phrases]))
     official = list(as_cased_text([*read(OFFICIAL), *wikipedia[::_WIKIPEDIA_ONE_IN]]))
     usages = count_usage(everyday, official, as_cased_text(wikipedia))
-    casing = list_forms(usages, WordLists.read(scowl, products))
+    casing = list_forms(usages, CasedLists.read(scowl, products))
     replace(casing, weights=fit_weights(casing, usages, everyday, official)).save(output)
 
     trained = Casing.load(output)

@@ -12,9 +12,11 @@ from pathlib import Path
 import click
 
 from corpora import wider_text, word_lists
-from corpora.reserved import Reserved, read_reserved
+from corpora.prepare.sets import require
+from corpora.reserved import RESERVED_SETS, Reserved, read_reserved
 from corpora.text import SOURCES, read_documents
 from tangora.text.normalise import cased_sentences
+from tools.common.bench import data_command
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _WIDER_FOLDERS = ("dialogues", "maildir", "wikipedia")
@@ -38,14 +40,12 @@ def write_wider(name: str, found: Iterable[str], reserved: Reserved, folder: Pat
     click.echo(f"{name}: kept {n_kept:,} sentences, and dropped {n_dropped:,} as reserved")
 
 
-@click.command(help=__doc__)
-@click.argument("data", type=_FOLDER)
+@data_command
 @click.argument("text", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--reserve", type=click.Path(exists=True, path_type=Path), multiple=True)
 @click.option("--scowl", type=_FOLDER, default=word_lists.SCOWL)
 def main(data: Path, text: Path, reserve: tuple[Path, ...], scowl: Path) -> None:
-    if absent := [name for name in _WIDER_FOLDERS if not (data / name).is_dir()]:
-        raise click.ClickException(f"{data} lacks {', '.join(absent)}: see docs/data.md")
+    require(data, *_WIDER_FOLDERS, *RESERVED_SETS)
     text.mkdir(parents=True, exist_ok=True)
     reserved = read_reserved(data, reserve)
     ordinary, names = word_lists.ordinary_words(scowl), word_lists.common_personal_names()

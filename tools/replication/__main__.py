@@ -10,8 +10,7 @@ from pathlib import Path
 
 import click
 
-from tangora.errors import TangoraError
-from tools.common.bench import Bench
+from tools.common.bench import Bench, bench_command
 from tools.common.tables import table
 from tools.replication import language, recognition, scoring, searching
 from tools.replication.page import with_table
@@ -37,20 +36,15 @@ _TABLES: dict[str, Callable[[Bench], Iterable[list[str]]]] = {
 _PLOTTED = ("enrolment",)
 
 
-@click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+@bench_command
 @click.argument("tables", nargs=-1, type=click.Choice(list(_TABLES)))
 def main(data: Path, work: Path, tables: tuple[str, ...]) -> None:
     for name in tables or _TABLES:
-        try:
-            markdown = table(rows := list(_TABLES[name](Bench(data, work))))
-            click.echo(f"{name}\n\n{markdown}\n")
-            _PAGE.write_text(with_table(_PAGE.read_text("utf-8"), name, markdown), "utf-8")
-            if name in _PLOTTED:
-                (_PAGE.parent / "plots" / f"{name}.svg").write_bytes(plot(rows))
-        except TangoraError as error:
-            raise click.ClickException(str(error)) from None
+        markdown = table(rows := list(_TABLES[name](Bench(data, work))))
+        click.echo(f"{name}\n\n{markdown}\n")
+        _PAGE.write_text(with_table(_PAGE.read_text("utf-8"), name, markdown), "utf-8")
+        if name in _PLOTTED:
+            (_PAGE.parent / "plots" / f"{name}.svg").write_bytes(plot(rows))
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ def dictation(data: Path) -> Benchmark:
     return Benchmark(train, read("dev", targets), read("test", targets), words)
 
 
-class Recipe(NamedTuple):
+class NetworkRecipe(NamedTuple):
     corpus: Callable[[Path], Benchmark]
     network: Architecture
     config: TrainingConfig
@@ -50,13 +50,15 @@ class Recipe(NamedTuple):
 
 _ON_DICTATION = TrainingConfig(epochs=3, dropout=0.1, learning_rate=0.01)
 RECIPES = {
-    "dictation-lstm": Recipe(dictation, Lstm(), _ON_DICTATION),
-    "dictation-feed-forward": Recipe(dictation, FeedForward(), _ON_DICTATION),
-    "dictation-rnn": Recipe(dictation, Rnn(), _ON_DICTATION),
-    "dictation-transformer": Recipe(dictation, Transformer(), _ON_DICTATION),
-    "penn-rnn": Recipe(penn_treebank, Rnn(), TrainingConfig(epochs=5, learning_rate=0.01)),
-    "penn-lstm": Recipe(penn_treebank, Lstm(), TrainingConfig(epochs=5)),
-    "brown-feed-forward": Recipe(brown, FeedForward(), TrainingConfig(epochs=5, dropout=0.3)),
+    "dictation-lstm": NetworkRecipe(dictation, Lstm(), _ON_DICTATION),
+    "dictation-feed-forward": NetworkRecipe(dictation, FeedForward(), _ON_DICTATION),
+    "dictation-rnn": NetworkRecipe(dictation, Rnn(), _ON_DICTATION),
+    "dictation-transformer": NetworkRecipe(dictation, Transformer(), _ON_DICTATION),
+    "penn-rnn": NetworkRecipe(penn_treebank, Rnn(), TrainingConfig(epochs=5, learning_rate=0.01)),
+    "penn-lstm": NetworkRecipe(penn_treebank, Lstm(), TrainingConfig(epochs=5)),
+    "brown-feed-forward": NetworkRecipe(
+        brown, FeedForward(), TrainingConfig(epochs=5, dropout=0.3)
+    ),
 }
 
 

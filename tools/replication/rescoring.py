@@ -85,7 +85,7 @@ class OnSpeech(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class RescoringTrial:
     bench: Bench
 
     @cached_property
@@ -191,7 +191,7 @@ def _percent(scores: ScoreReport) -> str:
     return f"{100 * scores.counts.rate:.2f}"
 
 
-def first_rows(trial: Trial) -> Iterator[list[str]]:
+def first_rows(trial: RescoringTrial) -> Iterator[list[str]]:
     trigram, text = tangora.default_language_model(), trial.texts["test"]
     static, cached = (tangora.perplexity(trigram, text, cache=c) for c in (None, CacheConfig()))
     click.echo(f"The trigram has {static}.", err=True)
@@ -215,7 +215,7 @@ def _costs(source: Source) -> list[str]:
     return [f"{megabytes:.1f}", "" if source.cpu_seconds is None else f"{source.cpu_seconds:,.0f}"]
 
 
-def row(trial: Trial, name: str) -> list[str]:
+def row(trial: RescoringTrial, name: str) -> list[str]:
     title, make = MODELS[name]
     source: Source = make(trial.bench)
     model = cache(partial(tangora.load_any_language_model, source.name))
@@ -241,7 +241,7 @@ def row(trial: Trial, name: str) -> list[str]:
     ]
 
 
-def brief_rows(trial: Trial, names: Iterable[str]) -> Iterator[list[str]]:
+def brief_rows(trial: RescoringTrial, names: Iterable[str]) -> Iterator[list[str]]:
     """Each model at the weight that `--rescore` gives it, so that no text need be scored."""
     yield ["Rescored by", "`letters` (p)", "`sentences-bdl` (p)", "MB", "CPU seconds for `letters`"]
     plain = [_percent(trial.scores(test, found.heard)) for test, found in trial.searches.items()]
@@ -260,7 +260,7 @@ def brief_rows(trial: Trial, names: Iterable[str]) -> Iterator[list[str]]:
 @click.option("--brief", is_flag=True, help="Only word error and cost, as in docs/rescoring.md.")
 def main(data: Path, work: Path, names: tuple[str, ...], brief: bool) -> None:
     """Print the table as Markdown, with all the models or those named."""
-    trial, names = Trial(Bench(data, work)), names or tuple(MODELS)
+    trial, names = RescoringTrial(Bench(data, work)), names or tuple(MODELS)
     if brief:
         click.echo(table(brief_rows(trial, names)))
     else:

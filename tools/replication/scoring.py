@@ -44,7 +44,7 @@ def _write_trials(bench: Bench) -> list[Path]:
 
     paths = [write("said", {name: spoken_words(take.text or "") for name, take in takes.items()})]
     for size in _VOCABULARIES:
-        recognize = tangora.Recognizer(vocabulary=size).recognize
+        recognize = tangora.Recognizer(quality="fast", vocabulary=size).recognize
         heard = {name: [word.spoken for word in recognize(take)] for name, take in takes.items()}
         paths.append(write(f"heard-{size}", heard))
     return paths

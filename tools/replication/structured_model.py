@@ -15,6 +15,7 @@ from corpora.benchmarks import treebank
 from tangora.language.structured.model import StructuredModel
 from tangora.text.commands import is_command
 from tangora.text.conllu import NO_HEAD, Tree
+from tools.common.bench import data_command
 from tools.common.tables import table
 
 
@@ -63,8 +64,7 @@ def rows(data: Path) -> Iterator[list[str]]:
         yield [name, *figures, *(f"{gain:z.1%}" for gain in gains)]
 
 
-@click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@data_command
 def main(data: Path) -> None:
     click.echo(table(rows(data)))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 import torch
 
+from corpora.prepare.sets import ACOUSTIC_SETS, require
 from corpora.speech import starter_corpus, wide_corpus
 from corpora.surroundings import noises, rooms
 from tangora.acoustic.hmm import PAUSE
@@ -46,6 +47,7 @@ _PAUSE_BONUS = 2.0  # or a crowd in a pause becomes a short word
 def main(data: Path, work: Path, n_shards: int, n_steps: int, output: Path) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("tools").setLevel(logging.INFO)
+    require(data, *ACOUSTIC_SETS)
     torch.set_flush_denormal(True)
     filterbank, places = slaney_filterbank(N_BANDS), Places(rooms(data), noises(data))
     corpus = starter_corpus(data) + synthetic_words(work, bar) + wide_corpus(data)

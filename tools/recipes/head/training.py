@@ -1,6 +1,5 @@
 """Training the head on the stock: frame by frame at first, then by maximum mutual information."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,20 +10,15 @@ from torch import Tensor
 from tangora.arrays import Floats
 from tangora.frontend.network import Network, NetworkShape, Weights
 from tangora.model import starter_model
-from tangora.storage import load_arrays, save_arrays
 from tangora.training.descent import Schedule
 from tangora.training.objective import TrainingObjective
-from tangora.training.optimiser import Optimiser
 from tangora.whisper import inputs
+from tools.recipes.checkpoints import Checkpointed
 from tools.recipes.head.networks import let_in, vectors_of
 from tools.recipes.head.stock import TAP_SCALE
 
-_log = logging.getLogger(__name__)
-
-_KIND, _VERSION = "head checkpoint", 1
 _SHAPE = NetworkShape(n_bands=160, width=256, hidden=512, n_blocks=4)
 _SHARE_BY_FRAMES, _FRAME_WEIGHT = 0.4, 0.15
-_STEPS_BETWEEN_CHECKPOINTS = 100
 _BATCHES_TO_SAMPLE = 40
 _HAS_16_BITS = torch.backends.cpu.get_cpu_capability() == "AVX512"
 
@@ -33,13 +27,10 @@ class HeadTraining:
     """Goes on from `checkpoint` if it exists, and keeps that file up to date."""
 
     def __init__(self, stock: Sequence[Path], n_steps: int, checkpoint: Path) -> None:
-        self._stock, self._checkpoint = stock, checkpoint
+        self._stock = stock
+        self._run = Checkpointed(checkpoint, "head checkpoint", _first_weights())
         self._schedule = Schedule(n_steps, 3, 3e-3, 0.06, n_warm_up=30, cooling_share=0.7)
-        self._step, self._arrays, self._optimiser = 0, _first_weights(), Optimiser()
-        if checkpoint.exists():
-            arrays, settings = load_arrays(checkpoint, _KIND, _VERSION)
-            self._arrays = {name: arrays.pop(name).copy() for name in self._arrays}
-            self._step, self._optimiser = settings["step"], Optimiser(arrays)
+        self._arrays = self._run.weights
         # These share their memory with the arrays, which the package's optimiser changes.
         self._weights = {k: torch.from_numpy(v).requires_grad_() for k, v in self._arrays.items()}
 
@@ -53,17 +44,12 @@ class HeadTraining:
         by_frames, by_strings = (
             TrainingObjective.of(hmms, states, w) for w in (None, _FRAME_WEIGHT)
         )
-        losses = []
-        for step in range(self._step, schedule.n_steps):
+        for step in range(self._run.step, schedule.n_steps):
             objective = by_frames if step < _SHARE_BY_FRAMES * schedule.n_steps else by_strings
-            for number in order[step * schedule.n_shards :][: schedule.n_shards]:
-                losses.append(self._add_gradients(self._stock[number], objective))
+            shards = order[step * schedule.n_shards :][: schedule.n_shards]
+            losses = [self._add_gradients(self._stock[number], objective) for number in shards]
             self._update(step)
-            if (step + 1) % _STEPS_BETWEEN_CHECKPOINTS == 0:
-                _log.info("step %d: loss %.3f", step + 1, np.mean(losses))
-                losses.clear()
-                state = self._arrays | self._optimiser.memory
-                save_arrays(self._checkpoint, _KIND, _VERSION, state, step=step + 1)
+            self._run.count_step(float(np.mean(losses)))
         with torch.no_grad():
             sample = [self._vectors(self._stock[n])[::5] for n in order[:_BATCHES_TO_SAMPLE]]
         return self._arrays, torch.cat(sample).numpy()
@@ -71,7 +57,7 @@ class HeadTraining:
     def _update(self, step: int) -> None:
         for name, array in self._arrays.items():
             gradient, self._weights[name].grad = self._weights[name].grad, None
-            direction = self._optimiser.direction(name, np.asarray(gradient), step)
+            direction = self._run.optimiser.direction(name, np.asarray(gradient), step)
             array -= self._schedule.rate_at(step) * (direction + self._schedule.decay * array)
 
     def _add_gradients(self, batch: Path, objective: TrainingObjective) -> float:

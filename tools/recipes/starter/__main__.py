@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from corpora.common_voice import unheard
+from corpora.prepare.sets import ACOUSTIC_SETS, require
 from corpora.speech import starter_corpus, wide_corpus
 from corpora.surroundings import noises, rooms
 from tangora.cli.terminal import bar
@@ -34,6 +35,7 @@ _VARIETY = Variety(stretch=(0.82, 1.42), recombining=0.08, harshness=0.85, stran
 def main(data: Path, work: Path, seed: Path, n_steps: int, output: Path, jobs: int | None) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("tools").setLevel(logging.INFO)
+    require(data, *ACOUSTIC_SETS)
     # The seed knows the starter's corpus already, so the others are shown more often.
     corpora = {
         "starter": (starter_corpus(data), 1.0),

@@ -1,6 +1,5 @@
 """Training a model's network further, by maximum mutual information. Its states stay."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,18 +10,13 @@ from tangora.errors import TangoraError
 from tangora.frontend.network import Network
 from tangora.model import AcousticModel
 from tangora.search.settings import SearchSettings
-from tangora.storage import load_arrays, save_arrays
 from tangora.training.codebooks import quantized_model
 from tangora.training.descent import Schedule, descend
 from tangora.training.examples import Examples
 from tangora.training.objective import TrainingObjective
-from tangora.training.optimiser import Optimiser
 from tangora.training.personal import PAUSE_BONUS
+from tools.recipes.checkpoints import Checkpointed
 
-_log = logging.getLogger(__name__)
-
-_KIND, _VERSION = "starter checkpoint", 1
-_STEPS_BETWEEN_CHECKPOINTS = 200
 _COUNTED_EXAMPLES = 5000
 _FRAME_WEIGHT = 0.12
 # Chosen on held-out voices, on which a far wider beam mends at most 3% of the errors.
@@ -36,23 +30,14 @@ def trained_further(
     labeler, hmms = seed.labeler, seed.hmms
     if not isinstance(labeler.encoder, Network):
         raise TangoraError("the seed must be a learned model")
-    weights = {name: array.copy() for name, array in labeler.encoder.weights.items()}
-    first, optimiser = 0, Optimiser()
-    if checkpoint.exists():
-        arrays, settings = load_arrays(checkpoint, _KIND, _VERSION)
-        weights = {name: arrays.pop(name).copy() for name in weights}
-        first, optimiser = settings["step"], Optimiser(arrays)
+    run = Checkpointed(checkpoint, "starter checkpoint", labeler.encoder.weights)
     states = hmms.states(examples.some_contexts(_COUNTED_EXAMPLES))
     objective = TrainingObjective.of(hmms, states, _FRAME_WEIGHT)
     schedule = Schedule(n_steps, 4, rate=3e-3, decay=0.06, n_warm_up=50, cooling_share=0.85)
-    steps, losses = range(first, n_steps), []
-    descent = descend(weights, optimiser, examples, hmms, objective, schedule, steps, jobs=jobs)
-    for step, loss in enumerate(descent, first + 1):
-        losses.append(loss)
-        if step % _STEPS_BETWEEN_CHECKPOINTS == 0:
-            _log.info("step %d: loss %.3f", step, np.mean(losses))
-            losses.clear()
-            save_arrays(checkpoint, _KIND, _VERSION, weights | optimiser.memory, step=step)
+    weights, steps = run.weights, range(run.step, n_steps)
+    descent = descend(weights, run.optimiser, examples, hmms, objective, schedule, steps, jobs=jobs)
+    for loss in descent:
+        run.count_step(loss)
     # Examples have no level of their own.
     mean = examples.corpus_mean - examples.corpus_mean.mean() + labeler.mean.mean()
     model = quantized_model(weights, hmms, labeler.filterbank, mean.astype(np.float32), examples)

@@ -98,7 +98,8 @@ class PhoneHmms:
 
     def _spell(self, phones: bytes, starts: Longs, ends: Longs) -> Spans:
         """Turn spans of phones, which have silence between them, into spans of states."""
-        return self.tying[contexts_of(phones)], STATES_PER_PHONE * starts, STATES_PER_PHONE * ends
+        states = _tied(contexts_of(phones), self.tying)
+        return states, STATES_PER_PHONE * starts, STATES_PER_PHONE * ends
 
 
 def contexts_of(baseform: Baseform) -> Ints:
@@ -117,3 +118,12 @@ def _contexts(phones: NDArray[np.uint8]) -> Ints:
             for position in range(STATES_PER_PHONE):
                 contexts[i * STATES_PER_PHONE + position] = triphone * STATES_PER_PHONE + position
     return contexts
+
+
+@kernel
+def _tied(contexts: Ints, tying: NDArray[np.int16]) -> NDArray[np.int16]:
+    """numpy would first widen millions of indexes."""
+    states = np.empty(len(contexts), np.int16)
+    for i in range(len(contexts)):
+        states[i] = tying[contexts[i]]
+    return states

@@ -1,7 +1,7 @@
 """What every language model does, whether it counts, parses or is a network."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
@@ -78,11 +78,15 @@ class LanguageModel(Protocol):
         """Whether `token` has a probability of its own, and not that of "<unk>"."""
         return token in self.ids
 
+    @property
+    def sayable(self) -> list[str]:
+        """Its words, in its own order. Markers and commands, such as "<comma>", are not words."""
+        return _sayable(self.words)
+
     def commonest(self, n: int) -> list[str]:
-        """The `n` most frequent words. Markers and commands, such as "<comma>", are not words."""
+        """The `n` most frequent of the `sayable` words."""
         ranks = np.argsort(-self.unigram_log_probs, kind="stable").tolist()
-        ranked = map(self.words.__getitem__, ranks)
-        return [word for word in ranked if word[:1] != "<" or word == "<"][:n]
+        return _sayable(map(self.words.__getitem__, ranks))[:n]
 
     def save(self, path: Path) -> None:
         arrays, settings = self.pack()
@@ -116,3 +120,7 @@ def nest(name: object, arrays: Arrays) -> Arrays:
 def unnest(name: object, arrays: Arrays) -> Arrays:
     prefix = f"{name}/"
     return {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
+
+
+def _sayable(tokens: Iterable[str]) -> list[str]:
+    return [token for token in tokens if token[:1] != "<" or token == "<"]

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-import filelock
-
 from tangora.errors import TangoraError
 from tangora.storage import read_text, write_atomically
 
@@ -35,6 +33,8 @@ def write_record(path: Path, version: int, **fields: Any) -> None:
 @contextmanager
 def locked(folder: Path, root: Path, wait_seconds: float, busy: str) -> Iterator[None]:
     """Keep other writers out of `folder`. The folders from `root` down to it become private."""
+    import filelock  # slow to load, and readers never need it
+
     path = folder.with_name(f".{folder.name}.lock")
     lock = filelock.FileLock(path, wait_seconds, mode=0o600, thread_local=False)
     try:

@@ -150,6 +150,9 @@ class Repertoire:
             words = list(listed)
             given |= {token: word.baseforms for token, word in listed.items() if word.baseforms}
             own_words = [word for word in listed.values() if word.has_own_case] + own_words
+        elif choice is None and size is None:
+            # That order is near enough to the commonest's, and follows memory, so is far quicker.
+            words = without_misspellings(language.sayable)
         else:
             words = language.commonest(len(language.words) if size is None else size)
             words = without_misspellings(words) if choice in (None, UNIFORM) else words

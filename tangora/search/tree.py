@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tangora.acoustic.hmm import PAUSE, Chains, PhoneHmms
 from tangora.arrays import Floats, Longs, Records
-from tangora.compiled import inline_kernel, kernel, lean_kernel
+from tangora.compiled import kernel, lean_kernel
 from tangora.language.counting.model import NgramModel
 from tangora.language.tokens import number
 from tangora.search.settings import SearchSettings
@@ -37,6 +38,14 @@ ENDING = np.dtype([
     ("entry", np.int32),
     ("word", np.int32),
     ("lift", np.float32),  # the entry's and the variant's log weight, before the cache
+], align=True)  # fmt: skip
+# A chain on its way down the tree: the state that it has reached, and the place of its next.
+_GROWING = np.dtype([
+    ("chain", np.int32),
+    ("place", np.int32),
+    ("end", np.int32),
+    ("unigram", np.float32),
+    ("state", np.int32),
 ], align=True)  # fmt: skip
 
 
@@ -95,31 +104,40 @@ def _grow(
 
     `order` is rearranged so that each subtree's chains are together.
     """
-    room = np.zeros(n_states + 1, np.int64), np.empty(n_states + 1, np.int64), np.empty_like(order)
-    pending = [(ROOT, 0, 0, len(order))]  # a node, its depth and its chains
+    # All that is known of a chain travels with it, since looking it up would miss the cache.
+    growing, spare = np.empty(len(order), _GROWING), np.empty(len(order), _GROWING)
+    for i, chain in enumerate(order):
+        each = growing[i]
+        each.chain, each.unigram = chain, unigrams[chain]
+        each.place, each.end = chains.starts[chain], chains.ends[chain]
+    room = np.zeros(n_states + 1, np.int64), np.empty(n_states + 1, np.int64), spare
+    pending = [(ROOT, 0, len(order))]  # a node and its chains
     while pending:
-        parent, depth, first, end = pending.pop()
+        parent, first, end = pending.pop()
         if end - first == 1:  # most nodes lie on such a tail
-            for place in range(chains.starts[order[first]] + depth, chains.ends[order[first]]):
+            each = growing[first]
+            for place in range(each.place, each.end):
                 node, child = nodes[parent], nodes[n_nodes]
                 node.first_child, node.first_ending, node.end_below = n_nodes, first, end
                 node.n_children = 1
-                child.state, child.unigram = chains.states[place], unigrams[order[first]]
-                parent, n_nodes, depth = n_nodes, n_nodes + 1, depth + 1
+                child.state, child.unigram = chains.states[place], each.unigram
+                parent, n_nodes = n_nodes, n_nodes + 1
+            each.state = _ENDED
         else:
-            _group(order[first:end], chains, depth, *room)
+            _group(growing[first:end], chains.states, *room)
         node = nodes[parent]
         node.first_child, node.first_ending, node.end_below = n_nodes, first, end
-        while first < end and _state(chains, order[first], depth) == _ENDED:
+        while first < end and growing[first].state == _ENDED:
+            order[first] = growing[first].chain
             first += 1
         node.n_endings = first - node.first_ending
         while first < end:
-            state, last, best = _state(chains, order[first], depth), first, -np.inf
-            while last < end and _state(chains, order[last], depth) == state:
-                best = max(best, unigrams[order[last]])
+            state, last, best = growing[first].state, first, -np.inf
+            while last < end and growing[last].state == state:
+                best = max(best, growing[last].unigram)
                 last += 1
             nodes[n_nodes].state, nodes[n_nodes].unigram = state, best
-            pending.append((n_nodes, depth + 1, first, last))
+            pending.append((n_nodes, first, last))
             n_nodes, first = n_nodes + 1, last
         node.n_children = n_nodes - node.first_child
     return n_nodes
@@ -127,30 +145,29 @@ def _grow(
 
 @lean_kernel
 def _group(
-    order: Longs, chains: Chains, depth: int, places: Longs, found: Longs, spare: Longs
+    growing: Records, states: NDArray[np.int16], places: Longs, found: Longs, spare: Records
 ) -> None:
-    """A stable counting sort by the state at `depth`, ended chains first. `places` stays zero."""
+    """Take each chain's next state, and sort stably by it, ended chains first.
+
+    It is a counting sort, and `places` stays zero.
+    """
     found[0], n_found = _ENDED, 1
-    for chain in order:
-        state = _state(chains, chain, depth)
+    for i in range(len(growing)):
+        each = growing[i]
+        state = each.state = states[each.place] if each.place < each.end else _ENDED
+        each.place += 1
         if places[state] == 0 and state != _ENDED:
             found[n_found] = state
             n_found += 1
         places[state] += 1
-    total = 0
-    for state in found[:n_found]:
-        places[state], total = total, total + places[state]
-    for chain in order:
-        state = _state(chains, chain, depth)
-        spare[places[state]] = chain
-        places[state] += 1
-    for i in range(len(order)):
-        order[i] = spare[i]
+    if places[growing[0].state] < len(growing):  # mostly they all agree
+        total = 0
+        for state in found[:n_found]:
+            places[state], total = total, total + places[state]
+        for i in range(len(growing)):
+            spare[places[growing[i].state]] = growing[i]
+            places[growing[i].state] += 1
+        for i in range(len(growing)):
+            growing[i] = spare[i]
     for state in found[:n_found]:
         places[state] = 0
-
-
-@inline_kernel
-def _state(chains: Chains, chain: int, depth: int) -> int:
-    place = chains.starts[chain] + depth
-    return int(chains.states[place]) if place < chains.ends[chain] else _ENDED

@@ -1,7 +1,7 @@
 """What each feature costs through each interface, on a small input and on a large one.
 
-It needs GNU time, the extra `workstation` and `tangora models download`. The speech is the synthetic
-samples, on which no setting was chosen.
+It needs GNU time, the extra `workstation` and `tangora models download`. The speech is the
+synthetic samples, on which no setting was chosen.
 """
 
 import os

@@ -7,6 +7,7 @@ from tangora.acoustic.hmm import PAUSE, PhoneHmms
 from tangora.frontend.network import Network, Weights
 from tangora.model import AcousticModel
 from tangora.progress import Progress, silent
+from tangora.search.settings import SearchSettings
 from tangora.training.codebooks import quantized_model
 from tangora.training.corpus import Labels, Utterance, mean_spectrum
 from tangora.training.descent import Schedule, descend
@@ -18,6 +19,8 @@ from tangora.training.retiming import Variety
 _FRAMES_FOR_ALL_STEPS = 100_000
 # Alignments give the edges of each pause to its words, which then stretch into any noise there.
 PAUSE_BONUS = 2.0
+# A model of one voice is surer of itself than the starter, so it is given less weight.
+_SEARCH = SearchSettings(acoustic_scale=0.105, beam=11.0, word_beam=8.0, foresight=4.0)
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,7 @@ def adapt(
     weights = adapted_weights(labeler.encoder, hmms, examples, recipe, jobs, progress)
     model = quantized_model(weights, hmms, labeler.filterbank, mean_spectrum(utterances), examples)
     model.tables.bias[PAUSE] += PAUSE_BONUS
-    # Not the starter's tuning: a model of one voice is surer of itself, and needs less weight.
-    return model
+    return replace(model, tuning=replace(starter.tuning, search=_SEARCH))
 
 
 def adapted_weights(

@@ -28,7 +28,7 @@ def commands(group: str) -> Iterator[tuple[str, str]]:
 def main() -> None:
     """List the recipes, benchmarks and replications."""
     listing = click.HelpFormatter()
-    listing.write_text("Run each as `python -m NAME`. docs/data.md explains DATA and WORK.")
+    listing.write_text("Run each as `python -m NAME --help`. Start with docs/data.md.")
     for group in GROUPS:
         with listing.section(summary(_ROOT / "tools" / group / "__init__.py").rstrip(".")):
             listing.write_dl(list(commands(group)), col_max=40)

@@ -39,7 +39,7 @@ def score(
     Each is a text file, a folder of .txt files, a manifest, a standard corpus, or a trn, ctm, stm
     or Kaldi text file; recordings are paired by name. Capitals and punctuation are ignored, and
     numbers are read as words; but between NIST's formats words are taken as they stand, as sclite
-    takes them.
+    takes them. If the reference has spoken marks, such as "comma", transcribe with --format words.
 
     RIVAL is a second system's output: four tests then say whether either is better.
     """

@@ -56,12 +56,12 @@ def show(name: str) -> None:
         f"Learned:    {who.n_lessons} set{'s' * (who.n_lessons != 1)} of documents"
     )
     for voice in who.voices:
-        remarks = [f"{voice.held_back_errors} errors in {voice.held_back_words} held-back words"]
+        remarks = [f"{voice.held_back_errors} of {voice.held_back_words} held-back words wrong"]
         remarks += ["in use"] * voice.is_in_use
         remarks += ["its recordings have changed since"] * voice.is_outdated
         click.echo(f"Voice:      {voice.name}: {'; '.join(remarks)}")
     if tangora.has_other_starter(name):
-        note("This voice was learned with another release's starter.")
+        note("This voice was learned with another release's starter. Its next use renews it.")
 
 
 @speakers.command()

@@ -1,4 +1,4 @@
-"""Train the starter on all the speech, from a seed model that the head fits.
+"""Train the starter on all the speech, going on from an earlier starter, the seed.
 
 It is seeded, and resumes from WORK if it is stopped.
 """

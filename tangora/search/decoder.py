@@ -135,8 +135,11 @@ class Decoder:
             for history in tokens["history"].tolist()
         ]
         lattice = self._lattice(self._open_arcs(), tokens, np.maximum(endings, -1e3))
+        arcs, last_frame = lattice.arcs, self.n_frames - self._overhang
+        # A word as short as "a" fits wholly in the overhang, where nothing was said.
+        arcs["entry"][(arcs["entry"] >= 0) & (arcs["start"] >= last_frame)] = PAUSE_ARC
         for edge in "start", "end":
-            lattice.arcs[edge] = lattice.arcs[edge].clip(max=self.n_frames - self._overhang)
+            arcs[edge] = arcs[edge].clip(max=last_frame)
         return lattice
 
     def _keep(self, survivors: Records, arcs: Records, final_frame: int) -> None:

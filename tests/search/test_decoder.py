@@ -12,6 +12,7 @@ from tangora.language.counting.model import NgramModel
 from tangora.language.counting.smoothing import kneser_ney
 from tangora.language.tokens import with_markers
 from tangora.lexicon.dictionary import cmudict
+from tangora.recognition.confidence import confident_words
 from tangora.search.decoder import Decoder
 from tangora.search.exact import exact_search
 from tangora.search.objective import Objective
@@ -178,6 +179,15 @@ def test_a_cut_inside_a_phrase_leaves_its_first_word_open(rest, expected):
     if rest:
         decoder.advance(spoken(rest, rng, clarity=60))
     assert best(space, decoder.finish()) == expected
+
+
+def test_no_word_lies_wholly_beyond_the_recording():
+    rng, space = np.random.default_rng(5), make_space(settings=UNPRUNED)
+    inside, beyond = (spoken([word], rng, clarity=60, pause=10) for word in ("tea", "ant"))
+    decoder = Decoder(space, overhang=len(beyond))
+    decoder.advance(np.concatenate([beyond, inside, beyond]))
+    words = confident_words(decoder.finish(), space, (0, 1, 0, 0))
+    assert [word.spoken for word in words] == ["tea"]
 
 
 def test_a_step_of_like_frames_scores_as_its_frames_do():

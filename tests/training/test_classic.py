@@ -74,7 +74,7 @@ def test_one_take_of_a_word_makes_its_fenonic_baseform(data):
     assert all(recognizer.model.hmms.heard.keys() & cmudict()[word] for word in rare)
     heard = [(recognizer.recognize(sound), text) for sound, text in takes(data, "test")]
     n_right = sum(text in rare and [w.spoken for w in words] == [text] for words, text in heard)
-    assert n_right >= 12  # of 20, where guessing gives 2
+    assert n_right >= 16  # of 20, where guessing gives 2
 
 
 def test_an_unheard_word_is_spelled_with_the_fenones_of_its_phones():

@@ -82,17 +82,18 @@ def difficulty(david):
     return 2 if david("letters")[0].suffix == ".flac" else 1
 
 
-def error_rate(recognizer, david):
-    files = david("letters")[:6:2]
+def error_rate(recognizer, david, chosen=slice(0, 6, 2)):
+    files = david("letters")[chosen]
     references = {file.stem: file.with_suffix(".txt").read_text() for file in files}
     heard = {f.stem: " ".join(word.spoken for word in recognizer.recognize(f)) for f in files}
     return score_texts(references, heard).counts.rate
 
 
-def test_five_minutes_of_a_real_voice_cut_its_errors(david):
+def test_five_minutes_of_a_real_voice_halve_its_errors(david):
     tangora.enroll("david", david("enroll")[:25])
-    before, after = (error_rate(tangora.Recognizer(name), david) for name in (None, "david"))
-    assert after < min(0.75 * before, 0.05 * difficulty(david))
+    recognizers = (tangora.Recognizer(name) for name in (None, "david"))
+    before, after = (error_rate(each, david, slice(None)) for each in recognizers)
+    assert after < min(before / 2, 0.05 * difficulty(david))
 
 
 def test_half_a_minute_of_a_real_voice_does_no_harm(david):

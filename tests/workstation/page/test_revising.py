@@ -122,6 +122,7 @@ def test_dictation_goes_where_the_user_is_even_with_the_microphone_on(user, samp
     user.click("Hello")
     user.speak(sample_lines[1][1])
     expect(user.letter).to_have_value(re.compile(r"^Thank you for your letter.*12\.+\n\nGoodbye"))
+    user.has_spoken()  # or the click could fall in the middle of the last word
     user.click("Goodbye")
     user.keys.type("Farewell")
     expect(user.page.locator("#saved")).to_be_empty()

@@ -1,12 +1,10 @@
 """What each feature costs through each interface, on a small input and on a large one.
 
-It needs GNU time, the extra `workstation` and `tangora models download`. The speech is the
-synthetic samples, on which no setting was chosen.
+It needs GNU time, the extra `workstation` and `tangora models download`. The speech is synthetic.
 """
 
 import os
 import threading
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice, permutations
@@ -21,7 +19,7 @@ import soundfile
 import tangora
 from tangora.audio.reading import SAMPLE_RATE, read_samples
 from tangora.whisper.files import whisper_folder
-from tools.benchmarks.processes import tangora_cost
+from tools.benchmarks.processes import call_seconds, tangora_cost
 from tools.common.tables import table
 
 Timer = Callable[[Path], float]  # CPU seconds for an input
@@ -29,15 +27,6 @@ Timer = Callable[[Path], float]  # CPU seconds for an input
 _CORPORA = Path(__file__).parents[2] / "corpora"
 _N_COPIES, _N_REPLACEMENTS = 10, 200
 _COLOURS = "red green blue amber violet silver golden"
-
-
-def _here(call: Callable[[Path], object]) -> Timer:
-    def seconds(path: Path) -> float:
-        start = time.process_time()
-        call(path)
-        return time.process_time() - start
-
-    return seconds
 
 
 def _command(*arguments: str) -> Timer:
@@ -69,17 +58,17 @@ def _row(feature: str, interface: str, timer: Timer, inputs: list[Path]) -> list
 def _hearing(feature: str, quality: str, inputs: list[Path]) -> Iterator[list[str]]:
     station = tangora.Workstation(port=0, quality=quality)
     threading.Thread(target=station.run, daemon=True).start()
-    timers = {
+    timers: dict[str, Timer] = {
         "Command": _command("transcribe", "--jobs", "1", "--quality", quality),
-        "Python": _here(tangora.Recognizer(quality=quality).transcribe),
-        "Workstation": _here(partial(_upload, station)),
+        "Python": partial(call_seconds, tangora.Recognizer(quality=quality).transcribe),
+        "Workstation": partial(call_seconds, _upload, station),
     }
     for interface, timer in timers.items():
         yield _row(feature, interface, timer, inputs)
 
 
 def _formatting(feature: str, inputs: list[Path]) -> Iterator[list[str]]:
-    in_python = _here(lambda path: tangora.format_text(path.read_text("utf-8")))
+    in_python = partial(call_seconds, lambda path: tangora.format_text(path.read_text("utf-8")))
     yield _row(feature, "Command", _command("format"), inputs)
     yield _row(feature, "Python", in_python, inputs)
 

@@ -7,8 +7,7 @@ on the PATH.
 """
 
 import shutil
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +18,7 @@ import tangora
 from corpora.text import read_documents
 from tangora.language.counting.arpa import write_arpa
 from tangora.language.counting.counts import without_commands
-from tools.benchmarks.processes import Cost, cost_of, tangora_cost
+from tools.benchmarks.processes import Cost, call_seconds, cost_of, tangora_cost
 from tools.common.bench import bench_command
 from tools.common.tables import table
 
@@ -65,16 +64,10 @@ def _perplexity(work: Path) -> Iterator[tuple[str, float]]:
         return tangora.perplexity(model, tangora.read_sentences(path, tokenised=True)).perplexity
 
     calls = [partial(call, work / "lines.txt") for call in (by_kenlm, by_tangora)]
-    rounds = [list(map(_call_seconds, calls)) for _ in range(_N_REPEATS)]
+    rounds = [list(map(call_seconds, calls)) for _ in range(_N_REPEATS)]
     theirs, ours = map(min, zip(*rounds, strict=True))
     yield "kenlm's `score` of each line", theirs
     yield "`read_sentences` and `perplexity`", ours
-
-
-def _call_seconds(call: Callable[[], object]) -> float:
-    start = time.process_time()
-    call()
-    return time.process_time() - start
 
 
 @bench_command

@@ -1,11 +1,11 @@
-"""Timing whole processes, from start to exit."""
+"""Timing whole processes, from start to exit, and calls within this one."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,3 +37,10 @@ def cost_of(*command: object, env: Mapping[str, str] = _ONE_THREAD) -> Cost:
 
 def tangora_cost(*arguments: object, env: Mapping[str, str] = _ONE_THREAD) -> Cost:
     return cost_of(Path(sys.executable).with_name("tangora"), *arguments, env=env)
+
+
+def call_seconds(call: Callable[..., object], *arguments: object) -> float:
+    """CPU time, on all of this process's threads."""
+    start = time.process_time()
+    call(*arguments)
+    return time.process_time() - start

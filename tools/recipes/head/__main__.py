@@ -20,6 +20,7 @@ from tangora.search.settings import SearchSettings
 from tangora.search.tuning import Tuning
 from tangora.training.codebooks import quantized
 from tangora.training.distortion import Places
+from tangora.training.personal import PAUSE_BONUS
 from tangora.whisper.inputs import N_BANDS
 from tools.common.bench import bench_command
 from tools.recipes.head.stock import stock_up
@@ -37,7 +38,6 @@ _SEARCH = SearchSettings(
     tempo_exponent=0,
 )
 _TUNING = Tuning(_SEARCH, (-0.63, 0.45, -0.21, 0.59))
-_PAUSE_BONUS = 2.0  # or a crowd in a pause becomes a short word
 
 
 @bench_command
@@ -57,7 +57,7 @@ def main(data: Path, work: Path, n_shards: int, n_steps: int, output: Path) -> N
     weights, vectors = HeadTraining(stock, n_steps, work / "checkpoint.safetensors").run()
     inlets = weights.pop("from_layers"), weights.pop("from_bands")
     quantizer, tables = quantized(weights, vectors)
-    tables.bias[PAUSE] += _PAUSE_BONUS
+    tables.bias[PAUSE] += PAUSE_BONUS  # or a crowd in a pause becomes a short word
     head = Head(filterbank, *inlets, Network(weights), quantizer)
     HeadModel(head, tables, states_of(starter_model().hmms), _SHARES, _TUNING).save(output)
 
